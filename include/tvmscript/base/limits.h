@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Every bound on input. docs/limits.md states them for users.
+namespace tvmscript::limits {
+
+inline constexpr size_t kFileBytes = size_t{256} << 20;
+/// Open brackets, and separately indented blocks.
+inline constexpr uint32_t kNesting = 200;
+/// The height of a syntax tree or of an IR tree. `kStackBytes` fits a recursion this deep.
+inline constexpr uint32_t kTreeHeight = 4000;
+inline constexpr size_t kStackBytes = size_t{256} << 20;
+/// Calls of macros, lambdas and helper functions inside one another.
+inline constexpr uint32_t kCallDepth = 100;
+/// Calls and loop iterations that the evaluator interprets for one file.
+inline constexpr uint64_t kEvaluationSteps = 5'000'000;
+/// Items of a computed list or tuple, and bytes of a computed string.
+inline constexpr size_t kComputedSize = size_t{1} << 20;
+
+}  // namespace tvmscript::limits

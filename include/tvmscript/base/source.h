@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tvmscript/base/span.h"
+
+namespace tvmscript {
+
+/// A place as editors count it: both numbers start at 1, and columns count code points.
+struct Position {
+  uint32_t row = 1;
+  uint32_t column = 1;
+  friend bool operator==(Position, Position) = default;
+};
+
+/// The name and bytes of one file. Trees and diagnostics point into it, so it never moves.
+class Source {
+ public:
+  Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] std::string_view Text(Span span) const {
+    return std::string_view(text_).substr(span.begin, span.end - span.begin);
+  }
+
+  /// The line table is built on the first call of either.
+  [[nodiscard]] Position Locate(uint32_t offset) const;
+  /// The span of a row, without its line end.
+  [[nodiscard]] Span Line(uint32_t row) const;
+
+ private:
+  [[nodiscard]] const std::vector<uint32_t>& LineStarts() const;
+
+  std::string name_;
+  std::string text_;
+  mutable std::once_flag lines_built_;
+  mutable std::vector<uint32_t> line_starts_;
+};
+
+}  // namespace tvmscript
