@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.22)
+project(tvmscript VERSION 0.1.0 LANGUAGES CXX)
+
+option(TVMSCRIPT_SANITIZE "Check addresses and undefined behaviour, on ANTLR's stock parser base" OFF)
+option(TVMSCRIPT_STATIC "Link the programs statically, which halves their start-up time" ON)
+option(TVMSCRIPT_TESTS "Build the tests" ON)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Grammar.cmake)
+include(cmake/Targets.cmake)
+
+tvmscript_layer(base PUBLIC tvmscript_fmt PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr)
+tvmscript_layer(ir USES base)
+tvmscript_layer(arith USES ir)
+tvmscript_layer(dialect USES arith)
+tvmscript_layer(build USES dialect)
+tvmscript_layer(print USES dialect PRIVATE PkgConfig::re2)
+tvmscript_layer(eval USES syntax build PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
+
+tvmscript_grammar(tvmscript_syntax grammar/PythonParser.g4)
+
+tvmscript_program(tvmscript tools/cli USES eval print PRIVATE CLI11::CLI11)

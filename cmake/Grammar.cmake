@@ -1,0 +1,2 @@
+function(tvmscript_grammar target grammar)
+endfunction()

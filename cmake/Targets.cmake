@@ -1,0 +1,52 @@
+# One function for each kind of target. A folder without sources makes no target to build.
+
+function(tvmscript_sources variable folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The library `tvmscript_<name>` from src/<name>, and the program `<name>_test` from tests/<name>.
+# USES and TESTS_USE name other layers; PUBLIC and PRIVATE name libraries.
+function(tvmscript_layer name)
+  cmake_parse_arguments(ARG "" "" "USES;TESTS_USE;PUBLIC;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_USES PREPEND tvmscript_)
+  list(TRANSFORM ARG_TESTS_USE PREPEND tvmscript_)
+  set(library tvmscript_${name})
+
+  tvmscript_sources(sources src/${name})
+  if(sources)
+    add_library(${library} STATIC ${sources})
+    target_include_directories(${library} PUBLIC include PRIVATE src)
+    target_link_libraries(${library} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  else()
+    add_library(${library} INTERFACE)
+    target_link_libraries(${library} INTERFACE ${ARG_USES} ${ARG_PUBLIC})
+  endif()
+
+  tvmscript_sources(tests tests/${name})
+  if(TVMSCRIPT_TESTS AND tests)
+    add_executable(${name}_test ${tests})
+    target_include_directories(${name}_test PRIVATE tests)
+    target_compile_definitions(${name}_test PRIVATE TVMSCRIPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(${name}_test PRIVATE -O0)  # Optimising assertions only slows the build.
+    target_link_libraries(${name}_test PRIVATE ${library} ${ARG_TESTS_USE} GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endfunction()
+
+# The program bin/<name> from the sources in `folder`.
+function(tvmscript_program name folder)
+  cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_USES PREPEND tvmscript_)
+  tvmscript_sources(sources ${folder})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_definitions(${name} PRIVATE TVMSCRIPT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${ARG_USES} ${ARG_PRIVATE})
+  if(TVMSCRIPT_STATIC)
+    target_link_options(${name} PRIVATE -static)
+  endif()
+endfunction()

@@ -1,0 +1,49 @@
+#include "tvmscript/base/diagnostic.h"
+
+#include <algorithm>
+
+namespace tvmscript {
+namespace {
+
+struct Row {
+  std::string_view name;
+  Severity severity = Severity::kError;
+};
+
+Row RowOf(Code code) {
+  switch (code) {
+      // clang-format off
+    case Code::kSyntaxError:       return {"syntax-error"};
+    case Code::kUnreadableFile:    return {"unreadable-file"};
+    case Code::kLimitExceeded:     return {"limit-exceeded"};
+    case Code::kUndefinedName:     return {"undefined-name"};
+    case Code::kUndefinedMember:   return {"undefined-member"};
+    case Code::kBareGlobal:        return {"bare-global"};
+    case Code::kUnboundAlias:      return {"unbound-alias"};
+    case Code::kDuplicateFunction: return {"duplicate-function"};
+    case Code::kInvalidCall:       return {"invalid-call"};
+    case Code::kTypeMismatch:      return {"type-mismatch"};
+    case Code::kInvalidStatement:  return {"invalid-statement"};
+    case Code::kMixedVersions:     return {"mixed-versions", Severity::kWarning};
+    case Code::kUnknownValue:      return {"unknown-value"};
+    case Code::kNoDefinition:      return {"no-definition"};
+    case Code::kUnsupported:       return {"unsupported"};
+    case Code::kMissingMetadata:   return {"missing-metadata", Severity::kNote};
+      // clang-format on
+  }
+  __builtin_unreachable();
+}
+
+}  // namespace
+
+std::string_view Name(Code code) { return RowOf(code).name; }
+
+Severity DefaultSeverity(Code code) { return RowOf(code).severity; }
+
+bool HasErrors(const Diagnostics& diagnostics) {
+  return std::any_of(diagnostics.begin(), diagnostics.end(), [](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::kError;
+  });
+}
+
+}  // namespace tvmscript

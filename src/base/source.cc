@@ -1,0 +1,38 @@
+#include "tvmscript/base/source.h"
+
+#include <algorithm>
+
+#include "tvmscript/base/utf8.h"
+
+namespace tvmscript {
+
+const std::vector<uint32_t>& Source::LineStarts() const {
+  std::call_once(lines_built_, [this] {
+    line_starts_.push_back(text_.starts_with(utf8::kByteOrderMark) ? utf8::kByteOrderMark.size()
+                                                                   : 0);
+    for (uint32_t i = 0; i < text_.size(); ++i) {
+      const bool ends_line = text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n');
+      if (ends_line) line_starts_.push_back(i + 1);
+    }
+  });
+  return line_starts_;
+}
+
+Position Source::Locate(uint32_t offset) const {
+  const std::vector<uint32_t>& starts = LineStarts();
+  offset = std::clamp(offset, starts.front(), static_cast<uint32_t>(text_.size()));
+  const auto next = std::upper_bound(starts.begin(), starts.end(), offset);
+  const size_t before = utf8::Length(Text({next[-1], offset}));
+  return {static_cast<uint32_t>(next - starts.begin()), static_cast<uint32_t>(before + 1)};
+}
+
+Span Source::Line(uint32_t row) const {
+  const std::vector<uint32_t>& starts = LineStarts();
+  const auto size = static_cast<uint32_t>(text_.size());
+  if (row == 0 || row > starts.size()) return {size, size};
+  Span line{starts[row - 1], row < starts.size() ? starts[row] : size};
+  while (!line.empty() && (text_[line.end - 1] == '\n' || text_[line.end - 1] == '\r')) --line.end;
+  return line;
+}
+
+}  // namespace tvmscript
