@@ -7,15 +7,18 @@
 
 namespace tvmscript {
 
-/// The one exception that builders throw. It has no place: the evaluator catches it at the call,
-/// operator or statement, and reports it there.
+/// The one exception that builders throw. The evaluator catches it at the call, operator or
+/// statement, and reports it there unless it has a place of its own.
 class Error : public std::runtime_error {
  public:
-  Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  Error(Code code, const std::string& message, Span span = {})
+      : std::runtime_error(message), code_(code), span_(span) {}
   [[nodiscard]] Code code() const { return code_; }
+  [[nodiscard]] Span span() const { return span_; }
 
  private:
   Code code_;
+  Span span_;
 };
 
 }  // namespace tvmscript

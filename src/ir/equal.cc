@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "tvmscript/ir/expr.h"
+#include "tvmscript/ir/reflection.h"
+#include "tvmscript/ir/structural.h"
+#include "tvmscript/ir/value.h"
+
+namespace tvmscript::ir {
+namespace {
+
+/// Zero's sign counts, and every NaN is the same.
+bool SameFloat(double left, double right) {
+  return std::bit_cast<uint64_t>(left) == std::bit_cast<uint64_t>(right) ||
+         (std::isnan(left) && std::isnan(right));
+}
+
+bool SamePlainField(const FieldInfo& field, const Object& left, const Object& right) {
+  const auto same = [&]<class T>(std::type_identity<T>) {
+    return field.Read<T>(left) == field.Read<T>(right);
+  };
+  switch (field.type) {
+    case FieldType::kBool:
+    case FieldType::kEnum:
+      return same(std::type_identity<uint8_t>());
+    case FieldType::kInt:
+      return same(std::type_identity<int64_t>());
+    case FieldType::kInts:
+      return same(std::type_identity<std::vector<int64_t>>());
+    case FieldType::kFloat:
+      return SameFloat(field.Read<double>(left), field.Read<double>(right));
+    case FieldType::kString:
+      return same(std::type_identity<std::string>());
+    case FieldType::kName:
+      return same(std::type_identity<std::string_view>());
+    case FieldType::kDataType:
+      return same(std::type_identity<DataType>());
+    case FieldType::kNode:
+    case FieldType::kNodes:
+      break;
+  }
+  return field.ChildCount(left) == field.ChildCount(right);
+}
+
+std::string DescribeField(const FieldInfo& field, const Object& node) {
+  switch (field.type) {
+    case FieldType::kBool:
+      return field.Read<bool>(node) ? "True" : "False";
+    case FieldType::kEnum:
+      return std::to_string(field.Read<uint8_t>(node));
+    case FieldType::kInt:
+      return std::to_string(field.Read<int64_t>(node));
+    case FieldType::kInts:
+      return fmt::format("[{}]", fmt::join(field.Read<std::vector<int64_t>>(node), ", "));
+    case FieldType::kFloat:
+      return fmt::format("{}", field.Read<double>(node));
+    case FieldType::kString:
+      return fmt::format("{:?}", field.Read<std::string>(node).substr(0, 80));
+    case FieldType::kName:
+      return std::string(field.Read<std::string_view>(node));
+    case FieldType::kDataType:
+      return field.Read<DataType>(node).Name();
+    case FieldType::kNode:
+    case FieldType::kNodes:
+      break;
+  }
+  return fmt::format("{} items", field.ChildCount(node));
+}
+
+std::string DescribeNode(const Object* node) {
+  if (node == nullptr) return "None";
+  if (const auto* var = node->As<Var>()) return fmt::format("`{}`", var->name);
+  return std::string(KindName(node->kind()));
+}
+
+class Comparison {
+ public:
+  /// Describing a mismatch costs time, so `mismatch` may be null.
+  explicit Comparison(Mismatch* mismatch) : mismatch_(mismatch) {}
+
+  /// Where `defining`, two variables that have no partner yet become each other's.
+  bool Equal(const Object* left, const Object* right, bool defining) {
+    if (left == nullptr || right == nullptr) return left == right || DifferentNodes(left, right);
+    if (left == right && partners_.empty() && !defining) return true;
+    if (left->kind() != right->kind()) return DifferentNodes(left, right);
+    if (left->Is<Var>()) return EqualVars(*left, *right, defining);
+    if (left->Is<Map>()) return EqualMaps(left->To<Map>(), right->To<Map>(), defining);
+    if (left->Is<UnknownExpr>()) return left == right || DifferentNodes(left, right);
+    return EqualFields(*left, *right, defining);
+  }
+
+ private:
+  bool EqualVars(const Object& left, const Object& right, bool defining) {
+    if (const auto partner = partners_.find(&left); partner != partners_.end()) {
+      return partner->second == &right || DifferentNodes(&left, &right);
+    }
+    if (taken_.contains(&right)) return DifferentNodes(&left, &right);
+    if (!defining) return &left == &right || DifferentNodes(&left, &right);
+    partners_.emplace(&left, &right);
+    taken_.insert(&right);
+    return EqualFields(left, right, true);
+  }
+
+  bool EqualMaps(const Map& left, const Map& right, bool defining) {
+    if (left.size() != right.size()) {
+      return Differ(&left, &right,
+                    [&] { return fmt::format("{} keys vs {}", left.size(), right.size()); });
+    }
+    for (size_t i = 0; i < left.size(); ++i) {
+      const std::string& key = left.keys[i]->value;
+      const Ref<Object>* other = right.Find(key);
+      const bool equal = other != nullptr
+                             ? Equal(left.values[i].get(), other->get(), defining)
+                             : Differ(&left, &right, [] { return "present vs absent"; });
+      if (!equal) return Under([&] { return fmt::format("[{:?}]", key); });
+    }
+    return true;
+  }
+
+  bool EqualFields(const Object& left, const Object& right, bool defining) {
+    for (const FieldInfo& field : FieldsOf(left.kind())) {
+      if (field.essential() &&
+          !EqualField(field, left, right, defining || field.role == FieldRole::kBinder)) {
+        return Under([&] { return fmt::format(".{}", field.name); });
+      }
+    }
+    return true;
+  }
+
+  bool EqualField(const FieldInfo& field, const Object& left, const Object& right, bool defining) {
+    if (!SamePlainField(field, left, right)) {
+      return Differ(&left, &right, [&] {
+        return DescribeField(field, left) + " vs " + DescribeField(field, right);
+      });
+    }
+    for (size_t i = 0, count = field.ChildCount(left); i < count; ++i) {
+      if (Equal(field.Child(left, i), field.Child(right, i), defining)) continue;
+      return field.type == FieldType::kNodes && Under([&] { return fmt::format("[{}]", i); });
+    }
+    return true;
+  }
+
+  bool DifferentNodes(const Object* left, const Object* right) {
+    return Differ(left, right, [&] { return DescribeNode(left) + " vs " + DescribeNode(right); });
+  }
+
+  bool Differ(const Object* left, const Object* right, const auto& describe) {
+    if (mismatch_ != nullptr) *mismatch_ = {"", describe(), left, right};
+    return false;
+  }
+
+  /// Adds a step to the front of the path, on the way out of a mismatch.
+  bool Under(const auto& step) {
+    if (mismatch_ != nullptr) mismatch_->path.insert(0, step());
+    return false;
+  }
+
+  Mismatch* mismatch_;
+  std::unordered_map<const Object*, const Object*> partners_;
+  std::unordered_set<const Object*> taken_;
+};
+
+}  // namespace
+
+bool StructuralEqual(const Object& left, const Object& right, FreeVars free) {
+  return &left == &right || Comparison(nullptr).Equal(&left, &right, free == FreeVars::kByPosition);
+}
+
+std::optional<Mismatch> FirstMismatch(const Object& left, const Object& right, FreeVars free) {
+  Mismatch mismatch;
+  if (Comparison(&mismatch).Equal(&left, &right, free == FreeVars::kByPosition))
+    return std::nullopt;
+  if (mismatch.path.starts_with('.')) mismatch.path.erase(0, 1);
+  return mismatch;
+}
+
+}  // namespace tvmscript::ir

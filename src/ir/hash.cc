@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "tvmscript/ir/expr.h"
+#include "tvmscript/ir/reflection.h"
+#include "tvmscript/ir/structural.h"
+#include "tvmscript/ir/value.h"
+
+namespace tvmscript::ir {
+namespace {
+
+class Hasher {
+ public:
+  [[nodiscard]] uint64_t hash() const { return hash_; }
+
+  void Add(const Object* node) {
+    Mix(node != nullptr ? static_cast<uint64_t>(node->kind()) + 1 : 0);
+    if (node == nullptr) return;
+    if (const auto* map = node->As<Map>()) return AddMap(*map);
+    if (node->Is<Var>()) {
+      // A variable is known by the order of its first appearance.
+      const auto [entry, is_new] = numbers_.try_emplace(node, numbers_.size());
+      Mix(entry->second);
+      if (!is_new) return;
+    }
+    for (const FieldInfo& field : FieldsOf(node->kind())) {
+      if (field.essential()) AddField(field, *node);
+    }
+  }
+
+ private:
+  void Mix(uint64_t word) {
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    hash_ = (std::rotl(hash_, 23) ^ word) * kGoldenRatio;
+  }
+  void MixText(std::string_view text) { Mix(std::hash<std::string_view>()(text)); }
+
+  void AddMap(const Map& map) {
+    std::vector<size_t> order(map.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order,
+                      [&](size_t a, size_t b) { return map.keys[a]->value < map.keys[b]->value; });
+    for (const size_t i : order) {
+      MixText(map.keys[i]->value);
+      Add(map.values[i].get());
+    }
+  }
+
+  void AddField(const FieldInfo& field, const Object& node) {
+    switch (field.type) {
+      case FieldType::kBool:
+      case FieldType::kEnum:
+        return Mix(field.Read<uint8_t>(node));
+      case FieldType::kInt:
+        return Mix(static_cast<uint64_t>(field.Read<int64_t>(node)));
+      case FieldType::kInts:
+        for (const int64_t item : field.Read<std::vector<int64_t>>(node))
+          Mix(static_cast<uint64_t>(item));
+        return;
+      case FieldType::kFloat: {
+        const double value = field.Read<double>(node);
+        return Mix(std::isnan(value) ? 1 : std::bit_cast<uint64_t>(value));
+      }
+      case FieldType::kString:
+        return MixText(field.Read<std::string>(node));
+      case FieldType::kName:
+        return MixText(field.Read<std::string_view>(node));
+      case FieldType::kDataType:
+        return Mix(std::bit_cast<uint32_t>(field.Read<DataType>(node)));
+      case FieldType::kNode:
+      case FieldType::kNodes:
+        Mix(field.ChildCount(node));
+        for (size_t i = 0, count = field.ChildCount(node); i < count; ++i)
+          Add(field.Child(node, i));
+    }
+  }
+
+  uint64_t hash_ = 0;
+  std::unordered_map<const Object*, uint64_t> numbers_;
+};
+
+}  // namespace
+
+uint64_t StructuralHash(const Object& node) {
+  Hasher hasher;
+  hasher.Add(&node);
+  return hasher.hash();
+}
+
+}  // namespace tvmscript::ir
