@@ -11,14 +11,14 @@ include(cmake/Grammar.cmake)
 include(cmake/Targets.cmake)
 
 tvmscript_layer(base PUBLIC tvmscript_fmt PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
-tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr)
+tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr PkgConfig::re2)
 tvmscript_layer(ir USES base)
 tvmscript_layer(arith USES ir)
-tvmscript_layer(dialect USES arith)
+tvmscript_layer(dialect USES arith PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(build USES dialect)
 tvmscript_layer(print USES dialect PRIVATE PkgConfig::re2)
 tvmscript_layer(eval USES syntax build PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 
-tvmscript_grammar(tvmscript_syntax grammar/PythonParser.g4)
+tvmscript_grammar(tvmscript_syntax PythonParser)
 
 tvmscript_program(tvmscript tools/cli USES eval print PRIVATE CLI11::CLI11)
