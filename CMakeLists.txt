@@ -22,3 +22,4 @@ tvmscript_layer(eval USES syntax build PRIVATE nlohmann_json::nlohmann_json TEST
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
 tvmscript_program(tvmscript tools/cli USES eval print PRIVATE CLI11::CLI11)
+tvmscript_program(parse_probe tools/parse_probe USES syntax)

@@ -38,6 +38,11 @@ Row RowOf(Code code) {
 
 std::string_view Name(Code code) { return RowOf(code).name; }
 
+std::string_view Name(Severity severity) {
+  if (severity == Severity::kError) return "error";
+  return severity == Severity::kWarning ? "warning" : "note";
+}
+
 Severity DefaultSeverity(Code code) { return RowOf(code).severity; }
 
 bool HasErrors(const Diagnostics& diagnostics) {

@@ -39,6 +39,7 @@ enum class Code : uint8_t {
 
 /// The name that users see, such as `undefined-name`.
 std::string_view Name(Code code);
+std::string_view Name(Severity severity);
 Severity DefaultSeverity(Code code);
 
 /// A second place that explains a diagnostic.

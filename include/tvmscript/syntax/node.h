@@ -27,7 +27,7 @@ enum class Kind : uint8_t {
   kFString,        ///< (kString | kField)*
   kField,          ///< value, kFString? format; `op` is the conversion. `{x=}` is spelt out.
   kAttribute,      ///< value, kName
-  kSubscript,      ///< value, index (a kTuple if there is a comma)
+  kSubscript,      ///< value, index (a kTuple if there is a comma or a star)
   kSlice,          ///< lower?, upper?, step?
   kCall,           ///< callee, (expression | kStarred | kKeyword | kDoubleStarred)*
   kKeyword,        ///< kName, value

@@ -1,0 +1,64 @@
+#include <PythonParser.h>
+#include <fmt/core.h>
+
+#include <memory>
+#include <optional>
+
+#include "syntax/builder.h"
+#include "syntax/lexer_stream.h"
+#include "tvmscript/base/limits.h"
+#include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/tree.h"
+
+namespace tvmscript::syntax {
+namespace {
+
+/// Why the bytes are not the text of a Python file, if they are not.
+std::optional<Mistake> CheckEncoding(std::string_view text) {
+  const size_t invalid = utf8::FindInvalid(text);
+  const size_t nul = text.substr(0, invalid).find('\0');
+  const auto byte = [](size_t offset) {
+    return Span{static_cast<uint32_t>(offset), static_cast<uint32_t>(offset + 1)};
+  };
+  if (nul != std::string_view::npos) return Mistake{byte(nul), "the file contains a NUL byte"};
+  if (invalid == std::string_view::npos) return std::nullopt;
+  return Mistake{byte(invalid), fmt::format("the file is not UTF-8: invalid byte 0x{:02X}",
+                                            static_cast<uint8_t>(text[invalid]))};
+}
+
+Node ParseModule(Tree::Storage& storage) {
+  Builder builder(storage);
+  LexerStream stream(builder);
+  PythonParser parser(&stream);
+  builder.tokens().Begin();
+  parser.file();
+  return builder.Finish();
+}
+
+/// Makes the whole file one `kError`.
+void GiveUp(Tree::Storage& storage, Code code, Span span, std::string message) {
+  static constexpr Node kError{Kind::kError, Op::kNone, 0, 0, {}, {}};
+  storage.root = {Kind::kModule, Op::kNone, 0, 1, {}, {&kError}};
+  storage.diagnostics.push_back(Diagnostic::At(code, storage.source, span, std::move(message)));
+}
+
+}  // namespace
+
+Tree Parse(const Source& source) {
+  auto storage = std::make_unique<Tree::Storage>(source);
+  if (source.text().size() > limits::kFileBytes) {
+    GiveUp(*storage, Code::kLimitExceeded, {},
+           fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes >> 20));
+  } else if (std::optional<Mistake> mistake = CheckEncoding(source.text())) {
+    GiveUp(*storage, Code::kSyntaxError, mistake->span, std::move(mistake->message));
+  } else {
+    try {
+      storage->root = ParseModule(*storage);
+    } catch (Refusal& refusal) {
+      GiveUp(*storage, Code::kLimitExceeded, refusal.span, std::move(refusal.message));
+    }
+  }
+  return Tree(std::move(storage));
+}
+
+}  // namespace tvmscript::syntax
