@@ -16,8 +16,9 @@ tvmscript_layer(ir USES base)
 tvmscript_layer(arith USES ir)
 tvmscript_layer(dialect USES arith PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(build USES dialect)
-tvmscript_layer(print USES dialect PRIVATE PkgConfig::re2)
-tvmscript_layer(eval USES syntax build PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
+tvmscript_layer(json USES dialect PRIVATE nlohmann_json::nlohmann_json)
+tvmscript_layer(print USES json PRIVATE PkgConfig::re2)
+tvmscript_layer(eval USES syntax build json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 

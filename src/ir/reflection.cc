@@ -22,7 +22,8 @@ constexpr FieldInfo::Access kNodeAccess{[](const void*) { return size_t{1}; },
                                         },
                                         [](void* field, size_t, Ref<Object> child) {
                                           *static_cast<Ref<T>*>(field) = std::move(child).To<T>();
-                                        }};
+                                        },
+                                        T::kKinds};
 
 template <class T>
 constexpr FieldInfo::Access kListAccess{
@@ -31,8 +32,10 @@ constexpr FieldInfo::Access kListAccess{
       return (*static_cast<const List<T>*>(field))[index].get();
     },
     [](void* field, size_t index, Ref<Object> child) {
-      (*static_cast<List<T>*>(field))[index] = std::move(child).To<T>();
-    }};
+      auto& list = *static_cast<List<T>*>(field);
+      (index < list.size() ? list[index] : list.emplace_back()) = std::move(child).To<T>();
+    },
+    T::kKinds};
 
 struct Storage {
   FieldType type;
@@ -106,7 +109,7 @@ struct KindInfo {
   std::span<const FieldInfo> (*fields)();
   void (*destroy)(const Object*);
   void (*for_each_child)(const Object&, FunctionRef<void(const Object&)>);
-  Ref<Object> (*copy_with)(const Object&, FunctionRef<void(Object&)>);
+  Ref<Object> (*build)(Kind, const Object* original, FunctionRef<void(Object&)> change);
 };
 
 template <class T>
@@ -126,10 +129,10 @@ struct Operations {
     ChildVisitor<T> visitor{{node.To<T>()}, visit};
     T::Fields(visitor);
   }
-  static Ref<Object> CopyWith(const Object& node, FunctionRef<void(Object&)> change) {
-    T copy = node.To<T>();
-    change(copy);
-    return Finish(std::move(copy), node.kind());
+  static Ref<Object> Build(Kind kind, const Object* original, FunctionRef<void(Object&)> change) {
+    T node = original != nullptr ? original->To<T>() : T{};
+    change(node);
+    return Finish(std::move(node), kind);
   }
 };
 
@@ -139,7 +142,7 @@ struct Operations {
            Operations<node>::Fields,         \
            Operations<node>::Destroy,        \
            Operations<node>::ForEachChild,   \
-           Operations<node>::CopyWith},
+           Operations<node>::Build},
 constexpr std::array kKinds{TVMSCRIPT_NODE_KINDS(TVMSCRIPT_KIND_INFO)};
 #undef TVMSCRIPT_KIND_INFO
 
@@ -150,6 +153,10 @@ const KindInfo& InfoOf(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 std::string_view TypeKey(Kind kind) { return InfoOf(kind).type_key; }
 std::string_view KindName(Kind kind) { return InfoOf(kind).name; }
 std::span<const FieldInfo> FieldsOf(Kind kind) { return InfoOf(kind).fields(); }
+
+Ref<Object> Construct(Kind kind, FunctionRef<void(Object&)> fill) {
+  return InfoOf(kind).build(kind, nullptr, fill);
+}
 
 void Object::ReleaseMortal() const {
   // The only holder races with nobody, and so can skip the atomic write.
@@ -186,7 +193,7 @@ Ref<Object> MapChildren(const Object& node, FunctionRef<Ref<Object>(const Object
     }
   }
   if (changes.empty()) return &node;
-  return InfoOf(node.kind()).copy_with(node, [&](Object& copy) {
+  return InfoOf(node.kind()).build(node.kind(), &node, [&](Object& copy) {
     for (Change& change : changes)
       change.field->SetChild(copy, change.index, std::move(change.child));
   });

@@ -106,7 +106,7 @@
   X(IterVar, IterVar, "tirx.IterVar") \
   X(TensorRegion, TensorRegion, "ir.TensorRegion") \
   X(MatchBufferRegion, MatchBufferRegion, "s_tir.MatchBufferRegion") \
-  X(CommReducer, CommReducer, "tirx.CommReducer") \
+  X(CommReducer, CommReducer, "te.CommReducer") \
   X(IndexMap, IndexMap, "tirx.IndexMap") \
   X(Iter, Iter, "tirx.Iter") \
   X(TileLayout, TileLayout, "tirx.TileLayout") \

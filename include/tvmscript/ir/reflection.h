@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include "tvmscript/base/function_ref.h"
 #include "tvmscript/ir/object.h"
 
 /// Each node's field list as run-time data, for code that treats all nodes alike.
@@ -35,7 +36,10 @@ struct FieldInfo {
   struct Access {
     size_t (*size)(const void* field);
     const Object* (*get)(const void* field, size_t index);
+    /// An index just past the end of a list appends to it.
     void (*set)(void* field, size_t index, Ref<Object> child);
+    /// The kinds of node that the field can hold.
+    KindRange kinds;
   };
 
   std::string_view name;
@@ -59,7 +63,11 @@ struct FieldInfo {
   [[nodiscard]] const Object* Child(const Object& node, size_t index = 0) const {
     return access->get(Address(node), index);
   }
-  /// For a copy that is not finished yet.
+  /// These two are for a node that is not finished yet.
+  template <class T>
+  [[nodiscard]] T& Write(Object& node) const {
+    return const_cast<T&>(Read<T>(node));
+  }
   void SetChild(Object& node, size_t index, Ref<Object> child) const {
     access->set(reinterpret_cast<char*>(&node) + offset, index, std::move(child));
   }
@@ -74,5 +82,7 @@ std::string_view TypeKey(Kind kind);
 /// The kind's own name, such as `FloorDiv`.
 std::string_view KindName(Kind kind);
 std::span<const FieldInfo> FieldsOf(Kind kind);
+/// A new node whose fields have their defaults, except for those that `fill` writes.
+Ref<Object> Construct(Kind kind, FunctionRef<void(Object&)> fill);
 
 }  // namespace tvmscript::ir
