@@ -16,6 +16,8 @@ inline constexpr size_t kStackBytes = size_t{256} << 20;
 inline constexpr uint32_t kCallDepth = 100;
 /// Calls and loop iterations that the evaluator interprets for one file.
 inline constexpr uint64_t kEvaluationSteps = 5'000'000;
+/// Nodes that the simplifier visits for one expression, before it leaves that as it is.
+inline constexpr uint64_t kSimplifierSteps = 1'000'000;
 /// Items of a computed list or tuple, and bytes of a computed string.
 inline constexpr size_t kComputedSize = size_t{1} << 20;
 
