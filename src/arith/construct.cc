@@ -176,7 +176,7 @@ Ref<Expr> CeilDiv(Ref<Expr> a, Ref<Expr> b) {
   RequireInteger(*a, /*or_bool=*/false);
   RequireInteger(*b, /*or_bool=*/false);
   Promote(a, b);
-  Ref<Expr> rounded = Sub(Add(std::move(a), b), Literal(int64_t{1}));
+  Ref<Expr> rounded = Sub(Add(std::move(a), b), Constant(b->dtype(), int64_t{1}));
   return FloorDiv(std::move(rounded), std::move(b));
 }
 

@@ -61,7 +61,9 @@ Folding FoldBits(Kind op, DataType dtype, int64_t a, int64_t b) {
 
 Folding FoldDivision(Kind op, DataType dtype, int64_t a, int64_t b) {
   const bool quotient = op == Kind::kDiv || op == Kind::kFloorDiv;
-  if (!quotient && !IsIndexType(dtype) && !(op == Kind::kFloorMod && dtype.is_uint())) return {};
+  const bool folds_remainder = IsIndexType(dtype) || dtype == DataType::UInt(64) ||
+                               (op == Kind::kFloorMod && dtype.is_uint());
+  if (!quotient && !folds_remainder) return {};
   if (b == 0) return kDivisionByZero;
   if (dtype.is_uint()) {
     const auto left = static_cast<uint64_t>(a);
@@ -74,6 +76,9 @@ Folding FoldDivision(Kind op, DataType dtype, int64_t a, int64_t b) {
 }
 
 Folding FoldIntegers(Kind op, DataType dtype, int64_t a, int64_t b) {
+  if (dtype.is_bool() && ((op == Kind::kAdd && a + b > 1) || (op == Kind::kSub && a < b))) {
+    return Refuse("the result does not fit `bool`");
+  }
   if (op == Kind::kAdd) return Integer(Wrap(dtype, WrappingAdd(a, b)));
   if (op == Kind::kMul) return Integer(Wrap(dtype, WrappingMul(a, b)));
   if (op == Kind::kSub) {
@@ -93,7 +98,7 @@ Folding FoldFloats(Kind op, Float a, Float b) {
   if (op == Kind::kAdd) return Real(a + b);
   if (op == Kind::kSub) return Real(a - b);
   if (op == Kind::kMul) return Real(a * b);
-  if (op == Kind::kDiv) return b == 0 ? kDivisionByZero : Real(a / b);
+  if (op == Kind::kDiv) return Real(a / b);
   return {};
 }
 
@@ -105,6 +110,7 @@ Folding FoldNumbers(Kind op, const Expr& a, const Expr& b) {
   const double left = a.To<ir::FloatImm>().value;
   const double right = b.To<ir::FloatImm>().value;
   if (op >= Kind::kMin) return Compare(op, left, right);
+  if (op == Kind::kDiv && right == 0) return kDivisionByZero;
   if (dtype.bits == 32) return FoldFloats(op, static_cast<float>(left), static_cast<float>(right));
   return dtype.bits == 64 ? FoldFloats(op, left, right) : Folding{};
 }

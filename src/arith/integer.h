@@ -7,6 +7,9 @@
 /// Machine integers without undefined behaviour. A divisor is never zero.
 namespace tvmscript::arith {
 
+/// Holds every sum and product of two `int64_t`.
+__extension__ using Wide = __int128;
+
 inline constexpr int64_t WrappingAdd(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
 }
