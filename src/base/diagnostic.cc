@@ -29,6 +29,7 @@ Row RowOf(Code code) {
     case Code::kNoDefinition:      return {"no-definition"};
     case Code::kUnsupported:       return {"unsupported"};
     case Code::kMissingMetadata:   return {"missing-metadata", Severity::kNote};
+    case Code::kInvalidGraph:      return {"invalid-graph"};
       // clang-format on
   }
   __builtin_unreachable();

@@ -10,6 +10,7 @@
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/limits.h"
+#include "tvmscript/base/pages.h"
 
 namespace tvmscript {
 namespace {
@@ -30,6 +31,8 @@ std::unique_ptr<Source> ReadAll(std::FILE* file, const std::string& name) {
   std::string text;
   if (struct stat status{}; fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
     CheckSize(name, status.st_size);
+    text.reserve(status.st_size);
+    PreferHugePages({text.data(), text.capacity()});
     text.resize(status.st_size);
     text.resize(std::fread(text.data(), 1, text.size(), file));
   }

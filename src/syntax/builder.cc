@@ -19,7 +19,7 @@ Builder& Builder::Close(Kind kind, Mark start) {
     Push(kind, SpanFrom(start));
     return *this;
   }
-  auto* children = static_cast<Node*>(storage_.arena.allocate(count * sizeof(Node), alignof(Node)));
+  auto* children = storage_.arena.Allocate<Node>(count);
   Entry* entries = &stack_[start.size];
   uint32_t height = 0;
   for (uint32_t i = 0; i < count; ++i) {

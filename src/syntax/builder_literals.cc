@@ -1,7 +1,5 @@
 // Numbers, strings and f-strings.
 
-#include <cstring>
-
 #include "syntax/builder.h"
 #include "syntax/characters.h"
 #include "syntax/literals.h"
@@ -31,8 +29,8 @@ void Builder::PushText(Kind kind, Span span, std::string_view value) {
 
 std::string_view Builder::Keep(std::string_view text) {
   if (text.empty()) return "";
-  void* copy = storage_.arena.allocate(text.size(), 1);
-  return {static_cast<char*>(std::memcpy(copy, text.data(), text.size())), text.size()};
+  char* copy = storage_.arena.Allocate<char>(text.size());
+  return {copy, text.copy(copy, text.size())};
 }
 
 std::string_view Builder::Decode(Span text, uint8_t flags) {

@@ -1,25 +1,19 @@
 #pragma once
 
-#include <algorithm>
-#include <memory_resource>
 #include <vector>
 
+#include "syntax/arena.h"
 #include "syntax/symbol_table.h"
 #include "tvmscript/syntax/tree.h"
 
 namespace tvmscript::syntax {
 
 struct Tree::Storage {
-  explicit Storage(const Source& file) : source(file), arena(FirstChunkBytes(file)) {}
-
-  /// Enough for the usual tree. Pages that stay untouched cost nothing.
-  static size_t FirstChunkBytes(const Source& file) {
-    return std::clamp(8 * file.text().size(), size_t{1} << 10, size_t{64} << 20);
-  }
+  explicit Storage(const Source& file) : source(file), arena(file.text().size()) {}
 
   const Source& source;
   /// Nodes, and the strings whose value differs from their text.
-  std::pmr::monotonic_buffer_resource arena;
+  Arena arena;
   Node root;
   SymbolTable symbols;
   std::vector<Span> comments;
