@@ -151,9 +151,10 @@ def compare_corruptions(probe: str, python: Python, count: int, seed: int) -> bo
         if bool(our.mistakes) != bool(their.mistakes) and (our.mistakes or both_ways):
             wrong += 1
             print(f"{text.decode()}\n--- we: {our}\n--- CPython: {their}\n")
+    measure = "disagreements" if both_ways else "wrongly refused"
     refused = [verdict.mistakes for verdict in ours if verdict.mistakes]
     print(
-        f"{python}: {count} corruptions, {wrong} {'disagreements' if both_ways else 'wrongly refused'};"
+        f"{python}: {count} corruptions, {wrong} {measure};"
         f" we refuse {len(refused)}, {refused.count(1)} of them with one message"
     )
     return not wrong
