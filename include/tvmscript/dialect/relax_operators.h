@@ -12,8 +12,10 @@
 /// The Relax operators of every TVM version, and how a Python call becomes an `ir::Call`.
 namespace tvmscript::dialect {
 
+namespace relax {
+class CallBuilder;
 class Inference;
-struct RelaxOperator;
+}  // namespace relax
 
 /// The attributes that some operators share.
 struct AttrsSchema {
@@ -24,7 +26,8 @@ struct AttrsSchema {
 };
 
 /// What a Python call gave for one parameter, boxed as in ir/value.h: null is `None`, `*rest` is an
-/// `Array` and `**more` is a `Map`.
+/// `Array` and `**more` is a `Map`. A device such as `R.cpu(0)` is a `Map` with the keys
+/// `device_type` and `index`.
 struct RelaxArgument {
   bool given = false;
   ir::Ref<ir::Object> value;
@@ -36,18 +39,18 @@ struct RelaxCallContext {
   const ir::Map* global_infos = nullptr;
 };
 
-class RelaxCallBuilder;
-
 /// One operator in some versions. `name` is how it prints after `R.`.
 struct RelaxOperator : ir::Op {
   /// As TVM's Python function takes them.
   std::string_view signature;
   /// Null if the operator has no attributes.
   const AttrsSchema* attrs = nullptr;
-  /// Null if the result is `R.Any`.
-  ir::Ref<ir::Type> (*infer)(const Inference&) = nullptr;
+  /// Null for a name that only stands for other calls, such as `linear`.
+  ir::Ref<ir::Type> (*infer)(const relax::Inference&) = nullptr;
+  /// The type of a call on distributed tensors. Null if the operator takes none.
+  ir::Ref<ir::Type> (*distribute)(const relax::Inference&) = nullptr;
   /// For the few Python functions that do more than coerce and forward their arguments.
-  void (*adjust)(RelaxCallBuilder&) = nullptr;
+  void (*adjust)(relax::CallBuilder&) = nullptr;
   Versions versions;
   bool pure = true;
 };
@@ -68,7 +71,8 @@ bool IsRelaxNamespace(std::string_view name, Version version);
 std::vector<std::string_view> RelaxOperatorNames(Version version);
 
 /// What a binder must match a call against: `signature`, then the keywords that only TVM's printer
-/// writes, such as `ty_args`. Parsed once.
+/// writes, such as `ty_args`. Parsed once. Each has a type; those that need the binder's help are
+/// `types` and `outputs`, which take `ir::Type`s, and `index_map`, which takes an `ir::IndexMap`.
 std::span<const Parameter> ParametersOf(const RelaxOperator& op);
 
 /// The call that TVM's Python function builds, not yet normalized. `arguments` has a slot for each
@@ -77,7 +81,11 @@ ir::Ref<ir::Expr> MakeRelaxCall(const RelaxOperator& op, std::span<const RelaxAr
                                 const RelaxCallContext& context);
 
 /// A Python value where Relax wants an expression: a number or a TIR expression is a scalar, a
-/// string is `R.str`, and a tuple is a tuple of such. `None` is `R.null_value()`.
+/// string is `R.str`, and a tuple is a tuple of such. Throws `Error` on anything else.
 ir::Ref<ir::Expr> ToRelax(const ir::Object* value, Version version);
+/// `R.prim_value(value)`, `R.shape(sizes)` and `R.dtype(name)`. They throw as `ToRelax` does.
+ir::Ref<ir::Expr> ToRelaxScalar(const ir::Object* value, Version version);
+ir::Ref<ir::Expr> ToRelaxShape(const ir::Array& sizes);
+ir::Ref<ir::Expr> ToRelaxDataType(const ir::Object* name);
 
 }  // namespace tvmscript::dialect

@@ -62,9 +62,14 @@ ir::Ref<ir::Type> CallResultType(const ir::FuncType& callee, const ir::Call& cal
 /// The type of a call whose callee and arguments have types. Throws `Error` where TVM rejects it.
 ir::Ref<ir::Type> InferCallType(const ir::Call& call, const RelaxTypeContext& context);
 
-/// What TVM rewrites in a call of normalized arguments before it infers the type, such as a
-/// variable that stands for the argument tuple of `R.call_tir`. Mostly `call` itself.
-ir::Ref<ir::Call> NormalizeOperands(ir::Ref<ir::Call> call, const RelaxTypeContext& context);
+/// What TVM puts in place of a call whose arguments are normalized: `R.call_tir` spells out an
+/// argument tuple that is a variable, and a known property of a tensor is its value. Null if the
+/// call stays as it is; otherwise the result must be normalized in turn.
+ir::Ref<ir::Expr> RewriteCall(const ir::Call& call, const RelaxTypeContext& context);
+
+/// What only TVM's well-formedness check asks of a call: that `R.call_tir` and its relatives fit
+/// the signature of their callee. Throws `Error` if not.
+void ValidateCall(const ir::Call& call, const RelaxTypeContext& context);
 
 /// The type of a Relax function with this signature.
 ir::Ref<ir::FuncType> FunctionType(std::span<const ir::Ref<ir::Var>> params, ir::Ref<ir::Type> ret,
