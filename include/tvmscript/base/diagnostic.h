@@ -35,6 +35,7 @@ enum class Code : uint8_t {
   kNoDefinition,
   kUnsupported,
   kMissingMetadata,
+  kInvalidGraph,
 };
 
 /// The name that users see, such as `undefined-name`.
