@@ -9,7 +9,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-add_compile_options(-Wall -Wextra)
+# `ir::Make` lets the fields that a caller leaves out keep their defaults.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(TVMSCRIPT_SANITIZE)
   # Unoptimised code compiles several times faster under the sanitizers, and keeps its assertions.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "tvmscript/ir/expr.h"
@@ -28,6 +29,9 @@ struct IterVar : Object {
     kParallelized,
     kTensorized,
   };
+  /// As `T.iter_var` spells them.
+  static constexpr std::array<std::string_view, 9> kTypeNames{"DataPar", "ThreadIndex", "CommReduce", "Ordered", "DimInfo", "Unrolled", "Vectorized", "Parallelized", "Tensorized"};
+
   Ref<Range> dom;  ///< May be null.
   Ref<Var> var;
   IterType iter_type = IterType::kDataPar;
@@ -297,11 +301,11 @@ struct SBlock : Stmt {
   Ref<Stmt> body;
   static void Fields(auto& list) {
     list.Binder("iter_vars", &SBlock::iter_vars)
+        .Binder("alloc_buffers", &SBlock::alloc_buffers)
+        .Field("match_buffers", &SBlock::match_buffers)
         .Field("reads", &SBlock::reads)
         .Field("writes", &SBlock::writes)
         .Hint("name_hint", &SBlock::name_hint)
-        .Binder("alloc_buffers", &SBlock::alloc_buffers)
-        .Field("match_buffers", &SBlock::match_buffers)
         .Field("annotations", &SBlock::annotations)
         .Field("init", &SBlock::init)
         .Field("body", &SBlock::body);
