@@ -99,9 +99,10 @@ void ForEachOperand(Kind op, const Expr& chain, FunctionRef<void(const Expr&)> v
   ForEachOperand(op, *chain.To<ir::Binary>().b, visit);
 }
 
-bool IsRepeatable(const Expr& expr, bool may_load) {
+bool Facts::IsRepeatable(const Expr& expr, bool may_load) {
   bool repeatable = true;
   ir::Walk(expr, [&](const ir::Object& node) {
+    Step();
     if (const auto* op = node.As<ir::Op>()) {
       repeatable &=
           op->name == IfThenElseOp().name || op->name == VScaleOp().name || op->name == "likely";

@@ -39,9 +39,6 @@ Shifted SplitOffset(const Expr& expr);
 /// Calls `visit` on each operand of a chain of `op`, from left to right.
 void ForEachOperand(Kind op, const Expr& chain, FunctionRef<void(const Expr&)> visit);
 
-/// Whether `expr` has the same value wherever it stands. Memory may be taken as constant.
-bool IsRepeatable(const Expr& expr, bool may_load);
-
 /// What is known, and the cheap estimates that follow from it. It also meters all the work.
 class Facts {
  public:
@@ -59,6 +56,8 @@ class Facts {
 
   /// Structural equality.
   bool Same(const Expr& a, const Expr& b);
+  /// Whether `expr` has the same value wherever it stands. Memory may be taken as constant.
+  bool IsRepeatable(const Expr& expr, bool may_load);
 
   Variable& Learn(const ir::Var& var);
   [[nodiscard]] const Variable* Find(const Expr& var) const;

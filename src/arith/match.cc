@@ -56,7 +56,9 @@ class Rewriter::Match {
 
   bool Holds(const Piece& condition) {
     const Piece& left = Operand(condition, 0);
-    if (condition.role == Role::kRepeatable) return IsRepeatable(*Build(left), /*may_load=*/true);
+    if (condition.role == Role::kRepeatable) {
+      return facts_.IsRepeatable(*Build(left), /*may_load=*/true);
+    }
     const Piece& right = Operand(condition, 1);
     if (condition.op == Kind::kAnd) return Holds(left) && Holds(right);
     if (condition.op == Kind::kOr) return Holds(left) || Holds(right);

@@ -63,7 +63,7 @@ Ref<Expr> Rewriter::ApplyRules(Ref<Expr> node) {
   Ref<Expr> result;
   if (binary != nullptr && HasIndexOperands(*binary)) result = ApplyFirst(IndexRules(op), *node);
   if (!result) result = ApplyFirst(GeneralRules(op), *node);
-  return result ? result : node;
+  return result ? std::move(result) : std::move(node);
 }
 
 Ref<Expr> Rewriter::Recall(const Expr& condition) {

@@ -318,15 +318,17 @@ Domains SolveSystem(const System& system, Ranges ranges) {
     all.push_back(eliminator.Eliminate(*var, range_of(*var)));
   }
 
+  // The last variable depends on no other.
+  std::ranges::reverse(all);
   Domains solved;
-  for (auto limits = all.rbegin(); limits != all.rend(); ++limits) {
-    Ref<ir::Range> range = RangeChooser(ranges).Choose(*limits, range_of(*limits->var));
+  for (const Limits& limits : all) {
+    Ref<ir::Range> range = RangeChooser(ranges).Choose(limits, range_of(*limits.var));
     if (!range) continue;
-    solved.emplace_back(limits->var, Interval::From(range->min, range->extent));
-    if (Ref<ir::Range>* slot = Find(ranges, *limits->var)) {
+    solved.emplace_back(limits.var, Interval::From(range->min, range->extent));
+    if (Ref<ir::Range>* slot = Find(ranges, *limits.var)) {
       *slot = std::move(range);
     } else {
-      ranges.emplace_back(limits->var, std::move(range));
+      ranges.emplace_back(limits.var, std::move(range));
     }
   }
   return Capture(ranges, all, eliminator.TakeLeftovers()) ? solved : Domains{};

@@ -3,7 +3,6 @@
 #include "tvmscript/build/regions.h"
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 
 #include "tvmscript/arith/construct.h"
@@ -374,7 +373,8 @@ class Detector {
     const ir::MatchBufferRegion* own = MatchOf(storage, block_.match_buffers);
     const Var* origin = &storage;
     // A match can only refer to an earlier one.
-    for (const auto& match : block_.match_buffers | std::views::reverse) {
+    for (size_t left = block_.match_buffers.size(); left > 0; --left) {
+      const auto& match = block_.match_buffers[left - 1];
       if (StorageOf(*match->buffer) == origin) origin = StorageOf(*match->source->source);
     }
     const Var* outer = OuterBuffer(*origin);
