@@ -1,0 +1,512 @@
+// Builds the nodes that the root reaches, and trusts nothing that the graph says about them.
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "json/binary.h"
+#include "json/document.h"
+#include "json/invariants.h"
+#include "json/operators.h"
+#include "json/schema.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/target.h"
+#include "tvmscript/ir/module.h"
+#include "tvmscript/json/graph.h"
+
+namespace tvmscript::json {
+namespace {
+
+using dialect::Version;
+using ir::FieldInfo;
+using ir::FieldType;
+using ir::Kind;
+using ir::Make;
+using ir::Object;
+using ir::Ref;
+using Shape = RawNode::Shape;
+
+/// Sharing lets a short graph stand for a tree that is too large to print or compare. The tree may
+/// have this many nodes, and `kNodesPerByte` more for each byte of the graph.
+constexpr uint64_t kFreeNodes = uint64_t{1} << 22;
+constexpr uint64_t kNodesPerByte = 16;
+
+template <class T>
+T Expect(const Scalar& value, std::string_view what) {
+  if (const T* content = std::get_if<T>(&value)) return *content;
+  Fail(Code::kInvalidGraph, "expected {}", what);
+}
+
+bool AsBool(const Scalar& value) { return Expect<bool>(value, "`true` or `false`"); }
+int64_t AsInt(const Scalar& value) { return Expect<int64_t>(value, "a 64-bit integer"); }
+std::string_view AsText(const Scalar& value) { return Expect<std::string_view>(value, "a string"); }
+
+double AsFloat(const Scalar& value) {
+  using Limits = std::numeric_limits<double>;
+  if (const auto* integer = std::get_if<int64_t>(&value)) return static_cast<double>(*integer);
+  if (value == Scalar(std::string_view("NaN"))) return Limits::quiet_NaN();
+  if (value == Scalar(std::string_view("Infinity"))) return Limits::infinity();
+  if (value == Scalar(std::string_view("-Infinity"))) return -Limits::infinity();
+  return Expect<double>(value, "a number");
+}
+
+ir::DataType AsDataType(const Scalar& value) {
+  const std::string_view name = AsText(value);
+  if (name == ir::DataType::Unknown().Name()) return ir::DataType::Unknown();
+  if (const auto dtype = ir::DataType::Parse(name)) return *dtype;
+  Fail(Code::kInvalidGraph, "`{:.80}` is no dtype", name);
+}
+
+void ReadInline(Kind kind, const FieldInfo& field, const Scalar& value, Object& node) {
+  if (field.type == FieldType::kBool) {
+    field.Write<bool>(node) = AsBool(value);
+  } else if (field.type == FieldType::kEnum) {
+    const auto number = static_cast<uint64_t>(AsInt(value));
+    const size_t count = EnumNames(kind, field.name).size();
+    if (number >= count) Fail(Code::kInvalidGraph, "expected a number below {}", count);
+    field.Write<uint8_t>(node) = static_cast<uint8_t>(number);
+  } else if (field.type == FieldType::kInt) {
+    field.Write<int64_t>(node) = AsInt(value);
+  } else if (field.type == FieldType::kFloat) {
+    field.Write<double>(node) = AsFloat(value);
+  } else {
+    field.Write<ir::DataType>(node) = AsDataType(value);
+  }
+}
+
+/// A `Bool`, `Int`, `Float` or `DataTypeValue`.
+Ref<Object> Box(Kind kind, const Scalar& value) {
+  return ir::Construct(kind,
+                       [&](Object& box) { ReadInline(kind, ir::FieldsOf(kind)[0], value, box); });
+}
+
+/// The one node that stands for all that equal `node`, where there is one.
+Ref<Object> Canonical(Ref<Object> node) {
+  if (const auto* type = node.As<ir::PrimType>()) return ir::PrimType::Get(type->dtype);
+  if (node->Is<ir::StringType>()) return ir::StringType::Get();
+  if (node->Is<ir::TensorMapType>()) return ir::TensorMapType::Get();
+  if (node->Is<ir::AnyType>()) return ir::AnyType::Get();
+  if (node->Is<ir::UnknownType>()) return ir::UnknownType::Get();
+  return node;
+}
+
+class GraphReader {
+ public:
+  GraphReader(const Document& document, Version version, size_t bytes)
+      : document_(document),
+        version_(version),
+        schema_(SpellingOf(RootIsMap() ? Kind::kMap : Kind::kIRModule, version)),
+        operators_(version),
+        size_limit_(kFreeNodes + kNodesPerByte * bytes),
+        decoded_(document.nodes.size()) {
+    for (size_t i = 0; i < schema_.size(); ++i) {
+      kinds_.emplace(schema_.Of(static_cast<Kind>(i)).type_key, static_cast<Kind>(i));
+    }
+    kinds_.emplace(key::kBytes, Kind::kString);
+  }
+
+  Ref<Object> Read() {
+    try {
+      Ref<Object> root = Node(document_.root_index);
+      if (!root) Fail(Code::kInvalidGraph, "the root is `None`");
+      return root;
+    } catch (const Error& error) {
+      if (frame_.raw == nullptr) throw;
+      const bool keeps_code =
+          error.code() == Code::kUnsupported || error.code() == Code::kLimitExceeded;
+      Fail(keeps_code ? error.code() : Code::kInvalidGraph, "node {} (`{:.80}`){}: {}",
+           frame_.raw - document_.nodes.data(), frame_.raw->type,
+           frame_.field.empty() ? "" : fmt::format(", field `{:.80}`", frame_.field), error.what());
+    }
+  }
+
+ private:
+  /// The extent of the tree that a node stands for.
+  struct Extent {
+    uint64_t size = 1;
+    uint32_t height = 0;
+  };
+  struct Decoded {
+    Ref<Object> node;
+    Extent extent;
+    bool started = false;
+  };
+  /// The node that is being read. An exception leaves it as it was, for the message.
+  struct Frame {
+    const RawNode* raw = nullptr;
+    std::string_view field;
+    uint32_t depth = 0;
+    Extent extent;
+  };
+
+  [[nodiscard]] bool RootIsMap() const {
+    return Raw(document_.root_index).type == ir::TypeKey(Kind::kMap);
+  }
+
+  [[nodiscard]] const RawNode& Raw(const Scalar& index) const {
+    const auto position = Expect<int64_t>(index, "the index of a node");
+    if (static_cast<uint64_t>(position) >= document_.nodes.size()) {
+      Fail(Code::kInvalidGraph, "there is no node {}", position);
+    }
+    return document_.nodes[static_cast<size_t>(position)];
+  }
+
+  [[nodiscard]] bool IsNone(const Scalar& index) const { return Raw(index).type == key::kNone; }
+
+  [[nodiscard]] const RawNode& Raw(const Scalar& index, std::string_view type) const {
+    const RawNode& raw = Raw(index);
+    if (raw.type == type) return raw;
+    Fail(Code::kInvalidGraph, "expected `{}`, found `{:.80}`", type, raw.type);
+  }
+
+  std::span<const Entry> Data(const RawNode& raw, Shape shape) {
+    static constexpr std::string_view kNames[] = {"", "one value", "an array", "an object"};
+    if (raw.shape != shape) {
+      Fail(Code::kInvalidGraph, "the `data` of `{:.80}` must be {}", raw.type,
+           kNames[static_cast<size_t>(shape)]);
+    }
+    // Lists and attributes are read again for each node that refers to them.
+    entries_read_ += raw.size;
+    CheckSize(entries_read_);
+    return document_.DataOf(raw);
+  }
+
+  const Scalar& Value(const RawNode& raw) { return Data(raw, Shape::kScalar)[0].value; }
+
+  std::span<const Entry> Items(const Scalar& index) {
+    return Data(Raw(index, ir::TypeKey(Kind::kArray)), Shape::kArray);
+  }
+
+  /// Keys and values in turn.
+  std::span<const Entry> Pairs(const RawNode& map) {
+    const auto entries = Data(map, Shape::kArray);
+    if (entries.size() % 2 != 0) Fail(Code::kInvalidGraph, "the map's last key has no value");
+    return entries;
+  }
+
+  static const Scalar* FindMember(std::span<const Entry> members, std::string_view name) {
+    const auto found = std::ranges::find(members, name, &Entry::name);
+    return found != members.end() ? &found->value : nullptr;
+  }
+
+  const Scalar& Member(const RawNode& raw, std::string_view name) {
+    if (const Scalar* value = FindMember(Data(raw, Shape::kObject), name)) return *value;
+    Fail(Code::kInvalidGraph, "`{:.80}` lacks its field `{}`", raw.type, name);
+  }
+
+  void CheckSize(uint64_t size) const {
+    if (size <= size_limit_) return;
+    Fail(Code::kLimitExceeded, "shared nodes make this a tree of more than {} nodes", size_limit_);
+  }
+
+  static void CheckHeight(uint32_t height) {
+    if (height <= limits::kTreeHeight) return;
+    Fail(Code::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
+  }
+
+  /// Null for `None`.
+  Ref<Object> Node(const Scalar& index) {
+    const RawNode& raw = Raw(index);
+    if (raw.type == key::kNone) return nullptr;
+    Decoded& decoded = decoded_[&raw - document_.nodes.data()];
+    if (!decoded.node) {
+      if (std::exchange(decoded.started, true)) {
+        Fail(Code::kInvalidGraph, "node {} contains itself", AsInt(index));
+      }
+      const Frame outer = std::exchange(frame_, {&raw, {}, frame_.depth + 1, {}});
+      CheckHeight(frame_.depth);
+      decoded.node = Decode(raw);
+      decoded.extent = std::exchange(frame_, outer).extent;
+      // The type of a variable belongs to its definition, not to each use.
+      if (decoded.node->Is<ir::Var>() || decoded.node->Is<ir::GlobalVar>()) decoded.extent.size = 1;
+    }
+    CheckSize(frame_.extent.size += decoded.extent.size);
+    CheckHeight(frame_.extent.height = std::max(frame_.extent.height, decoded.extent.height + 1));
+    return decoded.node;
+  }
+
+  Ref<Object> Node(const Scalar& index, ir::KindRange kinds, bool nullable = false) {
+    Ref<Object> node = Node(index);
+    if (node ? kinds.Contains(node->kind()) : nullable) return node;
+    Fail(Code::kInvalidGraph, "`{:.80}` cannot stand here", Raw(index).type);
+  }
+
+  template <class T>
+  Ref<T> NodeOf(const Scalar& index) {
+    return Node(index, T::kKinds).template To<T>();
+  }
+
+  Ref<Object> Decode(const RawNode& raw) {
+    const auto known = kinds_.find(raw.type);
+    if (known == kinds_.end()) return DecodeForeign(raw);
+    const Kind kind = known->second;
+    if (kind == Kind::kBool || kind == Kind::kInt || kind == Kind::kFloat ||
+        kind == Kind::kDataTypeValue) {
+      return Box(kind, Value(raw));
+    }
+    if (kind == Kind::kString || kind == Kind::kTensor) return Bytes(raw, kind);
+    if (kind == Kind::kArray) return Array(raw);
+    if (kind == Kind::kMap) return Map(raw);
+    if (kind == Kind::kAttrs) return DecodeForeign(raw);
+    if (kind == Kind::kOp) return Op(AsText(Value(raw)));
+    if (kind == Kind::kTarget) return Target(raw);
+    return Record(raw, kind);
+  }
+
+  Ref<Object> DecodeForeign(const RawNode& raw) {
+    if (raw.type == ir::Attrs::kFreeForm) return FreeAttrs(raw);
+    if (raw.type == key::kShape) {
+      ir::List<Object> items;
+      for (const int64_t extent : Extents(raw)) items.emplace_back(Make<ir::Int>(extent));
+      return Make<ir::Array>(std::move(items));
+    }
+    if (raw.type.empty()) Fail(Code::kInvalidGraph, "it has no `type`");
+    Fail(Code::kUnsupported, "a node of this type cannot be read here");
+  }
+
+  Ref<Object> Bytes(const RawNode& raw, Kind kind) {
+    const std::string_view text = AsText(Value(raw));
+    frame_.extent.size += text.size() / sizeof(uint64_t);
+    if (kind == Kind::kTensor) return DecodeTensor(text);
+    return Make<ir::String>(raw.type == key::kBytes ? DecodeBase64(text) : std::string(text));
+  }
+
+  Ref<Object> Array(const RawNode& raw) {
+    ir::List<Object> items;
+    for (const Entry& item : Data(raw, Shape::kArray)) items.push_back(Node(item.value));
+    return Make<ir::Array>(std::move(items));
+  }
+
+  Ref<Object> Map(const RawNode& raw) {
+    const auto entries = Pairs(raw);
+    ir::Map map;
+    std::unordered_set<std::string_view> seen;
+    for (size_t i = 0; i < entries.size(); i += 2) {
+      Ref<Object> key = Node(entries[i].value);
+      if (key.As<ir::String>() == nullptr) {
+        Fail(Code::kUnsupported, "only maps whose keys are strings can be read here");
+      }
+      map.keys.push_back(std::move(key).To<ir::String>());
+      if (!seen.insert(map.keys.back()->value).second) {
+        Fail(Code::kInvalidGraph, "the key `{:.80}` is there twice", map.keys.back()->value);
+      }
+      map.values.push_back(Node(entries[i + 1].value));
+    }
+    return ir::Finish(std::move(map));
+  }
+
+  const ir::Op* Op(std::string_view name) {
+    if (const ir::Op* op = operators_.Find(name)) return op;
+    Fail(Code::kUnsupported, "the operator `{:.80}` of TVM {} is not known here", name,
+         dialect::Name(version_));
+  }
+
+  Ref<Object> Target(const RawNode& raw) {
+    ir::Map config = *NodeOf<ir::Map>(Member(raw, "attrs"));
+    const std::string_view kind = AsText(Value(Raw(Member(raw, "kind"), key::kTargetKind)));
+    config.Set("kind", Make<ir::String>(std::string(kind)));
+    for (const char* name : {"tag", "keys", "host"}) config.Set(name, Node(Member(raw, name)));
+    return dialect::MakeTarget(*ir::Finish(std::move(config)), nullptr, version_);
+  }
+
+  Ref<ir::Attrs> FreeAttrs(const RawNode& raw) {
+    return Make<ir::Attrs>(std::string(raw.type), NodeOf<ir::Map>(Member(raw, "__dict__")));
+  }
+
+  Ref<ir::Attrs> CallAttrs(const Scalar& index, const ir::Call& call) {
+    if (IsNone(index)) return nullptr;
+    if (Raw(index).type == ir::Attrs::kFreeForm) return NodeOf<ir::Attrs>(index);
+    const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
+    if (schema == nullptr) {
+      Fail(Code::kUnsupported, "this callee is not known to take `{:.80}`", Raw(index).type);
+    }
+    const RawNode& raw = Raw(index, schema->type_key);
+    ir::Map fields;
+    for (const AttrField& field : FieldsOfAttrs(*schema)) {
+      const Scalar& value = Member(raw, field.name);
+      fields.Set(field.name, field.inline_kind ? Box(*field.inline_kind, value) : Node(value));
+    }
+    return Make<ir::Attrs>(std::string(raw.type), ir::Finish(std::move(fields)));
+  }
+
+  /// A node whose data is its fields.
+  Ref<Object> Record(const RawNode& raw, Kind kind) {
+    const auto members = Data(raw, Shape::kObject);
+    Ref<Object> node = ir::Construct(kind, [&](Object& unfinished) {
+      for (const FieldSchema& field : schema_.Of(kind).fields) {
+        frame_.field = field.name;
+        if (const Scalar* value = FindMember(members, field.name)) {
+          Field(kind, field, *value, unfinished);
+        } else if (field.info != nullptr && field.info->role != ir::FieldRole::kLegacy) {
+          Fail(Code::kInvalidGraph, "it is missing");
+        }
+      }
+    });
+    frame_.field = {};
+    CheckInvariants(*node);
+    return Canonical(std::move(node));
+  }
+
+  void Field(Kind kind, const FieldSchema& field, const Scalar& value, Object& node) {
+    const FieldInfo* info = field.info;
+    switch (field.encoding) {
+      case Encoding::kType:
+        if (Raw(value).type == key::kMissingType) return MissingType(field);
+        [[fallthrough]];
+      case Encoding::kNode:
+        return info->SetChild(node, 0, Node(value, info->access->kinds, field.nullable));
+      case Encoding::kNodes:
+        return List(field, value, node);
+      case Encoding::kInline:
+        return ReadInline(kind, *info, value, node);
+      case Encoding::kInlineDataType:
+        if (AsDataType(value).is_void() && field.nullable) return;
+        return info->SetChild(node, 0, ir::PrimType::Get(AsDataType(value)));
+      case Encoding::kInlineHandle:
+        return info->SetChild(node, 0, ir::StringType::Get());
+      case Encoding::kString:
+        info->Write<std::string>(node) = NodeOf<ir::String>(value)->value;
+        return;
+      case Encoding::kName:
+        if (!IsNone(value))
+          info->Write<std::string>(node) = AsText(Value(Raw(value, field.type_key)));
+        return;
+      case Encoding::kInts:
+      case Encoding::kShape:
+      case Encoding::kPlacementSpecs:
+        info->Write<std::vector<int64_t>>(node) = Integers(field.encoding, value);
+        return;
+      case Encoding::kInteger:
+        info->Write<int64_t>(node) = Integer(value, node.To<ir::IntImm>().dtype());
+        return;
+      case Encoding::kMap:
+      case Encoding::kDictAttrs:
+        return info->SetChild(node, 0, OptionalMap(field.encoding, value));
+      case Encoding::kCallAttrs:
+        return info->SetChild(node, 0, CallAttrs(value, node.To<ir::Call>()));
+      case Encoding::kFunctions:
+        return Functions(value, static_cast<ir::IRModule&>(node));
+      case Encoding::kEmptyArray:
+      case Encoding::kEmptyMap:
+        if (Data(Raw(value), Shape::kArray).empty()) return;
+        Fail(Code::kUnsupported, "it can be read here only if it is empty");
+      case Encoding::kNone:
+      case Encoding::kUnit:
+      case Encoding::kShapeValues:
+      case Encoding::kGlobalsByName:
+      case Encoding::kSourceMap:
+        return;
+    }
+  }
+
+  static void MissingType(const FieldSchema& field) {
+    if (field.nullable) return;
+    Fail(Code::kUnsupported, "the expression has no type; normalize the IR before it is saved");
+  }
+
+  void List(const FieldSchema& field, const Scalar& value, Object& node) {
+    if (field.presence != nullptr) {
+      field.presence->Write<bool>(node) = IsNone(value) != field.present;
+      if (IsNone(value)) return;
+    }
+    size_t count = 0;
+    for (const Entry& item : Items(value)) {
+      field.info->SetChild(node, count++, Node(item.value, field.info->access->kinds));
+    }
+  }
+
+  std::vector<int64_t> Extents(const RawNode& shape) {
+    std::vector<int64_t> extents;
+    for (const Entry& item : Data(shape, Shape::kArray)) extents.push_back(AsInt(item.value));
+    frame_.extent.size += extents.size();
+    return extents;
+  }
+
+  std::vector<int64_t> Integers(Encoding encoding, const Scalar& index) {
+    if (encoding == Encoding::kShape) return Extents(Raw(index, key::kShape));
+    std::vector<int64_t> integers;
+    for (const Entry& item : Items(index)) {
+      if (encoding == Encoding::kInts) {
+        integers.push_back(NodeOf<ir::Int>(item.value)->value);
+        continue;
+      }
+      const RawNode& spec = Raw(item.value, key::kPlacementSpec);
+      const bool shards = AsInt(Member(spec, "kind")) == 0;
+      integers.push_back(shards ? AsInt(Member(spec, "axis")) : ir::Placement::kReplica);
+    }
+    return integers;
+  }
+
+  int64_t Integer(const Scalar& index, ir::DataType dtype) {
+    if (Raw(index).type != key::kBigInt) return NodeOf<ir::Int>(index)->value;
+    const std::string_view digits = AsText(Value(Raw(index)));
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+    if (error != std::errc() || end != digits.end() || dtype != ir::DataType::UInt(64)) {
+      Fail(Code::kUnsupported, "the integer `{:.80}` does not fit 64 bits", digits);
+    }
+    return static_cast<int64_t>(value);
+  }
+
+  Ref<ir::Map> OptionalMap(Encoding encoding, const Scalar& index) {
+    if (IsNone(index)) return nullptr;
+    Ref<ir::Map> map = NodeOf<ir::Map>(
+        encoding == Encoding::kMap ? index : Member(Raw(index, ir::Attrs::kFreeForm), "__dict__"));
+    return map->size() > 0 ? map : nullptr;
+  }
+
+  void Functions(const Scalar& index, ir::IRModule& module) {
+    const auto entries = Pairs(Raw(index, ir::TypeKey(Kind::kMap)));
+    std::vector<std::pair<Ref<ir::GlobalVar>, Ref<ir::BaseFunc>>> functions;
+    for (size_t i = 0; i < entries.size(); i += 2) {
+      Ref<ir::GlobalVar> global = NodeOf<ir::GlobalVar>(entries[i].value);
+      functions.emplace_back(std::move(global), NodeOf<ir::BaseFunc>(entries[i + 1].value));
+    }
+    std::ranges::sort(functions, {}, [](const auto& entry) -> const std::string& {
+      return entry.first->name_hint;
+    });
+    for (auto& [global, function] : functions) {
+      module.globals.push_back(std::move(global));
+      module.functions.push_back(std::move(function));
+    }
+  }
+
+  const Document& document_;
+  Version version_;
+  Schema schema_;
+  OperatorRegistry operators_;
+  uint64_t size_limit_;
+  std::vector<Decoded> decoded_;
+  std::unordered_map<std::string_view, Kind> kinds_;
+  Frame frame_;
+  uint64_t entries_read_ = 0;
+};
+
+/// `0.27.0.post1` and `0.27.dev0` are 0.27. A graph that does not say is the newest.
+Version VersionOf(const Document& document) {
+  const auto* name = std::get_if<std::string_view>(&document.tvm_version);
+  if (name == nullptr) return dialect::kNewest;
+  const std::string_view release = name->substr(0, name->find('.', name->find('.') + 1));
+  if (const auto version = dialect::ParseVersion(release)) return *version;
+  Fail(Code::kUnsupported, "the graph is from TVM `{:.80}`; only {} to {} can be read", *name,
+       dialect::Name(dialect::kOldest), dialect::Name(dialect::kNewest));
+}
+
+}  // namespace
+
+Graph LoadGraph(std::string_view text) {
+  const Document document = Document::Parse(text);
+  if (!std::holds_alternative<int64_t>(document.root_index) || document.nodes.empty()) {
+    Fail(Code::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
+  }
+  if (document.format != Scalar() && document.format != Scalar(int64_t{kGraphFormat})) {
+    Fail(Code::kUnsupported, "only graphs whose `tvmscript_format` is {} can be read",
+         kGraphFormat);
+  }
+  const Version version = VersionOf(document);
+  return {GraphReader(document, version, text.size()).Read(), version};
+}
+
+}  // namespace tvmscript::json
