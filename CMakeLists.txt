@@ -25,8 +25,8 @@ tvmscript_grammar(tvmscript_syntax PythonParser)
 tvmscript_program(tvmscript tools/cli USES eval print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 
-if(TVMSCRIPT_TESTS)
-  find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.8...<3.14 COMPONENTS Interpreter)
+if(TVMSCRIPT_TESTS AND Python3_FOUND)
   add_test(NAME compare_cpython
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/compare_cpython.py
             --probe $<TARGET_FILE:parse_probe> --this-python --corruptions 5000)

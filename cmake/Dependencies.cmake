@@ -38,6 +38,7 @@ target_link_libraries(tvmscript_antlr INTERFACE
   $<IF:$<BOOL:${TVMSCRIPT_STATIC}>,${ANTLR_ARCHIVE},${ANTLR_LIBRARY}>)
 if(EXISTS ${ANTLR_INCLUDE}/support/guid.h)  # Runtimes before 4.10.
   set(ANTLR_OLD_RUNTIME ON)
+  target_include_directories(tvmscript_antlr BEFORE INTERFACE cmake/old_antlr)
   target_compile_options(tvmscript_antlr INTERFACE -fno-char8_t)
   target_link_libraries(tvmscript_antlr INTERFACE uuid)
 endif()

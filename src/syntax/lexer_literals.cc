@@ -150,9 +150,10 @@ void Lexer::SkipBrokenString(Quote quote) {
   while (!brackets_.empty() && brackets_.back().offset >= line) brackets_.pop_back();
 }
 
-/// Lexes text and fields, up to the closing quote or the `}` after a format. False on a mistake.
+/// Lexes text and fields, up to the closing quote or the end of a format. False on a mistake.
 bool Lexer::LexFormattedText(Quote quote, bool in_format) {
   const uint8_t flags = quote.flags | Token::kNeedsDecoding;
+  bool has_field = false;
   for (const char* at = at_;;) {
     const bool brace = *at == '{' || *at == '}';
     const bool unclosed = *at == '\0' || (IsLineEnd(*at) && !quote.triple());
@@ -166,10 +167,12 @@ bool Lexer::LexFormattedText(Quote quote, bool in_format) {
       if (at != at_) Emit(kFStringText, at, 0, flags);
       if (*at != '{') break;
       if (!LexField(quote)) return false;
+      has_field = true;
       at = at_;
     }
   }
-  if (in_format) return *at_ == '}';
+  // CPython lets a line end between a format and its `}`, unless the format holds a field.
+  if (in_format) return at_[has_field ? 0 : std::strspn(at_, " \t\f\r\n")] == '}';
   if (quote.StandsAt(at_)) return true;
   if (*at_ == '}') Reject({Offset(at_), Offset(at_ + 1)}, "a `}` in an f-string must be doubled");
   RejectUnclosedString(quote);

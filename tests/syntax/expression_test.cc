@@ -86,6 +86,7 @@ TEST(Expression, FormattedStrings) {
       {"f'{a!s:>{b}x}'", "(FString (Field !s a (FString '>' (Field b _) 'x')))"},
       {"f'a{b = }'", "(FString 'ab = ' (Field !r b _))"},
       {"f'{b=:3}'", "(FString 'b=' (Field b (FString '3')))"},
+      {"f'{a:x\n}'", "(FString (Field a (FString 'x')))"},
       {"f'{a:=1}'", "(FString (Field a (FString '=1')))"},
       {"f'{f'{a['b']}'}'", "(FString (Field (FString (Field (Subscript a 'b') _)) _))"},
   });

@@ -24,28 +24,28 @@ enum class Kind : uint8_t {
   kFalse,
   kNone,
   kEllipsis,
-  kFString,        ///< (kString | kField)*
-  kField,          ///< value, kFString? format; `op` is the conversion. `{x=}` is spelt out.
-  kAttribute,      ///< value, kName
-  kSubscript,      ///< value, index (a kTuple if there is a comma or a star)
-  kSlice,          ///< lower?, upper?, step?
-  kCall,           ///< callee, (expression | kStarred | kKeyword | kDoubleStarred)*
-  kKeyword,        ///< kName, value
-  kStarred,        ///< value
-  kDoubleStarred,  ///< value
-  kUnary,          ///< operand; `op`
-  kBinary,         ///< left, right; `op`
-  kBoolean,        ///< two or more operands; `op` is kAnd or kOr
-  kCompare,        ///< left, kComparison+
-  kComparison,     ///< right; `op`
-  kConditional,    ///< then, condition, otherwise
-  kLambda,         ///< kParameters, body
-  kNamed,          ///< kName, value: `name := value`
-  kTuple,          ///< item*
-  kList,           ///< item*
-  kSet,            ///< item*
-  kDict,           ///< (kPair | kDoubleStarred)*
-  kPair,           ///< key, value
+  kFString,            ///< (kString | kField)*
+  kField,              ///< value, kFString? format; `op` is the conversion. `{x=}` is spelt out.
+  kAttribute,          ///< value, kName
+  kSubscript,          ///< value, index (a kTuple if there is a comma or a star)
+  kSlice,              ///< lower?, upper?, step?
+  kCall,               ///< callee, (expression | kStarred | kKeyword | kDoubleStarred)*
+  kKeyword,            ///< kName, value
+  kStarred,            ///< value
+  kDoubleStarred,      ///< value
+  kUnary,              ///< operand; `op`
+  kBinary,             ///< left, right; `op`
+  kBoolean,            ///< two or more operands; `op` is kAnd or kOr
+  kCompare,            ///< left, kComparison+
+  kComparison,         ///< right; `op`
+  kConditional,        ///< then, condition, otherwise
+  kLambda,             ///< kParameters, body
+  kNamed,              ///< kName, value: `name := value`
+  kTuple,              ///< item*
+  kList,               ///< item*
+  kSet,                ///< item*
+  kDict,               ///< (kPair | kDoubleStarred)*
+  kPair,               ///< key, value
   kListComprehension,  ///< element, kForClause+
   kSetComprehension,   ///< element, kForClause+
   kDictComprehension,  ///< kPair, kForClause+
@@ -70,28 +70,28 @@ enum class Kind : uint8_t {
   kAsPattern,       ///< pattern, kName; other patterns are the expressions that they look like
 
   // Statements.
-  kModule,        ///< statement*
-  kExpression,    ///< value
-  kAssign,        ///< target+, value
-  kAnnotated,     ///< target, annotation, value?
-  kAugmented,     ///< target, value; `op`
-  kFunction,      ///< kDecorators, kName, kTypeParameters, kParameters, returns?, kBlock
-  kClass,         ///< kDecorators, kName, kTypeParameters, kArguments, kBlock
-  kTypeAlias,     ///< kName, kTypeParameters, value
-  kReturn,        ///< value?
-  kIf,            ///< condition, kBlock, kBlock?; `elif` is a kBlock that holds one kIf
-  kFor,           ///< target, iterable, kBlock, kBlock?
-  kWhile,         ///< condition, kBlock, kBlock?
-  kWith,          ///< kWithItem+, kBlock
-  kMatch,         ///< subject, kCase+
-  kTry,           ///< kBlock, kHandler*, else kBlock?, finally kBlock?
-  kRaise,         ///< exception?, cause?
-  kAssert,        ///< condition, message?
-  kDelete,        ///< target+
-  kImport,        ///< kAlias+
-  kImportFrom,    ///< kInteger count of leading dots, kDottedName, kAlias+
-  kGlobal,        ///< kName+
-  kNonlocal,      ///< kName+
+  kModule,      ///< statement*
+  kExpression,  ///< value
+  kAssign,      ///< target+, value
+  kAnnotated,   ///< target, annotation, value?
+  kAugmented,   ///< target, value; `op`
+  kFunction,    ///< kDecorators, kName, kTypeParameters, kParameters, returns?, kBlock
+  kClass,       ///< kDecorators, kName, kTypeParameters, kArguments, kBlock
+  kTypeAlias,   ///< kName, kTypeParameters, value
+  kReturn,      ///< value?
+  kIf,          ///< condition, kBlock, kBlock?; `elif` is a kBlock that holds one kIf
+  kFor,         ///< target, iterable, kBlock, kBlock?
+  kWhile,       ///< condition, kBlock, kBlock?
+  kWith,        ///< kWithItem+, kBlock
+  kMatch,       ///< subject, kCase+
+  kTry,         ///< kBlock, kHandler*, else kBlock?, finally kBlock?
+  kRaise,       ///< exception?, cause?
+  kAssert,      ///< condition, message?
+  kDelete,      ///< target+
+  kImport,      ///< kAlias+
+  kImportFrom,  ///< kInteger count of leading dots, kDottedName, kAlias+
+  kGlobal,      ///< kName+
+  kNonlocal,    ///< kName+
   kPass,
   kBreak,
   kContinue,
@@ -156,6 +156,12 @@ struct Node {
 };
 
 /// The children of a `kFunction` or a `kClass`, by index.
-enum DefinitionPart : uint8_t { kDecoratorsPart, kNamePart, kTypeParametersPart, kParametersPart, kReturnsPart };
+enum DefinitionPart : uint8_t {
+  kDecoratorsPart,
+  kNamePart,
+  kTypeParametersPart,
+  kParametersPart,
+  kReturnsPart
+};
 
 }  // namespace tvmscript::syntax
