@@ -42,8 +42,6 @@ void Check(const ir::Object& /*node*/) {}
 void Check(const ir::BufferType& type) {
   RequireScalars(type.shape);
   RequireScalars(type.strides);
-  Require(type.strides.empty() || type.strides.size() == type.shape.size(),
-          "there must be a stride for each dimension, or none");
 }
 
 void Check(const ir::ShapeType& type) {

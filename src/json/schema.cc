@@ -80,6 +80,7 @@ constexpr Amendment kExtraFields[] = {
     {ir::Stmt::kKinds, "span", Encoding::kNone, Since(Version::k27)},
     {ir::Binding::kKinds, "span", Encoding::kNone, Since(Version::k27)},
     {{Kind::kRange}, "span", Encoding::kNone, Since(Version::k27)},
+    {{Kind::kCommReducer}, "span", Encoding::kNone, Since(Version::k27)},
     {ir::Object::kKinds, "span", Encoding::kNone, Until(Version::k26)},
     {{Kind::kShapeExpr}, "values", Encoding::kShapeValues},
     {{Kind::kTensorRegion}, "ty", Encoding::kUnit, {}, {}, "tirx.BufferRegionType"},
