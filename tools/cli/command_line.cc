@@ -1,0 +1,213 @@
+#include "command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "tvmscript/dialect/version.h"
+
+namespace tvmscript::cli {
+namespace {
+
+constexpr const char* kPrinterGroup = "Printer options";
+constexpr int kHelpColumn = 30;
+constexpr int kWidestIndent = 16;
+
+/// An option whose value `read` stores. If it cannot, the error says what was `expected`.
+CLI::Option* AddOption(CLI::App& app, const std::string& name, const std::string& value_name,
+                       const std::string& help, const std::string& expected,
+                       const std::function<bool(const std::string&)>& read) {
+  const auto read_all = [=](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (!read(value)) {
+        throw CLI::ValidationError(name, "expected " + expected + ", not `" + value + "`");
+      }
+    }
+    return true;
+  };
+  return app.add_option(name, read_all, help)->type_name(value_name);
+}
+
+template <class Enum>
+CLI::Option* AddChoice(CLI::App& app, const std::string& name, Enum& target,
+                       const std::vector<std::pair<std::string, Enum>>& choices,
+                       const std::string& help) {
+  const std::string names = CLI::detail::join(
+      choices, [](const auto& choice) { return choice.first; }, "|");
+  return AddOption(app, name, names, help, names, [&target, choices](const std::string& value) {
+    const auto found = std::find_if(choices.begin(), choices.end(),
+                                    [&](const auto& choice) { return choice.first == value; });
+    if (found != choices.end()) target = found->second;
+    return found != choices.end();
+  });
+}
+
+bool IsIdentifier(std::string_view text) {
+  const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; };
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
+         std::all_of(text.begin(), text.end(), is_word);
+}
+
+/// How to read a file: for every command.
+void AddInputOptions(CLI::App& app, InputOptions& options) {
+  const std::string range = Name(dialect::kOldest) + " to " + Name(dialect::kNewest);
+  AddOption(app, "--tvm-version", "VERSION",
+            "The release of TVM, " + range + " [default: told from each file]", range,
+            [&options](const std::string& value) {
+              options.evaluation.version = dialect::ParseVersion(value);
+              return options.evaluation.version.has_value();
+            });
+  AddOption(app, "-D,--define", "NAME=VALUE",
+            "Set a name that a definition captures to a Python literal or a string", "NAME=VALUE",
+            [&options](const std::string& value) {
+              const size_t equals = value.find('=');
+              const std::string name = value.substr(0, equals);
+              if (equals == std::string::npos || !IsIdentifier(name)) return false;
+              options.evaluation.defines.push_back({name, value.substr(equals + 1)});
+              return true;
+            })
+      ->take_all();
+  app.add_option("--stdin-filename", options.stdin_filename, "The path that `-` stands for")
+      ->type_name("PATH");
+}
+
+/// One file and the definitions in it: for commands that write the IR out.
+void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
+  app.add_option("FILE", path, "A Python file, a .json graph, or `-` for standard input")
+      ->type_name("")
+      ->required();
+  app.add_option("--name", options.evaluation.name,
+                 "Only `f`, `factory.f`, `Module.f` or the definition at a line number")
+      ->type_name("NAME");
+  AddInputOptions(app, options);
+}
+
+void AddPrinterOptions(CLI::App& app, print::Options& options) {
+  const auto name = [&](const char* flag, std::string& target, const char* help) {
+    app.add_option(flag, target, help)->type_name("NAME")->group(kPrinterGroup);
+  };
+  const auto dtype = [&](const char* flag, ir::DataType& target, const char* help) {
+    const auto read = [&target](const std::string& value) {
+      const std::optional<ir::DataType> parsed = ir::DataType::Parse(value);
+      target = parsed.value_or(target);
+      return parsed.has_value();
+    };
+    AddOption(app, flag, "DTYPE", help, "a dtype", read)->group(kPrinterGroup);
+  };
+  const auto flag = [&](const char* spelling, bool& target, const char* help) {
+    const auto flip = [&target, value = !target] { target = value; };
+    app.add_flag_callback(spelling, flip, help)->group(kPrinterGroup);
+  };
+  name("--print-as", options.name, "The name to print for the module or function");
+  name("--module-alias", options.module_alias,
+       "What functions call their module; empty for its name [default: cls]");
+  name("--ir-prefix", options.ir_prefix, "The name of the IR dialect [default: I]");
+  name("--tir-prefix", options.tir_prefix, "The name of the TIR dialect [default: T]");
+  name("--relax-prefix", options.relax_prefix, "The name of the Relax dialect [default: R]");
+  AddOption(app, "--indent", "SPACES", "The width of one level [default: 4]",
+            "1 to " + std::to_string(kWidestIndent),
+            [&indent = options.indent](const std::string& value) {
+              return CLI::detail::lexical_cast(value, indent) && indent >= 1 &&
+                     indent <= kWidestIndent;
+            })
+      ->group(kPrinterGroup);
+  dtype("--int-dtype", options.int_dtype, "Integers that print as bare numbers [default: int32]");
+  dtype("--float-dtype", options.float_dtype, "Floats that print as bare numbers [default: none]");
+  flag("--no-sugar", options.sugar, "Spell out `T.grid`, `T.axis.remap` and the root block");
+  flag("--no-inferred-types", options.inferred_types, "Leave out Relax types that can be inferred");
+  flag("--type-params", options.type_params, "Write `def f[n]` in place of `TypeVar`");
+  flag("--line-numbers", options.line_numbers, "Number the lines");
+  flag("--show-meta", options.show_meta, "Put tensor constants in a `metadata` table");
+  flag("--imports", options.imports, "Write real imports, so that Python can load the text");
+}
+
+void Declare(CLI::App& app, PrintCommand& command) {
+  AddSelection(app, command.path, command.input);
+  AddPrinterOptions(app, command.printer);
+}
+
+void Declare(CLI::App& app, DumpCommand& command) {
+  AddSelection(app, command.path, command.input);
+  AddChoice(app, "--format", command.format,
+            {{"tree", DumpFormat::kTree}, {"tvm", DumpFormat::kTvm}},
+            "Nested with spans, or the graph that `tvm.ir.load_json` reads [default: tree]");
+}
+
+void Declare(CLI::App& app, CheckCommand& command) {
+  app.add_option("PATH", command.paths,
+                 "Files, folders to search for .py files, or `-` for standard input [default: .]")
+      ->type_name("");
+  AddInputOptions(app, command.input);
+  AddChoice(app, "--output-format", command.format,
+            {{"text", OutputFormat::kText}, {"json", OutputFormat::kJson}},
+            "How to write the findings [default: text]");
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("-V,--version", "tvmscript " TVMSCRIPT_VERSION);
+    app_.footer("Exit status: 0 clean, 1 findings, 2 misuse or failure.");
+    app_.option_defaults()->take_last();
+    app_.get_formatter()->column_width(kHelpColumn);
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app_.require_subcommand(0, 1);
+    app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+      return "error: " + std::string(error.what()) + "\nRun with `--help` for the usage.\n";
+    });
+    AddColour(app_);
+
+    Add<PrintCommand>("print", "Print a file's definitions as TVM's canonical text");
+    Add<CheckCommand>("check", "Report the mistakes in files, without running them");
+    Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
+  }
+
+  Status Dispatch(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      std::ostringstream text;
+      const bool asked = app_.exit(error, text, text) == 0;
+      const Console console(colour_);
+      (asked ? console.out : console.err).Write(text.str());
+      return asked ? Status::kClean : Status::kFailure;
+    }
+    const Console console(colour_);
+    if (chosen_) return chosen_(console);
+    console.err.Write(app_.help());
+    return Status::kFailure;
+  }
+
+ private:
+  void AddColour(CLI::App& app) {
+    AddChoice(app, "--color", colour_,
+              {{"auto", Colour::kAuto}, {"always", Colour::kAlways}, {"never", Colour::kNever}},
+              "When to use colour [default: on a terminal, unless NO_COLOR is set]");
+  }
+
+  template <class Command>
+  void Add(const std::string& name, const std::string& summary) {
+    CLI::App& app = *app_.add_subcommand(name, summary)->group("Commands");
+    const auto command = std::make_shared<Command>();
+    Declare(app, *command);
+    AddColour(app);
+    app.callback([this, command] {
+      chosen_ = [command](const Console& console) { return Run(*command, console); };
+    });
+  }
+
+  CLI::App app_{"Reads, checks and prints TVMScript without running Python or TVM.", "tvmscript"};
+  Colour colour_ = Colour::kAuto;
+  std::function<Status(const Console&)> chosen_;
+};
+
+}  // namespace
+
+Status RunCommandLine(int argc, const char* const* argv) {
+  return CommandLine().Dispatch(argc, argv);
+}
+
+}  // namespace tvmscript::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "console.h"
+#include "input.h"
+#include "tvmscript/print/print.h"
+
+/// Each command's arguments and entry point. Only command_line.cc sees CLI11, which is slow to
+/// compile.
+namespace tvmscript::cli {
+
+/// The exit status. Of two outcomes, the greater counts.
+enum class Status : uint8_t {
+  kClean = 0,
+  kFindings = 1,  ///< The input has errors or warnings.
+  kFailure = 2,   ///< Misuse, or the command could not do its work.
+};
+
+struct PrintCommand {
+  std::string path;
+  InputOptions input;
+  print::Options printer;
+};
+Status Run(const PrintCommand& command, const Console& console);
+
+enum class DumpFormat : uint8_t { kTree, kTvm };
+
+struct DumpCommand {
+  std::string path;
+  InputOptions input;
+  DumpFormat format = DumpFormat::kTree;
+};
+Status Run(const DumpCommand& command, const Console& console);
+
+enum class OutputFormat : uint8_t { kText, kJson };
+
+struct CheckCommand {
+  std::vector<std::string> paths = {"."};
+  InputOptions input;
+  OutputFormat format = OutputFormat::kText;
+};
+Status Run(const CheckCommand& command, const Console& console);
+
+}  // namespace tvmscript::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "tvmscript/base/diagnostic.h"
+
+namespace tvmscript::cli {
+
+enum class Colour : uint8_t { kAuto, kAlways, kNever };
+
+/// Standard output or standard error, unbuffered.
+class Stream {
+ public:
+  Stream(int descriptor, Colour colour);
+
+  [[nodiscard]] bool colour() const { return colour_; }
+
+  /// Text for a reader that has left, as `head` does, is dropped. Any other failure throws
+  /// `std::system_error`.
+  void Write(std::string_view text) const;
+  void Report(const Diagnostics& diagnostics) const;
+
+ private:
+  int descriptor_;
+  bool colour_;
+};
+
+struct Console {
+  explicit Console(Colour colour);
+  Stream out;
+  Stream err;
+};
+
+}  // namespace tvmscript::cli

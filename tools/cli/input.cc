@@ -1,0 +1,85 @@
+#include "input.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "graph_input.h"
+#include "tvmscript/base/error.h"
+#include "tvmscript/base/file.h"
+
+namespace tvmscript::cli {
+namespace {
+
+/// ` -D n=... -D dtype=...`
+std::string SuggestDefines(const std::vector<eval::Gap>& gaps) {
+  std::string flags;
+  for (const eval::Gap& gap : gaps) {
+    const std::string flag = fmt::format(" -D {}=...", gap.name);
+    if (!gap.name.empty() && flags.find(flag) == std::string::npos) flags += flag;
+  }
+  return flags;
+}
+
+Diagnostic DescribeGaps(const Source& source, const eval::Definition& definition) {
+  const std::string flags = SuggestDefines(definition.gaps);
+  std::string message =
+      fmt::format("`{}` depends on values that the file does not give", definition.name);
+  if (!flags.empty()) message += fmt::format("; set them with `{}`", flags.substr(1));
+  Diagnostic diagnostic =
+      Diagnostic::At(Code::kUnknownValue, source, definition.name_span, std::move(message));
+  for (const eval::Gap& gap : definition.gaps) diagnostic.related.push_back(gap.origin);
+  return diagnostic;
+}
+
+}  // namespace
+
+std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& options) {
+  auto input = std::make_unique<Input>();
+  try {
+    input->source = ReadSource(path);
+  } catch (const Error& error) {
+    input->source = std::make_unique<Source>(path, "");
+    input->readable = false;
+    input->result.diagnostics = {Diagnostic::At(error.code(), *input->source, {}, error.what())};
+    return input;
+  }
+  if (path == "-" && !options.stdin_filename.empty()) {
+    input->source = std::make_unique<Source>(options.stdin_filename, input->source->text());
+  }
+  if (IsGraph(*input->source)) {
+    input->result = ReadGraph(*input->source, options.evaluation);
+    return input;
+  }
+  input->tree = syntax::Parse(*input->source);
+  input->result = eval::Evaluate(*input->tree, options.evaluation);
+  return input;
+}
+
+bool RequireWholeDefinitions(Input& input) {
+  const Source& source = *input.source;
+  Diagnostics& diagnostics = input.result.diagnostics;
+  const bool had_errors = HasErrors(diagnostics);
+  for (const eval::Definition& definition : input.result.definitions) {
+    if (!definition.gaps.empty()) {
+      diagnostics.push_back(DescribeGaps(source, definition));
+    } else if (!definition.ir && !had_errors) {
+      diagnostics.push_back(Diagnostic::At(Code::kUnsupported, source, definition.name_span,
+                                           fmt::format("cannot build `{}`", definition.name)));
+    }
+  }
+  if (input.result.definitions.empty() && !had_errors) {
+    diagnostics.push_back(
+        Diagnostic::At(Code::kNoDefinition, source, {},
+                       "the file has no `@I.ir_module`, `@T.prim_func` or `@R.function`"));
+  }
+  return !HasErrors(diagnostics);
+}
+
+void Abandon([[maybe_unused]] std::unique_ptr<Input> input) {
+#ifndef __SANITIZE_ADDRESS__
+  [[maybe_unused]] const Input* const abandoned = input.release();
+#endif
+}
+
+}  // namespace tvmscript::cli

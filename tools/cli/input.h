@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "tvmscript/base/source.h"
+#include "tvmscript/eval/evaluate.h"
+#include "tvmscript/syntax/tree.h"
+
+/// From a path to definitions, for every command.
+namespace tvmscript::cli {
+
+struct InputOptions {
+  /// What to call standard input; empty for `<stdin>`.
+  std::string stdin_filename;
+  eval::Options evaluation;
+};
+
+/// One file, with everything that its definitions and diagnostics point into.
+struct Input {
+  /// Empty, but named, if the file is not `readable`.
+  std::unique_ptr<Source> source;
+  bool readable = true;
+  std::optional<syntax::Tree> tree;
+  eval::Result result;
+};
+
+/// Reads and evaluates the file at `path`, or standard input for `-`. Whatever goes wrong is among
+/// the result's diagnostics.
+std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& options);
+
+/// For commands that write the IR out. Adds an error if the file has no definition, and one for
+/// each definition that is not whole. True if the input then has no error.
+bool RequireWholeDefinitions(Input& input);
+
+/// Leaves the last input to the system, which frees a process far faster than destructors do.
+void Abandon(std::unique_ptr<Input> input);
+
+}  // namespace tvmscript::cli

@@ -1,0 +1,52 @@
+#include <string>
+#include <vector>
+
+#include "commands.h"
+#include "tvmscript/base/error.h"
+#include "tvmscript/syntax/highlight.h"
+
+namespace tvmscript::cli {
+namespace {
+
+/// The text of each definition. One that has no text adds an error to the input.
+std::vector<std::string> PrintDefinitions(Input& input, print::Options options) {
+  options.version = input.result.version;
+  std::vector<std::string> texts;
+  for (const eval::Definition& definition : input.result.definitions) {
+    try {
+      texts.push_back(print::Print(*definition.ir, options));
+    } catch (const Error& error) {
+      input.result.diagnostics.push_back(
+          Diagnostic::At(error.code(), *input.source, definition.name_span, error.what()));
+    }
+  }
+  return texts;
+}
+
+void WriteTexts(const std::vector<std::string>& texts, const Stream& out) {
+  for (const std::string& text : texts) {
+    if (out.colour()) {
+      out.Write(syntax::Highlight(text));
+    } else {
+      out.Write(text);
+    }
+    out.Write(&text == &texts.back() ? "\n" : "\n\n");
+  }
+}
+
+}  // namespace
+
+Status Run(const PrintCommand& command, const Console& console) {
+  std::unique_ptr<Input> input = ReadInput(command.path, command.input);
+  std::vector<std::string> texts;
+  if (RequireWholeDefinitions(*input)) texts = PrintDefinitions(*input, command.printer);
+
+  console.err.Report(input->result.diagnostics);
+  if (!input->readable) return Status::kFailure;
+  if (HasErrors(input->result.diagnostics)) return Status::kFindings;
+  WriteTexts(texts, console.out);
+  Abandon(std::move(input));
+  return Status::kClean;
+}
+
+}  // namespace tvmscript::cli
