@@ -1,0 +1,328 @@
+#include "tvmscript/eval/detect_version.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "eval/version_markers.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using dialect::Since;
+using dialect::Until;
+using dialect::Version;
+using dialect::Versions;
+using syntax::Kind;
+using syntax::Node;
+using Weight = VersionMarker::Weight;
+using enum dialect::Version;
+
+Versions Intersect(Versions a, Versions b) {
+  return {std::max(a.first, b.first), std::min(a.last, b.last)};
+}
+
+bool IsEmpty(Versions versions) { return versions.first > versions.last; }
+
+std::string_view LastPart(std::string_view path) { return path.substr(path.rfind('.') + 1); }
+
+/// Whether `path` is `module` or lies inside it.
+bool IsWithin(std::string_view path, std::string_view module) {
+  return path.starts_with(module) && (path.size() == module.size() || path[module.size()] == '.');
+}
+
+/// What the markers call the module at `path`; empty if they never name it.
+std::string_view RootName(std::string_view path) {
+  if (path == "tvm") return "tvm";
+  const std::string_view last = LastPart(path);
+  const std::string_view parent = path.substr(0, path.rfind('.'));
+  if (parent != "tvm.script" && parent != "tvm.script.parser") return "";
+  if (last == "tir" || last == "tirx") return "T";
+  if (last == "relax") return "R";
+  return last == "ir" ? "I" : "";
+}
+
+/// One place that speaks for some releases.
+struct Evidence {
+  Versions versions;
+  Weight weight = Weight::kProof;
+  Span span;
+
+  [[nodiscard]] bool is_proof() const { return weight <= Weight::kProof; }
+};
+
+/// Finds the first use of each marker. The imports are always read. The rest of the tree is walked
+/// only while an identifier of the file could still change the answer, which in a dump is seldom.
+class Search {
+ public:
+  explicit Search(const syntax::Tree& tree) : tree_(tree) {
+    for (const std::string_view root : {"I", "T", "R"}) {
+      if (const auto symbol = tree.Find(root)) roots_.push_back({*symbol, root});
+    }
+  }
+
+  std::vector<Evidence> Run() && {
+    ReadCommentedImports();
+    if (tree_.Find("tvm") || tree_.Find("tilelang")) ReadImports(tree_.root(), Weight::kImport);
+    ChooseCandidates();
+    Walk(tree_.root());
+    return std::move(found_);
+  }
+
+ private:
+  struct Root {
+    syntax::Symbol symbol = 0;
+    std::string_view name;
+  };
+
+  /// A marker that has not been found, though the file has its identifier.
+  struct Candidate {
+    const VersionMarker* marker = nullptr;
+    syntax::Symbol symbol = 0;
+  };
+
+  void Add(Versions versions, Weight weight, Span span) {
+    found_.push_back({versions, weight, span});
+    if (found_.back().is_proof()) proven_ = Intersect(proven_, versions);
+  }
+
+  void AddImport(std::string_view path, Weight weight, Span span) {
+    for (const VersionMarker& marker : VersionMarkers()) {
+      if (marker.weight == Weight::kImport && IsWithin(path, marker.path)) {
+        Add(marker.versions, weight, span);
+      }
+    }
+  }
+
+  /// A dump has its imports as comments: `# from tvm.script import tir as T`.
+  void ReadCommentedImports() {
+    constexpr std::string_view kFrom = "# from ";
+    constexpr std::string_view kImport = " import ";
+    const Node& root = tree_.root();
+    Span tirx;
+    for (const Span comment : tree_.comments()) {
+      if (root.count > 0 && comment.begin > root.back().span.begin) break;
+      const std::string_view text = tree_.source().Text(comment);
+      const size_t import = text.find(kImport);
+      if (!text.starts_with(kFrom) || import == text.npos || import < kFrom.size()) continue;
+      const std::string_view names = text.substr(import + kImport.size());
+      const std::string path =
+          fmt::format("{}.{}", text.substr(kFrom.size(), import - kFrom.size()),
+                      names.substr(0, names.find(' ')));
+      printed_ |= IsWithin(path, "tvm.script");
+      if (path == "tvm.script.tirx") tirx = comment;
+      if (path == "typing.TypeVar") Add(Since(k27), Weight::kHint, comment);
+      // An import that someone has commented out proves nothing beside a real one.
+      AddImport(path, tree_.Find("script") ? Weight::kHint : Weight::kImport, comment);
+    }
+    // From 0.25, the printer writes the `Axis` import under that of `tirx`.
+    if (!tirx.empty() && proven_.first == k24) Add(Until(k24), Weight::kPrinted, tirx);
+  }
+
+  [[nodiscard]] std::string Dotted(const Node& name) const {
+    std::string path;
+    for (const Node& part : name.children()) {
+      if (!path.empty()) path += '.';
+      path += tree_.Spelling(part.symbol());
+    }
+    return path;
+  }
+
+  void ReadAlias(const std::string& module, const Node& alias, Weight weight) {
+    const Node& name = alias[0];
+    if (name.count == 0) return AddImport(module, weight, alias.span);
+    const std::string path = module.empty() ? Dotted(name) : module + "." + Dotted(name);
+    AddImport(path, weight, name.span);
+
+    const bool renamed = alias[1].present();
+    const syntax::Symbol bound = (renamed ? alias[1] : name[0]).symbol();
+    const std::string_view root =
+        RootName(renamed || !module.empty() ? path : tree_.Spelling(bound));
+    std::erase_if(roots_, [&](const Root& other) { return other.symbol == bound; });
+    if (!root.empty()) roots_.push_back({bound, root});
+  }
+
+  void ReadImports(const Node& node, Weight weight) {
+    if (node.kind == Kind::kImport) {
+      for (const Node& alias : node.children()) ReadAlias("", alias, weight);
+    } else if (node.kind == Kind::kImportFrom) {
+      const std::string module = (node[0].integer() > 0 ? "." : "") + Dotted(node[1]);
+      for (const Node& alias : node.children().subspan(2)) ReadAlias(module, alias, weight);
+    } else if (node.kind >= Kind::kParameters) {
+      // An import that may fail, or is chosen by a test, is how one file serves several releases.
+      if (node.kind == Kind::kTry || node.kind == Kind::kIf) weight = Weight::kHint;
+      for (const Node& child : node.children()) ReadImports(child, weight);
+    }
+  }
+
+  void ChooseCandidates() {
+    for (const VersionMarker& marker : VersionMarkers()) {
+      if (marker.weight == Weight::kPrinted && !printed_) continue;
+      if (marker.weight == Weight::kImport && !tree_.Find("tvm")) continue;
+      const auto symbol =
+          tree_.Find(marker.keyword.empty() ? LastPart(marker.path) : marker.keyword);
+      const bool has_path = marker.path.empty() || tree_.Find(LastPart(marker.path));
+      if (symbol && has_path) candidates_.push_back({&marker, *symbol});
+    }
+    // Blocks need `s_tir=True` from 0.25.
+    if (const auto block = tree_.Find("sblock"); block && !tree_.Find("s_tir")) {
+      static constexpr VersionMarker kBareBlock{Until(k24), Weight::kHint, "T.sblock"};
+      candidates_.push_back({&kBareBlock, *block});
+    }
+    Reconsider();
+  }
+
+  /// The search is over once every marker that is left allows the newest proven version, and no
+  /// hint argues for an older one.
+  void Reconsider() {
+    const auto objects = [&](Versions versions, bool proof) {
+      return !versions.Contains(proven_.last) && (proof || !IsEmpty(Intersect(versions, proven_)));
+    };
+    const bool open =
+        IsEmpty(proven_) ||
+        std::ranges::any_of(candidates_,
+                            [&](const Candidate& c) {
+                              return objects(c.marker->versions, c.marker->is_proof());
+                            }) ||
+        std::ranges::any_of(found_, [&](const Evidence& e) { return objects(e.versions, false); });
+    if (!open) candidates_.clear();
+    wanted_.assign(candidates_.empty() ? 0 : tree_.spellings().size(), false);
+    for (const Candidate& candidate : candidates_) wanted_[candidate.symbol] = true;
+  }
+
+  /// Whether `node` spells `path`, or with an empty one, any member of a dialect.
+  [[nodiscard]] bool Spells(const Node& node, std::string_view path) const {
+    if (node.kind == Kind::kName) {
+      return std::ranges::any_of(roots_, [&](const Root& root) {
+        return root.symbol == node.symbol() &&
+               (path.empty() ? root.name != "tvm" : root.name == path);
+      });
+    }
+    if (node.kind != Kind::kAttribute) return false;
+    if (path.empty()) return Spells(node[0], path);
+    const size_t dot = path.rfind('.');
+    return dot != path.npos && tree_.Spelling(node[1].symbol()) == path.substr(dot + 1) &&
+           Spells(node[0], path.substr(0, dot));
+  }
+
+  /// Adds the candidates with the identifier `name` that `matches` accepts.
+  template <class Predicate>
+  void Confirm(const Node& name, Span span, Predicate matches) {
+    if (candidates_.empty() || !wanted_[name.symbol()]) return;
+    const size_t confirmed = std::erase_if(candidates_, [&](const Candidate& candidate) {
+      if (candidate.symbol != name.symbol() || !matches(*candidate.marker)) return false;
+      Add(candidate.marker->versions, candidate.marker->weight, span);
+      return true;
+    });
+    if (confirmed > 0) Reconsider();
+  }
+
+  void VisitCall(const Node& call) {
+    const Node& callee = call[0];
+    if (callee.kind != Kind::kAttribute) return;
+    Confirm(callee[1], call.span, [&](const VersionMarker& marker) {
+      return marker.keyword.empty() && marker.test != nullptr && Spells(callee, marker.path) &&
+             marker.test(call);
+    });
+    for (const Node& argument : call.children()) {
+      if (argument.kind != Kind::kKeyword) continue;
+      Confirm(argument[0], argument[0].span, [&](const VersionMarker& marker) {
+        return !marker.keyword.empty() && Spells(callee, marker.path) &&
+               (marker.test == nullptr || marker.test(argument[1]));
+      });
+    }
+  }
+
+  void Walk(const Node& node) {
+    if (node.kind == Kind::kCall) {
+      VisitCall(node);
+    } else if (node.kind == Kind::kAttribute) {
+      Confirm(node[1], node.span, [&](const VersionMarker& marker) {
+        return marker.keyword.empty() && marker.test == nullptr && Spells(node, marker.path);
+      });
+    }
+    for (const Node& child : node.children()) {
+      if (candidates_.empty()) return;
+      if (child.count != 0) Walk(child);
+    }
+  }
+
+  const syntax::Tree& tree_;
+  /// The names under which the file knows the roots of the markers' paths.
+  std::vector<Root> roots_;
+  bool printed_ = false;
+  std::vector<Candidate> candidates_;
+  /// By symbol, whether a candidate has it.
+  std::vector<bool> wanted_;
+  std::vector<Evidence> found_;
+  Versions proven_;
+};
+
+/// The version with the most imports on its side, then the most other proofs; then the newest.
+Version BestFit(const std::vector<Evidence>& found) {
+  const auto support = [&](Version version) {
+    std::pair<int, int> votes;
+    for (const Evidence& evidence : found) {
+      if (!evidence.is_proof() || !evidence.versions.Contains(version)) continue;
+      votes.first |= evidence.weight == Weight::kImport;
+      ++votes.second;
+    }
+    return votes;
+  };
+  Version best = dialect::kOldest;
+  for (auto minor = static_cast<int>(best); minor <= static_cast<int>(dialect::kNewest); ++minor) {
+    if (support(static_cast<Version>(minor)) >= support(best)) best = static_cast<Version>(minor);
+  }
+  return best;
+}
+
+std::string Describe(const Source& source, const Evidence& evidence) {
+  const std::string_view text = source.Text(evidence.span);
+  const bool old = evidence.versions.last != dialect::kNewest;
+  return fmt::format("`{}` needs TVM {} or {}", text.substr(0, text.find_first_of("\r\n")),
+                     Name(old ? evidence.versions.last : evidence.versions.first),
+                     old ? "earlier" : "later");
+}
+
+/// Points at the first proof against `version`, and at one that cannot hold together with it.
+Diagnostic DescribeConflict(const Source& source, std::vector<Evidence> found, Version version) {
+  std::erase_if(found, [](const Evidence& evidence) { return !evidence.is_proof(); });
+  const Evidence& stray = *std::ranges::find_if(
+      found, [&](const Evidence& evidence) { return !evidence.versions.Contains(version); });
+  const Evidence& rival = *std::ranges::find_if(found, [&](const Evidence& evidence) {
+    return IsEmpty(Intersect(evidence.versions, stray.versions));
+  });
+  Diagnostic finding =
+      Diagnostic::At(Code::kMixedVersions, source, stray.span,
+                     fmt::format("the file is between releases: {}, but {}; it is read as {}",
+                                 Describe(source, stray), Describe(source, rival), Name(version)));
+  finding.related.push_back({&source, rival.span, Describe(source, rival)});
+  return finding;
+}
+
+}  // namespace
+
+Version DetectVersion(const syntax::Tree& tree, Diagnostics& diagnostics) {
+  std::vector<Evidence> found = Search(tree).Run();
+  Versions allowed;
+  for (const Evidence& evidence : found) {
+    if (evidence.is_proof()) allowed = Intersect(allowed, evidence.versions);
+  }
+  if (IsEmpty(allowed)) {
+    const Version version = BestFit(found);
+    diagnostics.push_back(DescribeConflict(tree.source(), std::move(found), version));
+    return version;
+  }
+  // Where hints conflict, the one for the newer release is heard first.
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Evidence& e) { return e.versions.first; });
+  for (const Evidence& evidence : found) {
+    const Versions narrowed = Intersect(allowed, evidence.versions);
+    if (!IsEmpty(narrowed)) allowed = narrowed;
+  }
+  return allowed.last;
+}
+
+}  // namespace tvmscript::eval
