@@ -53,6 +53,8 @@ struct RelaxOperator : ir::Op {
   void (*adjust)(relax::CallBuilder&) = nullptr;
   Versions versions;
   bool pure = true;
+  /// Whether the result has a type even where an operand's is unknown, as for `call_tir`.
+  bool tolerates_unknown = false;
 };
 
 /// The row of a call's operator, or null if it calls something else.

@@ -1,0 +1,93 @@
+#include "dialect/relax/sizes.h"
+
+#include <algorithm>
+
+#include "tvmscript/arith/analyzer.h"
+#include "tvmscript/base/fail.h"
+
+namespace tvmscript::dialect::relax {
+namespace {
+
+/// Puts `question` to the context's analyzer, or to a new one if it has none.
+auto Ask(const RelaxTypeContext& context, const auto& question) {
+  if (arith::Analyzer* analyzer = context.analyzer()) return question(*analyzer);
+  arith::Analyzer blank;
+  return question(blank);
+}
+
+}  // namespace
+
+Size AsDimension(Size size) {
+  if (size->dtype().Agrees(ir::kInt64)) return size;
+  if (const auto value = ConstantOf(*size)) return Constant(*value);
+  Fail(Code::kTypeMismatch, "a size must be an `int64`, but `{}` is {}", Describe(*size),
+       size->ty ? "`" + Describe(*size->ty) + "`" : "not a scalar");
+}
+
+Ref<TensorType> Element::Sized(Sizes sizes) const {
+  for (Size& size : sizes) size = AsDimension(std::move(size));
+  const int64_t rank = Rank(sizes);
+  return Make<TensorType>(ir::ShapeExpr::Of(std::move(sizes)), dtype, vdevice, rank);
+}
+
+Size Product(std::span<const Size> sizes) {
+  Size product = Constant(1);
+  for (const Size& size : sizes) product = std::move(product) * size;
+  return product;
+}
+
+Size Prover::Simplify(Size size) const {
+  if (size->Is<ir::IntImm>() || size->Is<ir::Var>() || size->partial()) return size;
+  return Ask(context_, [&](arith::Analyzer& analyzer) { return analyzer.Simplify(*size); });
+}
+
+Size Prover::Simplify(Size size, const Size& fact) const {
+  if (size->Is<ir::IntImm>() || size->partial() || fact->partial()) return size;
+  return Ask(context_, [&](arith::Analyzer& analyzer) {
+    const arith::Analyzer::Constraint assumed(analyzer, *fact);
+    return analyzer.Simplify(*size);
+  });
+}
+
+bool Prover::Proves(const Size& condition) const {
+  if (const auto value = ConstantOf(*condition)) return *value != 0;
+  return !condition->partial() &&
+         Ask(context_, [&](arith::Analyzer& analyzer) { return analyzer.CanProve(*condition); });
+}
+
+bool Prover::Equal(const Size& a, const Size& b) const {
+  if (a == b) return true;
+  if (a->Is<ir::IntImm>() && b->Is<ir::IntImm>()) return ConstantOf(*a) == ConstantOf(*b);
+  return !a->partial() && !b->partial() &&
+         Ask(context_, [&](arith::Analyzer& analyzer) { return analyzer.CanProveEqual(*a, *b); });
+}
+
+bool Prover::Equal(const Sizes& a, const Sizes& b) const {
+  return std::ranges::equal(a, b, [this](const Size& x, const Size& y) { return Equal(x, y); });
+}
+
+bool Prover::Differ(const Size& a, const Size& b) const {
+  return a != b && Proves(arith::Apply(Kind::kNE, a, b));
+}
+
+bool Prover::Differ(const Sizes& a, const Sizes& b) const {
+  return !std::ranges::equal(a, b, [this](const Size& x, const Size& y) { return !Differ(x, y); });
+}
+
+bool Prover::MayDiffer(const Sizes& a, const Sizes& b) const {
+  return !std::ranges::equal(a, b,
+                             [this](const Size& x, const Size& y) { return !MayDiffer(x, y); });
+}
+
+bool Prover::Indivisible(const Size& size, const Size& divisor) const {
+  return Differ(arith::Apply(Kind::kFloorMod, size, divisor), Constant(0));
+}
+
+bool Prover::SameShape(const Expr& a, const Expr& b) const {
+  if (&a == &b) return true;
+  const auto* left = a.As<ir::ShapeExpr>();
+  const auto* right = b.As<ir::ShapeExpr>();
+  return left != nullptr && right != nullptr && Equal(left->values(), right->values());
+}
+
+}  // namespace tvmscript::dialect::relax
