@@ -42,6 +42,10 @@ constexpr std::pair<std::string_view, ir::Kind> kInlineTypes[] = {
     {"dtype", ir::Kind::kDataTypeValue},
 };
 
+/// The schemas whose `custom` fields are integers.
+constexpr std::string_view kCustomIntegers[] = {"relax.attrs.HintOnDeviceAttrs",
+                                                "relax.attrs.TopKAttrs"};
+
 }  // namespace
 
 std::string RegisteredName(const ir::Op& op, Version version) {
@@ -84,6 +88,9 @@ std::vector<AttrField> FieldsOfAttrs(const dialect::AttrsSchema& schema) {
   std::vector<AttrField> fields;
   for (const dialect::Parameter& parameter : dialect::ParseSignature(schema.fields)) {
     fields.push_back({parameter.name});
+    if (parameter.type == "custom" && std::ranges::count(kCustomIntegers, schema.type_key) > 0) {
+      fields.back().inline_kind = ir::Kind::kInt;
+    }
     for (const auto& [type, kind] : kInlineTypes) {
       if (parameter.type == type) fields.back().inline_kind = kind;
     }
