@@ -30,7 +30,9 @@ struct IterVar : Object {
     kTensorized,
   };
   /// As `T.iter_var` spells them.
-  static constexpr std::array<std::string_view, 9> kTypeNames{"DataPar", "ThreadIndex", "CommReduce", "Ordered", "DimInfo", "Unrolled", "Vectorized", "Parallelized", "Tensorized"};
+  static constexpr std::array<std::string_view, 9> kTypeNames{
+      "DataPar",  "ThreadIndex", "CommReduce",   "Ordered",   "DimInfo",
+      "Unrolled", "Vectorized",  "Parallelized", "Tensorized"};
 
   Ref<Range> dom;  ///< May be null.
   Ref<Var> var;

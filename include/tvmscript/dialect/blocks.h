@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tvmscript/ir/stmt.h"
+
+namespace tvmscript::dialect {
+
+/// Whether TVM puts a root block around a function's `body`. `allocates` says that the function
+/// allocates block buffers outside any block.
+bool NeedsRootBlock(const ir::Stmt& body, bool allocates);
+
+}  // namespace tvmscript::dialect

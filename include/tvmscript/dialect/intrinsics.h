@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "tvmscript/dialect/version.h"
+#include "tvmscript/ir/expr.h"
+
+namespace tvmscript::dialect {
+
+/// A TIR operator: `T.exp`, `T.call_extern`, `T.tvm_access_ptr`.
+struct Intrinsic : ir::Op {
+  /// Where the type of a call comes from.
+  enum class Result : uint8_t {
+    kInt32,
+    kUInt32,
+    kBool,
+    kHandle,
+    kNothing,       ///< Void; a handle until 0.25.
+    kFirstArg,      ///< The type of the first argument.
+    kSecondArg,     ///< The type of the second.
+    kLeadingType,   ///< A dtype written before the arguments.
+    kTrailingType,  ///< A dtype written after them.
+    kPointer,       ///< A pointer whose element and scope depend on the arguments.
+  };
+
+  /// The operands, without a leading or trailing type. See signature.h.
+  std::string_view signature;
+  Result result = Result::kNothing;
+  Versions versions;
+};
+
+std::span<const Intrinsic> Intrinsics();
+/// Null if no version has it.
+const Intrinsic* FindIntrinsic(std::string_view name);
+/// The row of a TIR operator.
+const Intrinsic& IntrinsicOf(const ir::Op& op);
+
+/// A call with the type that TVM gives it. `type` is for the rules that take one, and else null.
+/// Some calls fold, as `T.floor(1.5)` does.
+ir::Ref<ir::Expr> CallIntrinsic(const Intrinsic& intrinsic, ir::List<ir::Expr> args,
+                                ir::Ref<ir::Type> type, Version version);
+/// The same, by a name that is known to exist.
+ir::Ref<ir::Expr> CallIntrinsic(std::string_view name, ir::List<ir::Expr> args, Version version);
+
+/// The type of `T.handle`.
+ir::Ref<ir::Type> HandleType(Version version);
+bool IsHandle(const ir::Type& type, Version version);
+/// The type that a dtype's name means: `HandleType` for `handle`.
+ir::Ref<ir::Type> TypeOf(ir::DataType dtype, Version version);
+
+}  // namespace tvmscript::dialect

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+
+#include "interpreter.h"
+#include "tvmscript/ir/module.h"
+
+/// The three decorators, and modules.
+namespace tvmscript::eval {
+
+/// `@T.prim_func(private=True)` and its relatives, with their keywords.
+class Decorator final : public Cell {
+ public:
+  enum class Kind : uint8_t { kModule, kPrimFunc, kFunction, kPyFunc };
+
+  explicit Decorator(Kind kind) : kind(kind) {}
+  [[nodiscard]] std::string Describe() const override { return "a decorator"; }
+
+  Kind kind;
+  bool is_private = false;
+  bool is_pure = true;
+  bool s_tir = false;
+  bool persistent = false;
+  bool check_well_formed = true;
+};
+
+/// The decorator among those of a `def` or `class` that makes it a definition, or unbound. It
+/// reports nothing about the others.
+Value FindDecorator(Interpreter& in, const Node& statement);
+
+/// Builds the definition in the current scope. The result is its IR, or an unknown value.
+Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& decorator);
+
+/// The module being built, which is also the value of its own name and of `cls`.
+class ModuleMembers final : public Cell {
+ public:
+  struct Member {
+    ir::Ref<ir::GlobalVar> global;
+    /// Null until it is built.
+    ir::Ref<ir::BaseFunc> function;
+    /// What a TIR call of it gives.
+    ir::Ref<ir::Type> tir_result;
+    Span name_span;
+  };
+
+  explicit ModuleMembers(std::string_view name) : name(name) {}
+  [[nodiscard]] std::string Describe() const override {
+    return "module `" + std::string(name) + "`";
+  }
+  Value Attribute(Interpreter& in, std::string_view member) override;
+
+  /// Null if there is no such function.
+  [[nodiscard]] Member* Find(std::string_view member);
+
+  std::string_view name;
+  std::unordered_map<std::string_view, Member> members;
+  ir::Map attrs;
+  ir::Map global_infos;
+};
+
+Value BuildModule(Interpreter& in, const Node& statement);
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tvmscript/syntax/tree.h"
+#include "value.h"
+
+namespace tvmscript::eval {
+
+/// An identifier, numbered alike in every tree that one interpreter reads.
+using NameId = uint32_t;
+
+/// A tree that is being read: a file, or an expression in quotes.
+struct File {
+  const syntax::Tree* tree = nullptr;
+  /// By the tree's own symbols.
+  std::vector<NameId> ids;
+};
+
+/// The names of a scope whose statements are not run, but consulted when a name is needed.
+class LazyNames {
+ public:
+  virtual ~LazyNames() = default;
+  /// Unbound if the scope does not bind `name`.
+  virtual Value Find(NameId name) = 0;
+  /// Adds every name that the scope binds, for suggestions.
+  virtual void List(std::vector<NameId>& names) const = 0;
+};
+
+/// The names of one module, class, function call or definition. Blocks inside a definition bind
+/// and unbind names in their definition's scope; see `Block`.
+class Scope {
+ public:
+  explicit Scope(std::shared_ptr<Scope> parent) : parent(std::move(parent)) {}
+
+  /// This scope's own value, or null. It stays valid until the next `Bind`.
+  [[nodiscard]] const Value* Find(NameId name) const {
+    if (slots_.empty()) return nullptr;
+    const Value& value = slots_[SlotOf(name)].value;
+    return value.is_bound() ? &value : nullptr;
+  }
+  void Bind(NameId name, Value value);
+  /// The same, to last beyond the open blocks. The name must not be bound in any of them.
+  void BindOutermost(NameId name, Value value);
+  /// Whether the innermost open block has bound `name`.
+  [[nodiscard]] bool BoundInBlock(NameId name) const;
+  /// Whether some name stands for `node`.
+  [[nodiscard]] bool Holds(const ir::Object& node) const;
+  void List(std::vector<NameId>& names) const;
+  /// Drops every value, which frees the closures that hold this scope.
+  void Clear();
+
+  /// While it lives, what is bound is undone at its end.
+  class Block {
+   public:
+    explicit Block(Scope& scope)
+        : scope_(scope), outer_(std::exchange(scope.block_start_, scope.undo_.size())) {}
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+    ~Block();
+
+   private:
+    Scope& scope_;
+    std::optional<size_t> outer_;
+  };
+
+  std::shared_ptr<Scope> parent;
+  /// Asked after this scope's own values; null for a scope whose statements are run.
+  std::unique_ptr<LazyNames> lazy;
+
+ private:
+  static constexpr NameId kFree = UINT32_MAX;
+  struct Slot {
+    NameId name = kFree;
+    Value value;
+  };
+
+  /// The name's slot, or the free one that it would take. Dense ids are their own hashes.
+  [[nodiscard]] size_t SlotOf(NameId name) const {
+    const size_t mask = slots_.size() - 1;
+    size_t index = name & mask;
+    while (slots_[index].name != name && slots_[index].name != kFree) index = (index + 1) & mask;
+    return index;
+  }
+  Value& Place(NameId name);
+
+  std::vector<Slot> slots_;
+  size_t used_ = 0;
+  std::vector<Slot> undo_;
+  std::optional<size_t> block_start_;
+};
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,111 @@
+#include "value.h"
+
+#include "builtin.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/ir/reflection.h"
+#include "tvmscript/ir/stmt.h"
+
+namespace tvmscript::eval {
+namespace {
+
+std::string DescribeNode(const ir::Object& node) {
+  if (const auto* var = node.As<ir::Var>(); var != nullptr && var->is_buffer()) return "a buffer";
+  if (const auto* expr = node.As<ir::Expr>()) {
+    if (expr->is_prim()) return "an expression of type `" + expr->dtype().Name() + "`";
+    return expr->ty.As<ir::PointerType>() != nullptr ? "a pointer"
+                                                     : "an expression that is no scalar";
+  }
+  if (node.Is<ir::TensorRegion>()) return "a region of a buffer";
+  if (node.Is<ir::Type>()) return "a type";
+  return "an object of type `" + std::string(ir::KindName(node.kind())) + "`";
+}
+
+const Origin* FindUnknownWithin(const Value& value, uint32_t depth) {
+  if (value.is_unknown()) return &value.origin();
+  if (value.cell() == nullptr) return nullptr;
+  // A list can hold itself.
+  if (depth > limits::kNesting)
+    Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  const Origin* found = nullptr;
+  const auto search = [&](const Value& part) {
+    if (found == nullptr) found = FindUnknownWithin(part, depth + 1);
+  };
+  if (const auto* sequence = value.As<Sequence>()) {
+    for (const Value& item : sequence->items) search(item);
+  } else if (const auto* dict = value.As<Dict>()) {
+    for (const auto& [key, item] : dict->entries) {
+      search(key);
+      search(item);
+    }
+  } else if (const auto* slice = value.As<Slice>()) {
+    for (const Value* part : {&slice->lower, &slice->upper, &slice->step}) search(*part);
+  }
+  return found;
+}
+
+}  // namespace
+
+Value Cell::Attribute(Interpreter& /*interpreter*/, std::string_view name) {
+  Fail(Code::kUndefinedMember, "{} has no attribute `{}`", Describe(), name);
+}
+
+Value Cell::Subscript(Interpreter& /*interpreter*/, const Value& /*index*/) {
+  Fail(Code::kTypeMismatch, "{} cannot be indexed", Describe());
+}
+
+Value Cell::Call(Interpreter& /*interpreter*/, Arguments& /*arguments*/) {
+  Fail(Code::kInvalidCall, "{} cannot be called", Describe());
+}
+
+Value Value::Tuple(std::vector<Value> items) { return New<Sequence>(std::move(items), false); }
+Value Value::List(std::vector<Value> items) { return New<Sequence>(std::move(items), true); }
+
+void Value::Retain() const {
+  if (tag_ == Tag::kCell) {
+    ++payload_.cell->references_;
+  } else {
+    static_cast<void>(ir::Ref<ir::Object>(payload_.node).Detach());
+  }
+}
+
+void Value::Release() const {
+  if (tag_ == Tag::kNode) {
+    ir::Ref<ir::Object>::Adopt(payload_.node);
+  } else if (--payload_.cell->references_ == 0) {
+    delete payload_.cell;
+  }
+}
+
+std::string Value::Describe() const {
+  switch (tag_) {
+    case Tag::kUnbound:
+    case Tag::kNone:
+      return "`None`";
+    case Tag::kBool:
+      return "a bool";
+    case Tag::kInt:
+    case Tag::kBigInt:
+      return "an int";
+    case Tag::kFloat:
+      return "a float";
+    case Tag::kText:
+      return "a string";
+    case Tag::kDType:
+      return "the dtype `T." + dtype().Name() + "`";
+    case Tag::kNamespace:
+      return "the module `" + space().path + "`";
+    case Tag::kBuiltin:
+      return "the function `" + builtin().name + "`";
+    case Tag::kUnknown:
+      return "an unknown value";
+    case Tag::kNode:
+      return DescribeNode(*payload_.node);
+    case Tag::kCell:
+      break;
+  }
+  return payload_.cell->Describe();
+}
+
+const Origin* FindUnknown(const Value& value) { return FindUnknownWithin(value, 0); }
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,156 @@
+// Bindings, allocations and asserts, from 0.24 on.
+
+#include "buffer.h"
+#include "expr.h"
+#include "stmt.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/buffers.h"
+#include "tvmscript/ir/structural.h"
+#include "tvmscript/ir/walk.h"
+
+namespace tvmscript::print {
+namespace {
+
+void PrintBind(Printer& p, const ir::Bind& bind) {
+  p.Statement();
+  if (const std::string_view name = p.names.Find(*bind.var); !name.empty()) {
+    p.out << name << " = ";
+    return PrintExpr(p, *bind.value);
+  }
+  p.out << p.Define(*bind.var) << ": ";
+  const bool is_let = HasMutableScalars(p.version);
+  if (is_let) p.T("let[");
+  PrintType(p, *bind.var->ty);
+  p.out << (is_let ? "] = " : " = ");
+  PrintExpr(p, *bind.value);
+}
+
+void PrintAssert(Printer& p, const ir::AssertStmt& assertion) {
+  p.Statement() << "assert ";
+  PrintExpr(p, *assertion.condition);
+  p.out << ", (";
+  PrintExpr(p, *assertion.error_kind);
+  p.out << ", ";
+  PrintExprList(p, assertion.message_parts);
+  p.out << ')';
+}
+
+void DefineData(Printer& p, const ir::Var& buffer, std::string_view name) {
+  const ir::Ref<ir::Var>& data = buffer.buffer().data;
+  if (data && !p.names.IsDefined(*data)) p.DefineAs(*data, std::string(name) + ".data", p.frame());
+}
+
+/// The value that `next` first stores in a new scalar, or null.
+const ir::Expr* InitialValue(const ir::Var& scalar, Statements next) {
+  const auto* store = next.empty() ? nullptr : next[0].As<ir::BufferStore>();
+  if (store == nullptr || store->buffer.get() != &scalar || !ir::IsConstant(*store->indices[0], 0))
+    return nullptr;
+  const bool reads_itself =
+      ir::UsesVar(*store->value, [&](const ir::Var& var) { return &var == &scalar; });
+  return reads_itself ? nullptr : store->value.get();
+}
+
+/// `x: T.int32 = 0`. An annotation always means a local, so other scopes get their function.
+Statements PrintScalar(Printer& p, const ir::Var& scalar, Statements next) {
+  const ir::BufferType& type = scalar.buffer();
+  const std::string_view name = p.Define(scalar);
+  DefineData(p, scalar, std::string(name) + ".source");
+  p.Statement() << name;
+  if (type.storage_scope != "local" || !p.options.sugar) {
+    const bool is_named = type.storage_scope == "shared" || type.storage_scope == "local";
+    p.out << " = ";
+    p.T(is_named ? std::string_view(type.storage_scope) : "alloc") << "_scalar(";
+    PrintType(p, *type.dtype);
+    if (!is_named) (p.out << ", scope=").Quoted(type.storage_scope);
+    p.out << ')';
+    return next;
+  }
+  p.out << ": ";
+  PrintType(p, *type.dtype);
+  const ir::Expr* value = InitialValue(scalar, next);
+  if (value == nullptr) return next;
+  p.out << " = ";
+  PrintExpr(p, *value);
+  return next.subspan(1);
+}
+
+Statements PrintAllocation(Printer& p, const ir::AllocBuffer& allocation, Statements next) {
+  const ir::Var& buffer = *allocation.buffer;
+  const ir::BufferType& type = buffer.buffer();
+  if (PrintsAsScalar(p, buffer) && !allocation.annotations &&
+      ir::IsConstant(*type.elem_offset, 0)) {
+    return PrintScalar(p, buffer, next);
+  }
+  const bool is_named = HasMutableScalars(p.version) &&
+                        (type.storage_scope == "shared" || type.storage_scope == "local");
+  p.Statement() << p.Define(buffer) << " = ";
+  p.T("alloc_") << (is_named ? std::string_view(type.storage_scope) : "buffer") << '(';
+  PrintBufferArguments(p, buffer, p.frame(), {.implied_scope = is_named});
+  if (allocation.annotations) {
+    p.out << ", annotations=";
+    PrintDict(p, *allocation.annotations);
+  }
+  p.out << ')';
+  return next;
+}
+
+/// `A.view(16)` or `A.view("int32")`, if that rebuilds the buffer. False otherwise.
+bool PrintView(Printer& p, const ir::DeclBuffer& declaration) {
+  const ir::Var* parent = dialect::OwnerOf(*declaration.data);
+  if (parent == nullptr || !p.options.sugar || !p.names.IsDefined(*parent)) return false;
+  const ir::BufferType& type = declaration.buffer->buffer();
+  const bool retyped = type.dtype != parent->buffer().dtype;
+  const ir::Ref<ir::BufferType> view = retyped
+                                           ? dialect::Retyped(parent->buffer(), type.dtype->dtype)
+                                           : dialect::Reshaped(parent->buffer(), type.shape);
+  if (!view || type.shape.empty() || !ir::StructuralEqual(*view, type) ||
+      ir::StructuralEqual(type, *parent->ty)) {
+    return false;
+  }
+  PrintBuffer(p, *parent);
+  p.out << ".view(";
+  retyped ? PrintDType(p, type.dtype->dtype) : PrintExprs(p, type.shape);
+  p.out << ')';
+  return true;
+}
+
+void PrintDeclaration(Printer& p, const ir::DeclBuffer& declaration) {
+  const ir::BufferType& type = declaration.buffer->buffer();
+  p.Statement() << p.Define(*declaration.buffer) << " = ";
+  if (PrintView(p, declaration)) return;
+  if (PrintsAsScalar(p, *declaration.buffer)) {
+    p.T("decl_scalar(");
+    PrintType(p, *type.dtype);
+    p.out << ", data=";
+    PrintExpr(p, *declaration.data);
+    p.out << ", elem_offset=";
+    PrintExpr(p, *type.elem_offset);
+    (p.out << ", scope=").Quoted(type.storage_scope);
+  } else {
+    p.T("decl_buffer(");
+    PrintBufferArguments(p, *declaration.buffer, p.frame(),
+                         {.data = declaration.data.get(), .owns_data = false});
+  }
+  p.out << ')';
+}
+
+}  // namespace
+
+Statements PrintFlat(Printer& p, Statements statements) {
+  const ir::Stmt& statement = *statements[0];
+  const Statements next = statements.subspan(1);
+  if (const auto* allocation = statement.As<ir::AllocBuffer>())
+    return PrintAllocation(p, *allocation, next);
+  if (const auto* bind = statement.As<ir::Bind>()) {
+    PrintBind(p, *bind);
+  } else if (const auto* declaration = statement.As<ir::DeclBuffer>()) {
+    PrintDeclaration(p, *declaration);
+  } else if (const auto* assertion = statement.As<ir::AssertStmt>()) {
+    PrintAssert(p, *assertion);
+  } else {
+    Fail(Code::kUnsupported, "TVM {} has no `T.allocate`", Name(p.version));
+  }
+  return next;
+}
+
+}  // namespace tvmscript::print

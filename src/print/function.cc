@@ -1,0 +1,26 @@
+#include "function.h"
+
+#include <algorithm>
+
+namespace tvmscript::print {
+
+void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const> symbols) {
+  std::vector<std::string_view> names;
+  for (const ir::Var* symbol : symbols) names.push_back(p.Define(*symbol));
+  p.out << "def " << name;
+  if (!p.options.type_params) {
+    for (const std::string_view symbol : names) p.needs.type_vars.emplace(symbol);
+  } else if (!names.empty()) {
+    p.needs.type_params = true;
+    std::ranges::sort(names);
+    Bracketed(p.out, names, [&](std::string_view symbol) { p.out << symbol; });
+  }
+  p.out << '(';
+}
+
+bool ShowsAttribute(const ir::Map& attrs, std::string_view key, std::string_view name) {
+  const auto* symbol = key == "global_symbol" ? attrs.Get<ir::String>(key) : nullptr;
+  return symbol == nullptr || symbol->value != name;
+}
+
+}  // namespace tvmscript::print

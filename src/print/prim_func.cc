@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "buffer.h"
+#include "expr.h"
+#include "function.h"
+#include "stmt.h"
+#include "tvmscript/dialect/blocks.h"
+#include "tvmscript/ir/walk.h"
+
+namespace tvmscript::print {
+namespace {
+
+using VarSet = std::unordered_set<const ir::Var*>;
+
+void ForEachVar(const ir::Object& root, FunctionRef<void(const ir::Var&)> visit) {
+  ir::UsesVar(root, [&](const ir::Var& var) {
+    visit(var);
+    return false;
+  });
+}
+
+/// The attributes that are written as the decorator's keywords.
+constexpr std::array<std::string_view, 2> kFlags{"s_tir", "tirx.persistent_kernel"};
+
+bool HasFlag(const Printer& p, const ir::PrimFunc& function, std::string_view key) {
+  return HasMutableScalars(p.version) && function.attrs && function.attrs->Find(key) != nullptr;
+}
+
+void PrintDecorator(Printer& p, const ir::PrimFunc& function) {
+  std::vector<std::string_view> keywords;
+  if (IsPrivate(function)) keywords.emplace_back("private=True");
+  if (HasFlag(p, function, kFlags[0])) keywords.emplace_back("s_tir=True");
+  if (HasFlag(p, function, kFlags[1])) keywords.emplace_back("persistent=True");
+  p.Statement() << '@';
+  p.T("prim_func");
+  if (keywords.empty()) return;
+  Join(p.out << '(', keywords, [&](std::string_view keyword) { p.out << keyword; });
+  p.out << ')';
+}
+
+/// The `int64` variables that only the types of buffer parameters define.
+std::vector<const ir::Var*> TypeVarsOf(const ir::PrimFunc& function) {
+  VarSet seen;
+  for (const ir::Ref<ir::Var>& param : function.params) seen.insert(param.get());
+  std::vector<const ir::Var*> symbols;
+  for (const ir::Ref<ir::Var>& param : function.params) {
+    if (!param->is_buffer()) continue;
+    ForEachVar(*param->ty, [&](const ir::Var& var) {
+      if (var.dtype() == ir::kInt64 && seen.insert(&var).second) symbols.push_back(&var);
+    });
+  }
+  return symbols;
+}
+
+/// From 0.26 on: every buffer stands in the signature. An extent is quoted where Python could not
+/// evaluate it, which is at a variable's first mention and in arithmetic on a `TypeVar`.
+void PrintUnifiedParams(Printer& p, const ir::PrimFunc& function,
+                        std::span<const ir::Var* const> symbols) {
+  const VarSet type_vars(symbols.begin(), symbols.end());
+  VarSet mentioned = type_vars;
+  const auto needs_quotes = [&](const ir::Expr& extent) {
+    bool quoted = false;
+    ForEachVar(extent, [&](const ir::Var& var) {
+      const bool computes = type_vars.contains(&var) && &var != &extent && !p.options.type_params;
+      quoted = mentioned.insert(&var).second || computes || quoted;
+    });
+    return quoted;
+  };
+  const FunctionRef<bool(const ir::Expr&)> quotes(needs_quotes);
+  for (const ir::Ref<ir::Var>& param : function.params) {
+    if (!param->is_buffer()) p.Define(*param);
+  }
+  Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
+    if (!param->is_buffer()) {
+      p.out << p.names.Find(*param) << ": ";
+      mentioned.insert(param.get());
+      return PrintType(p, *param->ty);
+    }
+    p.out << p.Define(*param) << ": ";
+    p.T("Buffer(");
+    PrintBufferArguments(p, *param, p.frame(), {.always_dtype = true, .quotes = &quotes});
+    p.out << ')';
+  });
+}
+
+/// Until 0.25: whether a buffer can stand in the signature, in place of its handle.
+bool IsPlain(const Printer& p, const ir::PrimFunc& function, const ir::BufferType& type) {
+  const auto shares_data = [&](const ir::Ref<ir::Var>& other) {
+    return other->is_buffer() && other->ty.get() != &type && other->buffer().data == type.data;
+  };
+  const auto is_symbolic = [](const auto& extent) {
+    return ir::UsesVar(*extent, [](const ir::Var&) { return true; });
+  };
+  const auto is_handle = [&](const ir::Var& var) { return &var == type.handle.get(); };
+  return p.options.sugar && type.strides.empty() && ir::IsConstant(*type.elem_offset, 0) &&
+         type.storage_scope == "global" &&
+         type.data_alignment == ir::BufferType::kDefaultAlignment && type.offset_factor == 1 &&
+         !type.auto_broadcast && type.axis_separators.empty() &&
+         std::ranges::none_of(type.shape, is_symbolic) &&
+         std::ranges::none_of(function.params, shares_data) &&
+         (type.handle->unique() || !ir::UsesVar(*function.body, is_handle));
+}
+
+/// Returns the buffers that are left to `T.match_buffer`.
+std::vector<const ir::Var*> PrintHandleParams(Printer& p, const ir::PrimFunc& function) {
+  std::vector<const ir::Var*> matched;
+  Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
+    if (param->is_buffer() && IsPlain(p, function, param->buffer())) {
+      p.out << p.Define(*param) << ": ";
+      p.T("Buffer(");
+      PrintBufferArguments(p, *param, p.frame(), {.always_dtype = true});
+      p.out << ')';
+      return;
+    }
+    if (param->is_buffer()) matched.push_back(param.get());
+    const ir::Var& var = param->is_buffer() ? *param->buffer().handle : *param;
+    p.out << p.Define(var) << ": ";
+    PrintType(p, *var.ty);
+  });
+  return matched;
+}
+
+void PrintAttributes(Printer& p, const ir::PrimFunc& function, std::string_view name) {
+  if (!function.attrs) return;
+  const auto shown = [&](std::string_view key) {
+    const bool is_flag =
+        HasMutableScalars(p.version) && std::ranges::find(kFlags, key) != kFlags.end();
+    return !is_flag && ShowsAttribute(*function.attrs, key, name);
+  };
+  if (std::ranges::none_of(function.attrs->keys,
+                           [&](const auto& key) { return shown(key->value); }))
+    return;
+  p.Statement();
+  p.T("func_attr(");
+  PrintDict(p, *function.attrs, shown);
+  p.out << ')';
+}
+
+/// The root block, if a reader would add exactly this one. Null otherwise.
+const ir::SBlock* ImplicitRoot(const ir::PrimFunc& function) {
+  const auto* realize = function.body.As<ir::SBlockRealize>();
+  if (realize == nullptr || !realize->iter_values.empty() ||
+      !ir::IsConstant(*realize->predicate, 1))
+    return nullptr;
+  const ir::SBlock& root = *realize->block;
+  const bool is_bare = !root.annotations && root.match_buffers.empty() && root.reads.empty() &&
+                       root.writes.empty() && !root.init;
+  return is_bare && dialect::NeedsRootBlock(*root.body, !root.alloc_buffers.empty()) ? &root
+                                                                                     : nullptr;
+}
+
+void PrintBody(Printer& p, const ir::PrimFunc& function) {
+  const ir::SBlock* root = p.options.sugar ? ImplicitRoot(function) : nullptr;
+  if (root == nullptr) return PrintStatements(p, StatementsOf(function.body));
+  // TVM does not apply the prefix inside this comment.
+  p.Statement() << "# with T." << BlockFunction(p) << "(\"root\"):";
+  PrintBlockAllocations(p, *root);
+  PrintStatements(p, StatementsOf(root->body));
+}
+
+}  // namespace
+
+void PrintPrimFunc(Printer& p, const ir::PrimFunc& function, std::string_view name) {
+  p.in_prim_func = true;
+  p.in_s_tir = HasFlag(p, function, "s_tir");
+  PrintDecorator(p, function);
+  p.out.Line();
+  p.Open(function);
+  p.SetRoot(function);
+  const auto symbols =
+      HasTypeVars(p.version) ? TypeVarsOf(function) : std::vector<const ir::Var*>();
+  PrintDef(p, name, symbols);
+  std::vector<const ir::Var*> matched;
+  if (HasUnifiedTypes(p.version)) {
+    PrintUnifiedParams(p, function, symbols);
+  } else {
+    matched = PrintHandleParams(p, function);
+  }
+  p.out << ')';
+  if (!ir::IsVoid(*function.ret_type)) {
+    p.out << " -> ";
+    PrintType(p, *function.ret_type);
+  }
+  p.BeginBody();
+  PrintAttributes(p, function, name);
+  for (const ir::Var* buffer : matched)
+    PrintBufferDefinition(p, *buffer, "match_buffer", buffer->buffer().handle.get());
+  PrintBody(p, function);
+  p.Close();
+  p.in_prim_func = false;
+}
+
+}  // namespace tvmscript::print

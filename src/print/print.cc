@@ -1,0 +1,162 @@
+// The whole text: the header, a module or one definition, and the footer.
+
+#include "tvmscript/print/print.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "expr.h"
+#include "relax.h"
+#include "stmt.h"
+#include "tvmscript/base/fail.h"
+
+namespace tvmscript::print {
+namespace {
+
+void CheckOptions(const Options& options) {
+  for (const std::string* name : {&options.name, &options.module_alias, &options.ir_prefix,
+                                  &options.tir_prefix, &options.relax_prefix}) {
+    const bool may_be_empty = name == &options.name || name == &options.module_alias;
+    if (name->empty() ? !may_be_empty : !IsIdentifier(*name)) {
+      Fail(Code::kInvalidCall, "`{}` is not a Python identifier", *name);
+    }
+  }
+  if (options.indent < 1) Fail(Code::kInvalidCall, "the indentation must be at least 1");
+}
+
+void PrintFunction(Printer& p, const ir::BaseFunc& function, std::string_view name) {
+  if (const auto* prim_func = function.As<ir::PrimFunc>())
+    return PrintPrimFunc(p, *prim_func, name);
+  if (const auto* relax = function.As<ir::Function>()) return PrintRelaxFunction(p, *relax, name);
+  p.Statement() << name << " = ";
+  PrintRelaxExpr(p, function);
+}
+
+void PrintModuleMap(Printer& p, std::string_view function, const ir::Ref<ir::Map>& map) {
+  if (!map) return;
+  p.Statement();
+  p.I(function) << '(';
+  PrintDict(p, *map);
+  p.out << ')';
+}
+
+/// By kind and then by name, with `main` last.
+std::vector<size_t> PrintingOrder(const ir::IRModule& module) {
+  std::vector<size_t> order(module.functions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t i) {
+    return std::pair(module.globals[i]->name_hint == "main", module.functions[i]->kind());
+  });
+  return order;
+}
+
+void PrintModule(Printer& p, const ir::IRModule& module) {
+  p.module = &module;
+  p.module_name = p.options.name.empty() ? std::string_view("Module") : p.options.name;
+  p.names.Reserve(p.module_name);
+  p.Statement() << '@';
+  p.I("ir_module").Line() << "class " << p.module_name;
+  p.Open(module);
+  p.BeginBody();
+  PrintModuleMap(p, "module_attrs", module.attrs);
+  PrintModuleMap(p, "module_global_infos", module.global_infos);
+  bool after_def = false;
+  for (const size_t i : PrintingOrder(module)) {
+    if (after_def) p.out << '\n';
+    PrintFunction(p, *module.functions[i], module.globals[i]->name_hint);
+    after_def = !module.functions[i]->Is<ir::ExternFunc>();
+  }
+  if (module.functions.empty() && !module.attrs && !module.global_infos) p.Statement() << "pass";
+  p.Close();
+}
+
+std::string_view StandaloneName(const Printer& p, const ir::BaseFunc& function) {
+  if (!p.options.name.empty()) return p.options.name;
+  const auto* symbol = function.attrs ? function.attrs->Get<ir::String>("global_symbol") : nullptr;
+  return symbol != nullptr && IsIdentifier(symbol->value) ? std::string_view(symbol->value)
+                                                          : "main";
+}
+
+std::string Imports(const Printer& p) {
+  const std::string_view from = p.options.imports ? "from " : "# from ";
+  const Printer::Needs& needs = p.needs;
+  std::string text;
+  // An annotation may mention a parameter or compute with a symbol, which Python cannot evaluate.
+  if (needs.type_params || (p.options.imports && HasUnifiedTypes(p.version))) {
+    text += "from __future__ import annotations\n\n";
+  }
+  if (!needs.type_vars.empty()) text += fmt::format("{}typing import TypeVar\n", from);
+  if (needs.ir) text += fmt::format("{}tvm.script import ir as {}\n", from, p.options.ir_prefix);
+  if (needs.tir) {
+    const std::string_view module = HasFlatStatements(p.version) ? "tirx" : "tir";
+    text += fmt::format("{}tvm.script import {} as {}\n", from, module, p.options.tir_prefix);
+    if (HasMutableScalars(p.version)) text += fmt::format("{}tvm.tirx.layout import Axis\n", from);
+  }
+  if (needs.relax)
+    text += fmt::format("{}tvm.script import relax as {}\n", from, p.options.relax_prefix);
+  return text;
+}
+
+/// What stands before the definition, whose text starts with a line break.
+std::string Header(const Printer& p) {
+  std::string text = Imports(p);
+  for (const std::string& name : p.needs.type_vars)
+    text += fmt::format("\n{0} = TypeVar(\"{0}\")", name);
+  return text;
+}
+
+std::string WithLineNumbers(std::string_view text) {
+  const size_t width = std::to_string(std::ranges::count(text, '\n') + 1).size();
+  std::string numbered;
+  for (size_t row = 1;; ++row) {
+    const size_t end = text.find('\n');
+    fmt::format_to(std::back_inserter(numbered), "{:>{}} {}", row, width, text.substr(0, end));
+    if (end == std::string_view::npos) return numbered;
+    numbered += '\n';
+    text.remove_prefix(end + 1);
+  }
+}
+
+/// Returns whether `root` is a definition, which gets a header.
+bool PrintRoot(Printer& p, const ir::Object& root) {
+  p.SetRoot(root);
+  if (const auto* module = root.As<ir::IRModule>()) {
+    PrintModule(p, *module);
+    return true;
+  }
+  if (const auto* function = root.As<ir::BaseFunc>();
+      function != nullptr && !root.Is<ir::ExternFunc>()) {
+    const std::string_view name = StandaloneName(p, *function);
+    if (!p.options.name.empty()) p.names.Reserve(name);
+    PrintFunction(p, *function, name);
+    return true;
+  }
+  if (const auto* statement = root.As<ir::Stmt>()) {
+    PrintStatements(p, StatementsOf(statement));
+  } else {
+    p.Statement();
+    PrintValue(p, &root);
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string Print(const ir::Object& root, const Options& options) {
+  CheckOptions(options);
+  if (root.partial())
+    Fail(Code::kUnknownValue, "only a definition that is fully known can be printed");
+  Printer p(options);
+  const bool is_definition = PrintRoot(p, root);
+  if (p.needs.omitted_metadata) {
+    p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";
+  }
+  if (is_definition) p.out.Insert(0, Header(p));
+  std::string text = std::move(p.out).Finish();
+  if (!is_definition) text.erase(0, 1);
+  return options.line_numbers ? WithLineNumbers(text) : std::move(text);
+}
+
+}  // namespace tvmscript::print

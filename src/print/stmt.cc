@@ -1,0 +1,192 @@
+#include "stmt.h"
+
+#include <algorithm>
+
+#include "buffer.h"
+#include "expr.h"
+#include "tvmscript/dialect/buffers.h"
+
+namespace tvmscript::print {
+namespace {
+
+/// `with call as var:` around `body`. In its concise form, `var = call` before it.
+void PrintWith(Printer& p, const ir::Stmt& owner, bool concise, const ir::Var* var,
+               FunctionRef<void()> print_call, const ir::Ref<ir::Stmt>& body) {
+  p.Statement();
+  const size_t start = p.out.position();
+  print_call();
+  const std::string call = p.out.Cut(start);
+  p.Open(owner, concise);
+  const std::string_view name = var != nullptr ? p.Define(*var) : "";
+  if (concise) {
+    p.out << name << (var != nullptr ? " = " : "") << call;
+  } else {
+    p.out << "with " << call << (var != nullptr ? " as " : "") << name;
+  }
+  PrintBodyAndClose(p, body);
+}
+
+void DeclareThread(Printer& p, const ir::IterVar& thread, const ir::Expr& extent) {
+  Frame& home = p.HomeOf(*thread.var);
+  p.Declare(home, [&] {
+    p.out << p.Define(*thread.var, home) << " = ";
+    p.T("env_thread(").Quoted(thread.thread_tag);
+    if (thread.var->dtype() != extent.dtype()) {
+      p.out << ", ";
+      PrintDType(p, thread.var->dtype());
+    }
+    p.out << ')';
+  });
+}
+
+void PrintLaunch(Printer& p, const ir::AttrStmt& launch, const ir::IterVar& thread, bool concise) {
+  const bool known = p.names.IsDefined(*thread.var);
+  const bool is_local = !known && p.uses().Encloses(launch, *thread.var);
+  const auto print_call = [&] {
+    if (!known && !is_local) DeclareThread(p, thread, *launch.value);
+    p.T("launch_thread(");
+    is_local ? p.out.Quoted(thread.thread_tag) : p.out << p.names.Find(*thread.var);
+    p.out << ", ";
+    PrintExpr(p, *launch.value);
+    p.out << ')';
+  };
+  PrintWith(p, launch, concise, is_local ? thread.var.get() : nullptr, print_call, launch.body);
+}
+
+/// Whether the attribute is about no node, so that `T.attr({key: value})` says it.
+bool IsKeyed(const Printer& p, const ir::Stmt& statement) {
+  const auto* attr = statement.As<ir::AttrStmt>();
+  const auto* node = attr != nullptr ? attr->node.As<ir::Int>() : nullptr;
+  return node != nullptr && node->value == 0 && HasMutableScalars(p.version);
+}
+
+void PrintKeyedAttrs(Printer& p, const ir::AttrStmt& first, bool concise) {
+  std::vector<const ir::AttrStmt*> attrs{&first};
+  while (IsKeyed(p, *attrs.back()->body)) {
+    const auto& next = attrs.back()->body->To<ir::AttrStmt>();
+    // A dictionary cannot hold a key twice.
+    if (std::ranges::any_of(attrs,
+                            [&](const auto* attr) { return attr->attr_key == next.attr_key; }))
+      break;
+    attrs.push_back(&next);
+  }
+  const auto print_call = [&] {
+    Join(p.T("attr({"), attrs, [&](const ir::AttrStmt* attr) {
+      p.out.Quoted(attr->attr_key) << ": ";
+      PrintExpr(p, *attr->value);
+    });
+    p.out << "})";
+  };
+  PrintWith(p, first, concise, nullptr, print_call, attrs.back()->body);
+}
+
+void PrintAttr(Printer& p, const ir::AttrStmt& attr, bool concise) {
+  const auto* thread = attr.node.As<ir::IterVar>();
+  if (thread != nullptr &&
+      (attr.attr_key == "thread_extent" || attr.attr_key == "virtual_thread")) {
+    return PrintLaunch(p, attr, *thread, concise);
+  }
+  if (IsKeyed(p, attr)) return PrintKeyedAttrs(p, attr, concise);
+  const auto print_call = [&] {
+    p.T("attr(");
+    PrintValue(p, attr.node.get());
+    (p.out << ", ").Quoted(attr.attr_key) << ", ";
+    PrintExpr(p, *attr.value);
+    p.out << ')';
+  };
+  PrintWith(p, attr, concise, nullptr, print_call, attr.body);
+}
+
+void PrintRealize(Printer& p, const ir::BufferRealize& realize, bool concise) {
+  const auto print_call = [&] {
+    p.T("realize(");
+    PrintRegion(p, *realize.region);
+    (p.out << ", ").Quoted(realize.storage_scope);
+    if (!ir::IsConstant(*realize.condition, 1)) {
+      p.out << ", condition=";
+      PrintExpr(p, *realize.condition);
+    }
+    p.out << ')';
+  };
+  PrintWith(p, realize, concise, nullptr, print_call, realize.body);
+}
+
+void PrintEvaluate(Printer& p, const ir::Expr& value) {
+  p.Statement();
+  const bool bare = value.Is<ir::Call>() && dialect::OwnerOf(value) == nullptr;
+  if (!bare) p.T("evaluate(");
+  PrintExpr(p, value);
+  if (!bare) p.out << ')';
+}
+
+void PrintReturn(Printer& p, const ir::Expr& value) {
+  const bool keyword = p.options.sugar || HasUnifiedTypes(p.version);
+  p.Statement();
+  keyword ? p.out << "return " : p.T("ret(");
+  PrintExpr(p, value);
+  if (!keyword) p.out << ')';
+}
+
+void PrintIf(Printer& p, const ir::IfThenElse& branch) {
+  p.Statement() << "if ";
+  PrintExpr(p, *branch.condition);
+  p.Open(*branch.then_case);
+  PrintBodyAndClose(p, branch.then_case);
+  if (!branch.else_case) return;
+  p.out.Line() << "else";
+  p.Open(*branch.else_case);
+  PrintBodyAndClose(p, branch.else_case);
+}
+
+void PrintWhile(Printer& p, const ir::While& loop) {
+  p.Statement() << "while ";
+  PrintExpr(p, *loop.condition);
+  p.Open(loop);
+  PrintBodyAndClose(p, loop.body);
+}
+
+/// A statement that is not flat. Where `concise`, its body may go without `with` and indentation.
+void PrintStatement(Printer& p, const ir::Stmt& statement, bool concise) {
+  if (const auto* store = statement.As<ir::BufferStore>()) return PrintStore(p, *store);
+  if (const auto* loop = statement.As<ir::For>()) return PrintLoop(p, *loop);
+  if (const auto* realize = statement.As<ir::SBlockRealize>())
+    return PrintBlock(p, *realize->block, realize);
+  if (const auto* block = statement.As<ir::SBlock>()) return PrintBlock(p, *block, nullptr);
+  if (const auto* evaluate = statement.As<ir::Evaluate>())
+    return PrintEvaluate(p, *evaluate->value);
+  if (const auto* branch = statement.As<ir::IfThenElse>()) return PrintIf(p, *branch);
+  if (const auto* attr = statement.As<ir::AttrStmt>()) return PrintAttr(p, *attr, concise);
+  if (const auto* loop = statement.As<ir::While>()) return PrintWhile(p, *loop);
+  if (const auto* result = statement.As<ir::Return>()) return PrintReturn(p, *result->value);
+  if (const auto* realize = statement.As<ir::BufferRealize>())
+    return PrintRealize(p, *realize, concise);
+  if (const auto* scope = statement.As<ir::Scope>()) {
+    PrintFlatWithBody(p, StatementsOf(scope->body), scope);
+  } else if (const auto* sequence = statement.As<ir::SeqStmt>()) {
+    PrintStatements(p, sequence->seq);
+  }
+}
+
+}  // namespace
+
+void PrintStatements(Printer& p, Statements statements) {
+  const bool flat_dialect = HasFlatStatements(p.version);
+  const bool alone = statements.size() == 1;
+  while (!statements.empty()) {
+    if (ir::Stmt::kFlat.Contains(statements[0]->kind())) {
+      statements =
+          flat_dialect ? PrintFlat(p, statements) : PrintFlatWithBody(p, statements, nullptr);
+    } else {
+      PrintStatement(p, *statements[0], flat_dialect ? alone : statements.size() == 1);
+      statements = statements.subspan(1);
+    }
+  }
+}
+
+void PrintBodyAndClose(Printer& p, const ir::Ref<ir::Stmt>& body) {
+  p.BeginBody();
+  PrintStatements(p, StatementsOf(body));
+  p.Close();
+}
+
+}  // namespace tvmscript::print

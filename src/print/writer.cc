@@ -1,0 +1,79 @@
+#include "writer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace tvmscript::print {
+namespace {
+
+template <size_t kCapacity>
+Writer& WriteNumber(Writer& out, auto... number_and_format) {
+  std::array<char, kCapacity> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), number_and_format...).ptr;
+  return out << std::string_view(digits.data(), end);
+}
+
+}  // namespace
+
+Writer& Writer::operator<<(int64_t number) { return WriteNumber<24>(*this, number); }
+Writer& Writer::operator<<(uint64_t number) { return WriteNumber<24>(*this, number); }
+
+Writer& Writer::operator<<(double number) {
+  if (std::isnan(number)) return Quoted("nan");
+  if (std::isinf(number)) return Quoted(number > 0 ? "inf" : "-inf");
+  if (std::nearbyint(number) == number)
+    return WriteNumber<320>(*this, number, std::chars_format::fixed, 1);
+  return WriteNumber<32>(*this, number, std::chars_format::general, 17);
+}
+
+Writer& Writer::Quoted(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789ABCDEF";
+  *this << '"';
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (c == '"' || c == '\\') {
+      *this << '\\' << c;
+    } else if (byte >= ' ' && byte != 0x7f) {
+      *this << c;
+    } else if (const size_t named = std::string_view("\n\t\r").find(c);
+               named != std::string_view::npos) {
+      *this << '\\' << "ntr"[named];
+    } else {
+      *this << "\\x" << kHex[byte / 16] << kHex[byte % 16];
+    }
+  }
+  return *this << '"';
+}
+
+std::string Writer::Cut(size_t position) {
+  std::string tail = text_.substr(position, size_ - position);
+  size_ = position;
+  return tail;
+}
+
+void Writer::Grow(size_t count) {
+  // The string doubles its capacity itself; filling only a little ahead touches no spare pages.
+  constexpr size_t kLookahead = 4096;
+  text_.resize(size_ + count + kLookahead);
+}
+
+std::string Writer::Finish() && {
+  std::ranges::stable_sort(insertions_, {}, &Insertion::position);
+  size_t shift = 0;
+  for (const Insertion& insertion : insertions_) shift += insertion.text.size();
+  text_.resize(size_ + shift);
+  size_t end = size_;
+  for (auto insertion = insertions_.rbegin(); insertion != insertions_.rend(); ++insertion) {
+    char* place = text_.data() + insertion->position;
+    std::memmove(place + shift, place, end - insertion->position);
+    shift -= insertion->text.size();
+    insertion->text.copy(place + shift, insertion->text.size());
+    end = insertion->position;
+  }
+  return std::move(text_);
+}
+
+}  // namespace tvmscript::print
