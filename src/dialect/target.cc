@@ -3,6 +3,7 @@
 #include "tvmscript/dialect/target.h"
 
 #include <algorithm>
+#include <array>
 
 #include "dialect/target_table.h"
 #include "tvmscript/base/fail.h"
@@ -97,8 +98,9 @@ class Completer {
     if (name == "from_device" || (name == "host" && !value)) return;
     Ref<ir::Object> converted = value ? Convert(option.type, value) : nullptr;
     if (!converted) {
-      static constexpr std::string_view kNames[] = {
-          "a bool", "an integer", "a string", "a list of strings", "a target", "a list of targets"};
+      static constexpr auto kNames =
+          std::to_array<std::string_view>({"a bool", "an integer", "a string", "a list of strings",
+                                           "a target", "a list of targets"});
       Fail(Code::kTypeMismatch, "the target option `{}` takes {}", name,
            kNames[static_cast<size_t>(option.type)]);
     }

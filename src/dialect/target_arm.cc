@@ -1,6 +1,7 @@
 // What TVM derives for Arm processors.
 
 #include <algorithm>
+#include <array>
 
 #include "dialect/target_table.h"
 
@@ -14,14 +15,14 @@ struct Feature {
   std::string_view implied_by;
 };
 
-constexpr Feature kFeatures[] = {
+constexpr auto kFeatures = std::to_array<Feature>({
     {"feature.has_dotprod", "dotprod",
      "v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a v9.2a v9.3a v9.4a v9.5a"},
     {"feature.has_matmul_i8", "i8mm", "v8.6a v8.7a v8.8a v8.9a v9.1a v9.2a v9.3a v9.4a v9.5a"},
     {"feature.has_fp16_simd", "fullfp16", "fp16fml sve sve2 sme sme2"},
     {"feature.has_sve", "sve", "sve2"},
     {"feature.has_sme", "sme", "sme2"},
-};
+});
 
 std::string_view Text(const ir::Map& config, std::string_view key) {
   const auto* text = config.Get<ir::String>(key);

@@ -3,6 +3,7 @@
 #include "dialect/target_table.h"
 
 #include <algorithm>
+#include <array>
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -12,13 +13,19 @@ namespace {
 
 using enum OptionType;
 
-constexpr Option kCommon[] = {
-    {"kind", kString},     {"keys", kStrings},           {"tag", kString},
-    {"device", kString},   {"model", kString},           {"libs", kStrings},
-    {"from_device", kInt}, {"target_device_type", kInt}, {"host", kTarget},
-};
+constexpr auto kCommon = std::to_array<Option>({
+    {"kind", kString},
+    {"keys", kStrings},
+    {"tag", kString},
+    {"device", kString},
+    {"model", kString},
+    {"libs", kStrings},
+    {"from_device", kInt},
+    {"target_device_type", kInt},
+    {"host", kTarget},
+});
 
-constexpr Option kLlvm[] = {
+constexpr auto kLlvm = std::to_array<Option>({
     {"mattr", kStrings},
     {"mcpu", kString},
     // Later releases fill in the triple of the machine that they run on.
@@ -38,16 +45,16 @@ constexpr Option kLlvm[] = {
     {"cl-opt", kStrings},
     {"jit", kString},
     {"vector-width", kInt},
-};
+});
 
-constexpr Option kC[] = {
+constexpr auto kC = std::to_array<Option>({
     {"mcpu", kString},
     {"march", kString},
     {"workspace-byte-alignment", kInt},
     {"constants-byte-alignment", kInt},
-};
+});
 
-constexpr Option kCuda[] = {
+constexpr auto kCuda = std::to_array<Option>({
     {"mcpu", kString},
     {"arch", kString, "sm_50"},
     {"max_shared_memory_per_block", kInt},
@@ -56,16 +63,16 @@ constexpr Option kCuda[] = {
     {"registers_per_block", kInt},
     {"l2_cache_size_bytes", kInt},
     {"max_num_threads", kInt, "1024"},
-};
+});
 
-constexpr Option kNvptx[] = {
+constexpr auto kNvptx = std::to_array<Option>({
     {"mcpu", kString, "sm_50"},
     {"mtriple", kString, "nvptx64-nvidia-cuda"},
     {"max_num_threads", kInt, "1024"},
     {"thread_warp_size", kInt, "32"},
-};
+});
 
-constexpr Option kRocm[] = {
+constexpr auto kRocm = std::to_array<Option>({
     {"mcpu", kString, "gfx900"},
     {"mtriple", kString, "amdgcn-amd-amdhsa-hcc"},
     {"mattr", kStrings},
@@ -73,24 +80,28 @@ constexpr Option kRocm[] = {
     {"max_threads_per_block", kInt, "256"},
     {"max_shared_memory_per_block", kInt, "65536"},
     {"thread_warp_size", kInt, "64"},
-};
+});
 
-constexpr Option kOpenCl[] = {
-    {"max_threads_per_block", kInt, "256"},   {"max_shared_memory_per_block", kInt, "16384"},
-    {"max_num_threads", kInt, "256"},         {"thread_warp_size", kInt, "1"},
-    {"texture_spatial_limit", kInt, "16384"}, {"texture_depth_limit", kInt, "2048"},
-    {"max_function_args", kInt, "128"},       {"image_base_address_alignment", kInt, "64"},
-};
+constexpr auto kOpenCl = std::to_array<Option>({
+    {"max_threads_per_block", kInt, "256"},
+    {"max_shared_memory_per_block", kInt, "16384"},
+    {"max_num_threads", kInt, "256"},
+    {"thread_warp_size", kInt, "1"},
+    {"texture_spatial_limit", kInt, "16384"},
+    {"texture_depth_limit", kInt, "2048"},
+    {"max_function_args", kInt, "128"},
+    {"image_base_address_alignment", kInt, "64"},
+});
 
-constexpr Option kMetal[] = {
+constexpr auto kMetal = std::to_array<Option>({
     {"max_num_threads", kInt, "256"},
     {"max_threads_per_block", kInt, "256"},
     {"max_shared_memory_per_block", kInt, "32768"},
     {"thread_warp_size", kInt, "16"},
     {"max_function_args", kInt, "31"},
-};
+});
 
-constexpr Option kVulkan[] = {
+constexpr auto kVulkan = std::to_array<Option>({
     {"mattr", kStrings},
     {"supports_float16", kBool},
     {"supports_float32", kBool, "1"},
@@ -124,30 +135,34 @@ constexpr Option kVulkan[] = {
     {"driver_version", kInt},
     {"vulkan_api_version", kInt},
     {"max_spirv_version", kInt},
-};
+});
 
-constexpr Option kWebGpu[] = {
+constexpr auto kWebGpu = std::to_array<Option>({
     {"max_num_threads", kInt, "256"},
     {"max_shared_memory_per_block", kInt, "32768", Since(Version::k24)},
     {"supports_subgroups", kBool, "0", Since(Version::k24)},
     {"thread_warp_size", kInt, "1", Since(Version::k24)},
-};
+});
 
-constexpr Option kHexagon[] = {
-    {"mattr", kStrings},        {"mcpu", kString},   {"mtriple", kString},
-    {"llvm-options", kStrings}, {"num-cores", kInt}, {"vtcm-capacity", kInt},
-};
+constexpr auto kHexagon = std::to_array<Option>({
+    {"mattr", kStrings},
+    {"mcpu", kString},
+    {"mtriple", kString},
+    {"llvm-options", kStrings},
+    {"num-cores", kInt},
+    {"vtcm-capacity", kInt},
+});
 
-constexpr Option kTrainium[] = {
+constexpr auto kTrainium = std::to_array<Option>({
     {"partition_size", kInt},
     {"max_sbuf_size_per_partition", kInt},
     {"max_psum_size_per_partition", kInt},
     {"num-cores", kInt},
-};
+});
 
-constexpr Option kComposite[] = {{"devices", kTargets}};
+constexpr auto kComposite = std::to_array<Option>({{"devices", kTargets}});
 
-constexpr TargetKind kKinds[] = {
+constexpr auto kKinds = std::to_array<TargetKind>({
     {"llvm", "cpu", kLlvm},
     {"c", "cpu", kC},
     {"cuda", "cuda,gpu", kCuda},
@@ -164,7 +179,7 @@ constexpr TargetKind kKinds[] = {
     {"ext_dev", ""},
     {"hybrid", "", {}, Until(Version::k23)},
     {"test", ""},
-};
+});
 
 /// Tags that begin with `prefix` and end with one of `names` stand for `base`, then `options`.
 struct Tags {
@@ -183,7 +198,7 @@ constexpr std::string_view kApple = "metal -thread_warp_size=32 -max_threads_per
 constexpr std::string_view kAws = "llvm -keys=x86,cpu -mcpu=skylake-avx512";
 constexpr std::string_view kAppleM1 = "llvm -mtriple=arm64-apple-macos -mcpu=apple-m1";
 
-constexpr Tags kTags[] = {
+constexpr auto kTags = std::to_array<Tags>({
     {"nvidia/", "tegra-x1 jetson-nano jetson-tx1", kNvidia,
      "-arch=sm_53 -registers_per_block=32768"},
     {"nvidia/", "jetson-tx2", kNvidia, "-arch=sm_62 -registers_per_block=32768"},
@@ -220,7 +235,7 @@ constexpr Tags kTags[] = {
     {"aws/cpu/c5.", "12xlarge", kAws, "-num-cores=24 -mcpu=cascadelake"},
     {"aws/cpu/c5.", "18xlarge", kAws, "-num-cores=36"},
     {"aws/cpu/c5.", "24xlarge", kAws, "-num-cores=48 -mcpu=cascadelake"},
-};
+});
 
 /// The row of `tables` that has `name` in `version`. Otherwise null, with a suggestion in `hint`.
 template <class Row>

@@ -1,6 +1,7 @@
 // Builds the nodes that the root reaches, and trusts nothing that the graph says about them.
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <limits>
 #include <unordered_map>
@@ -162,7 +163,8 @@ class GraphReader {
   }
 
   std::span<const Entry> Data(const RawNode& raw, Shape shape) {
-    static constexpr std::string_view kNames[] = {"", "one value", "an array", "an object"};
+    static constexpr auto kNames =
+        std::to_array<std::string_view>({"", "one value", "an array", "an object"});
     if (raw.shape != shape) {
       Fail(Code::kInvalidGraph, "the `data` of `{:.80}` must be {}", raw.type,
            kNames[static_cast<size_t>(shape)]);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tvmscript/dialect/intrinsics.h"
 
@@ -12,7 +13,7 @@ namespace {
 using dialect::Version;
 
 /// The TIR operators that are not registered under the name that they print with.
-constexpr std::pair<std::string_view, std::string_view> kRegisteredAs[] = {
+constexpr auto kRegisteredAs = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"call_cpacked", "tvm_call_cpacked"},
     {"call_cpacked_lowered", "tvm_call_cpacked_lowered"},
     {"call_packed", "tvm_call_packed"},
@@ -29,22 +30,23 @@ constexpr std::pair<std::string_view, std::string_view> kRegisteredAs[] = {
     {"metal.simdgroup_load", "simdgroup_load"},
     {"metal.simdgroup_multiply_accumulate", "simdgroup_multiply_accumulate"},
     {"metal.simdgroup_store", "simdgroup_store"},
-};
+});
 
 /// From 0.27 on these belong to no dialect.
-constexpr std::string_view kShared[] = {"ceil", "clz", "if_then_else", "likely", "log2", "vscale"};
+constexpr auto kShared =
+    std::to_array<std::string_view>({"ceil", "clz", "if_then_else", "likely", "log2", "vscale"});
 
 /// The types in a schema that TVM stores as plain members. With a `?` they are nodes.
-constexpr std::pair<std::string_view, ir::Kind> kInlineTypes[] = {
+constexpr auto kInlineTypes = std::to_array<std::pair<std::string_view, ir::Kind>>({
     {"bool", ir::Kind::kBool},
     {"int", ir::Kind::kInt},
     {"float", ir::Kind::kFloat},
     {"dtype", ir::Kind::kDataTypeValue},
-};
+});
 
 /// The schemas whose `custom` fields are integers.
-constexpr std::string_view kCustomIntegers[] = {"relax.attrs.HintOnDeviceAttrs",
-                                                "relax.attrs.TopKAttrs"};
+constexpr auto kCustomIntegers =
+    std::to_array<std::string_view>({"relax.attrs.HintOnDeviceAttrs", "relax.attrs.TopKAttrs"});
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
@@ -29,7 +30,7 @@ struct OldTypeKey {
   Versions versions;
 };
 
-constexpr OldTypeKey kOldTypeKeys[] = {
+constexpr auto kOldTypeKeys = std::to_array<OldTypeKey>({
     {Kind::kGenericConst, "relax.expr.Constant", Until(Version::k26)},
     {Kind::kStringImm, "tir.StringImm", Until(Version::k23)},
     {Kind::kStringImm, "tirx.StringImm", {Version::k24, Version::k26}},
@@ -38,7 +39,7 @@ constexpr OldTypeKey kOldTypeKeys[] = {
     {Kind::kTensorType, "relax.TensorStructInfo", Until(Version::k25)},
     {Kind::kDTensorType, "relax.DTensorStructInfo", Until(Version::k25)},
     {Kind::kVDevice, "ir.VDevice", Until(Version::k25)},
-};
+});
 
 /// One of our fields that is not encoded as its C++ type suggests. The last row that fits counts.
 struct Amendment {
@@ -53,7 +54,7 @@ struct Amendment {
 
 constexpr Versions kUntyped = Until(Version::k25);
 
-constexpr Amendment kAmendments[] = {
+constexpr auto kAmendments = std::to_array<Amendment>({
     {ir::Expr::kKinds, "ty", Encoding::kType},
     {ir::BaseFunc::kKinds, "attrs", Encoding::kDictAttrs},
     {{Kind::kIRModule}, "attrs", Encoding::kDictAttrs},
@@ -73,10 +74,10 @@ constexpr Amendment kAmendments[] = {
     {{Kind::kStringImm}, "ty", Encoding::kInlineHandle, kUntyped, "dtype"},
     {{Kind::kTensorType}, "dtype", Encoding::kInlineDataType, kUntyped},
     {{Kind::kDTensorType}, "tensor_ty", Encoding::kNode, kUntyped, "tensor_sinfo"},
-};
+});
 
 /// The fields that TVM requires and we lack. It has a default for the `span` of the other nodes.
-constexpr Amendment kExtraFields[] = {
+constexpr auto kExtraFields = std::to_array<Amendment>({
     {ir::Stmt::kKinds, "span", Encoding::kNone, Since(Version::k27)},
     {ir::Binding::kKinds, "span", Encoding::kNone, Since(Version::k27)},
     {{Kind::kRange}, "span", Encoding::kNone, Since(Version::k27)},
@@ -87,7 +88,7 @@ constexpr Amendment kExtraFields[] = {
     {{Kind::kTileLayout}, "replica", Encoding::kEmptyArray},
     {{Kind::kTileLayout}, "offset", Encoding::kEmptyMap},
     {{Kind::kIRModule}, "source_map", Encoding::kSourceMap},
-};
+});
 
 /// TVM's optional lists, each of which we hold as a list and a bool.
 struct OptionalList {
@@ -97,10 +98,10 @@ struct OptionalList {
   bool present;
 };
 
-constexpr OptionalList kOptionalLists[] = {
+constexpr auto kOptionalLists = std::to_array<OptionalList>({
     {Kind::kShapeType, "values", "has_values", true},
     {Kind::kFuncType, "params", "opaque", false},
-};
+});
 
 struct FieldName {
   KindRange kinds;
@@ -108,7 +109,7 @@ struct FieldName {
 };
 
 /// Maps and `Legacy` fields may be null too.
-constexpr FieldName kNullable[] = {
+constexpr auto kNullable = std::to_array<FieldName>({
     {{Kind::kBufferType}, "layout"},
     {{Kind::kScalarType}, "value"},
     {{Kind::kTensorType}, "shape"},
@@ -125,11 +126,11 @@ constexpr FieldName kNullable[] = {
     {{Kind::kIndexMap}, "inverse_index_map"},
     {{Kind::kVDevice}, "target"},
     {{Kind::kDeviceMesh}, "device_range"},
-};
+});
 
-constexpr std::string_view kOpFamilies[] = {"tir", "relax"};
-constexpr std::string_view kLoopKinds[] = {"serial", "parallel", "vectorized", "unrolled",
-                                           "thread_binding"};
+constexpr auto kOpFamilies = std::to_array<std::string_view>({"tir", "relax"});
+constexpr auto kLoopKinds = std::to_array<std::string_view>(
+    {"serial", "parallel", "vectorized", "unrolled", "thread_binding"});
 
 struct Enumeration {
   Kind kind;
@@ -137,11 +138,11 @@ struct Enumeration {
   std::span<const std::string_view> names;
 };
 
-constexpr Enumeration kEnumerations[] = {
+constexpr auto kEnumerations = std::to_array<Enumeration>({
     {Kind::kOp, "family", kOpFamilies},
     {Kind::kFor, "kind", kLoopKinds},
     {Kind::kIterVar, "iter_type", ir::IterVar::kTypeNames},
-};
+});
 
 Encoding PlainEncoding(const FieldInfo& field) {
   switch (field.type) {
