@@ -159,7 +159,8 @@ void GroupPythonArguments(CallBuilder& call) {
 
 /// The format comes first in the call.
 void OrderPrint(CallBuilder& call) {
-  std::ranges::rotate(call.operands(), call.operands().end() - 1);
+  List<Expr>& operands = call.operands();
+  std::rotate(operands.begin(), operands.end() - 1, operands.end());
 }
 
 /// A script gives the values as one list, and the format perhaps by position; TVM prints them

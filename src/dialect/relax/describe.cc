@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "dialect/relax/sizes.h"
 #include "tvmscript/dialect/relax_devices.h"
 #include "tvmscript/ir/reflection.h"
@@ -31,9 +33,15 @@ std::string Join(std::span<const ir::Ref<Node>> items) {
 }
 
 std::string_view InfixSymbol(Kind kind) {
-  static constexpr std::pair<Kind, std::string_view> kSymbols[] = {
-      {Kind::kAdd, "+"},      {Kind::kSub, "-"}, {Kind::kMul, "*"}, {Kind::kFloorDiv, "//"},
-      {Kind::kFloorMod, "%"}, {Kind::kLT, "<"},  {Kind::kLE, "<="}, {Kind::kEQ, "=="}};
+  static constexpr auto kSymbols =
+      std::to_array<std::pair<Kind, std::string_view>>({{Kind::kAdd, "+"},
+                                                        {Kind::kSub, "-"},
+                                                        {Kind::kMul, "*"},
+                                                        {Kind::kFloorDiv, "//"},
+                                                        {Kind::kFloorMod, "%"},
+                                                        {Kind::kLT, "<"},
+                                                        {Kind::kLE, "<="},
+                                                        {Kind::kEQ, "=="}});
   for (const auto& [candidate, symbol] : kSymbols) {
     if (candidate == kind) return symbol;
   }

@@ -59,7 +59,7 @@ Ref<ir::VDevice> FindVDevice(std::string_view name, const ir::Map* global_infos)
   std::string_view rest = name.substr(kind.size());
   const auto index = Take(rest, ":") ? TakeIndex(rest) : 0;
   if (!index || !(rest.empty() || rest.starts_with(':'))) {
-    Fail(Code::kInvalidCall, "`\"{}\"` does not name a device as `\"cuda:0\"` does", name);
+    Fail(Code::kInvalidCall, R"(`"{}"` does not name a device as `"cuda:0"` does)", name);
   }
   uint32_t seen = 0;
   for (const Ref<ir::Object>& info : GlobalInfos(global_infos, "vdevice")) {
@@ -77,7 +77,7 @@ Ref<ir::DeviceMesh> FindDeviceMesh(std::string_view name, const ir::Map* global_
   std::string_view rest = name.substr(key.size());
   const auto index = TakeSubscript(rest);
   if (!index || !rest.empty()) {
-    Fail(Code::kInvalidCall, "`\"{}\"` does not name a device mesh as `\"mesh[0]\"` does", name);
+    Fail(Code::kInvalidCall, R"(`"{}"` does not name a device mesh as `"mesh[0]"` does)", name);
   }
   const auto infos = GlobalInfos(global_infos, key);
   const auto* mesh = *index < infos.size() ? infos[*index].As<ir::DeviceMesh>() : nullptr;
@@ -96,7 +96,7 @@ Ref<ir::Placement> ParsePlacement(std::string_view text) {
     } else if (const auto axis = Take(rest, "S") ? TakeSubscript(rest) : std::nullopt) {
       specs.push_back(*axis);
     } else {
-      Fail(Code::kInvalidCall, "`\"{}\"` is not a placement such as `\"S[0], R\"`", text);
+      Fail(Code::kInvalidCall, R"(`"{}"` is not a placement such as `"S[0], R"`)", text);
     }
   }
   return ir::Make<ir::Placement>(std::move(specs));

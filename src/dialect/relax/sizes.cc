@@ -67,6 +67,7 @@ bool Prover::Equal(const Sizes& a, const Sizes& b) const {
 }
 
 bool Prover::Differ(const Size& a, const Size& b) const {
+  if (a->Is<ir::IntImm>() && b->Is<ir::IntImm>()) return ConstantOf(*a) != ConstantOf(*b);
   return a != b && Proves(arith::Apply(Kind::kNE, a, b));
 }
 
