@@ -1,0 +1,288 @@
+#!/usr/bin/env python3
+"""Run the program as a user does. Usage: cli_test.py PROGRAM [unittest's arguments]"""
+
+from __future__ import annotations
+
+import json
+import os
+import pty
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+PROGRAM = str(Path(sys.argv[1]).resolve())
+COLOUR = re.compile("\x1b\\[[0-9;]*m")
+
+KERNEL = """\
+@T.prim_func
+def {}(A: T.Buffer((4,), "int32")):
+    A[0] = {}
+"""
+GOOD = KERNEL.format("good", 1)
+BAD = KERNEL.format("bad", "missing")
+BETWEEN_RELEASES = """\
+from tvm.script import tir as T
+@T.prim_func
+def f():
+    with T.sblock("b"):
+        T.evaluate(0)
+"""
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def example(name: str) -> str:
+    return str(EXAMPLES / f"{name}.py")
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test has an empty working folder."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name: str, text: str) -> None:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    def call(self, *arguments: str, stdin: str = "", **options: Any) -> Outcome:
+        options.setdefault("stdout", subprocess.PIPE)
+        done = subprocess.run(
+            [PROGRAM, *arguments],
+            input=stdin,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=self.folder,
+            check=False,
+            **options,
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    def printed(self, *arguments: str, stdin: str = "") -> str:
+        status, out, err = self.call("print", *arguments, stdin=stdin)
+        self.assertEqual((status, err), (0, ""))
+        return out
+
+    def refused(self, status: int, *arguments: str, stdin: str = "") -> str:
+        outcome = self.call(*arguments, stdin=stdin)
+        self.assertEqual(outcome[:2], (status, ""), outcome.err)
+        return outcome.err
+
+
+class Usage(ProgramTest):
+    def test_version_and_help(self) -> None:
+        self.assertRegex(self.call("--version").out, r"^tvmscript \d+\.\d+\.\d+\n$")
+        for arguments, word in [([], "check"), (["print"], "--no-sugar"), (["check"], "PATH")]:
+            status, out, err = self.call(*arguments, "--help")
+            self.assertEqual((status, err), (0, ""))
+            self.assertIn(word, out)
+
+    def test_misuse_names_the_argument(self) -> None:
+        for arguments, word in [
+            ("", "Usage"),
+            ("prnt", "prnt"),
+            ("print", "FILE"),
+            ("print a.py b.py", "b.py"),
+            ("print - --tvm-version 0.9", "0.23 to 0.27"),
+            ("print - -D n", "NAME=VALUE"),
+            ("print - --indent 0", "--indent"),
+            ("print - --int-dtype integer", "integer"),
+            ("print - --tir-prefix 1T", "1T"),
+            ("check --output-format xml", "text|json"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(word, self.refused(2, *arguments.split(), stdin=GOOD))
+
+
+class Print(ProgramTest):
+    def test_first_example(self) -> None:
+        text = self.printed(example("cross_function"))
+        self.assertIn("        cls = Module\n", text)
+        self.assertIn("R.call_tir(cls.tir_func, (x,), out_ty=", text)
+        self.assertTrue(text.endswith("        return gv0\n"))
+        self.assertEqual(self.printed("-", stdin=text), text)
+
+    def test_version_decides_the_spelling(self) -> None:
+        self.assertIn("out_sinfo=", self.printed("--tvm-version=0.23", example("cross_function")))
+
+    def test_definitions_are_separated_by_a_blank_line(self) -> None:
+        other = KERNEL.format("other", 2)
+        first, second = (self.printed("-", stdin=text) for text in (GOOD, other))
+        self.assertEqual(self.printed("-", stdin=GOOD + other), f"{first}\n{second}")
+        self.assertEqual(self.printed("-", "--name", "other", stdin=GOOD + other), second)
+        self.assertEqual(self.printed("-", "--name", "2", stdin=GOOD + other), first)
+
+    def test_each_printer_option_reaches_the_printer(self) -> None:
+        calls, mlp = [example("cross_function")], [example("mlp")]
+        kernel = ["-D", "n=4", "-D", "dtype=float32", example("factory")]
+        for arguments, text in [
+            ([*calls, "--module-alias", "own"], "own.tir_func"),
+            ([*calls, "--module-alias", ""], "Module.tir_func"),
+            ([*calls, "--print-as", "Net"], "class Net:"),
+            ([*calls, "--ir-prefix", "ir"], "@ir.ir_module"),
+            ([*calls, "--tir-prefix", "tir"], "@tir.prim_func"),
+            ([*calls, "--relax-prefix", "rx"], "@rx.function"),
+            ([*calls, "--indent", "2"], "\n  def foo"),
+            ([*calls, "--int-dtype", "int64"], "T.Buffer((128,)"),
+            ([*calls, "--line-numbers"], " 1 # from tvm"),
+            ([*calls, "--imports"], "\nfrom tvm.script import relax as R"),
+            ([*kernel, "--float-dtype", "float32"], "total[vi] = 0.0"),
+            ([*kernel, "--no-sugar"], "vk = T.axis.reduce(4, k)"),
+            ([*mlp, "--no-inferred-types"], "hidden = R.nn.relu"),
+            ([*mlp, "--type-params"], "def main[batch]"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(text, self.printed(*arguments))
+
+    def test_gaps_are_listed_at_once(self) -> None:
+        err = self.refused(1, "print", example("factory"))
+        self.assertEqual(err.count("error["), 1)
+        self.assertIn("`-D n=... -D dtype=...`", err)
+        self.assertEqual(err.count("note:"), 2)
+
+    def test_nothing_is_printed_for_a_file_with_errors(self) -> None:
+        self.assertIn("<stdin>:6:12: error", self.refused(1, "print", "-", stdin=GOOD + BAD))
+
+    def test_file_without_the_definition(self) -> None:
+        self.assertIn("no-definition", self.refused(1, "print", "-", stdin="x = 1\n"))
+        err = self.refused(1, "print", "-", "--name", "goo", stdin=GOOD)
+        self.assertEqual(err.count("error["), 1)
+
+    def test_unreadable_file(self) -> None:
+        self.assertIn("No such file", self.refused(2, "print", "absent.py"))
+        self.assertIn("directory", self.refused(2, "print", "."))
+
+    def test_warning_goes_to_stderr_and_keeps_the_status(self) -> None:
+        status, out, err = self.call("print", "-", stdin=BETWEEN_RELEASES)
+        self.assertEqual(status, 0)
+        self.assertIn('with T.block("b"):', out)
+        self.assertIn("warning[mixed-versions]", err)
+
+
+class Check(ProgramTest):
+    def test_clean_file(self) -> None:
+        self.assertEqual(
+            self.call("check", example("cross_function"), example("mlp")),
+            (0, "Checked 2 definitions in 2 files: all clean.\n", ""),
+        )
+
+    def test_all_mistakes_in_one_run(self) -> None:
+        status, out, _ = self.call("check", example("mistakes"))
+        self.assertEqual(status, 1)
+        codes = re.findall(r"error\[(.*?)\]", out)
+        self.assertEqual(codes, ["undefined-name", "undefined-member", "bare-global"])
+        self.assertTrue(out.endswith("Checked 1 definition in 1 file: 3 errors.\n"))
+
+    def test_warning_is_a_finding(self) -> None:
+        status, out, _ = self.call("check", "-", stdin=BETWEEN_RELEASES)
+        self.assertEqual(status, 1)
+        self.assertTrue(out.endswith(": 1 warning.\n"), out)
+
+    def test_json(self) -> None:
+        status, out, _ = self.call(
+            "check", "--output-format=json", "--stdin-filename=k.py", "-", stdin=BAD
+        )
+        (finding,) = json.loads(out)
+        self.assertEqual(status, 1)
+        self.assertIn("`missing`", finding.pop("message"))
+        self.assertEqual(
+            finding,
+            {
+                "code": "undefined-name",
+                "severity": "error",
+                "filename": "k.py",
+                "location": {"row": 3, "column": 12},
+                "end_location": {"row": 3, "column": 19},
+                "fix": None,
+            },
+        )
+        self.assertEqual(self.call("check", "--output-format=json", "-", stdin=GOOD).out, "[]\n")
+
+    def test_searches_folders(self) -> None:
+        for name in ["b.py", "a/k.py", "notes.txt", ".git/k.py", "env/pyvenv.cfg", "env/k.py"]:
+            self.write(name, BAD)
+        (self.folder / "a/loop").symlink_to(self.folder)
+        for paths, names in [
+            ([], ["a/k.py", "b.py"]),
+            (["b.py", ".", "./a/"], ["b.py", "a/k.py"]),
+            (["notes.txt", ".git"], ["notes.txt", ".git/k.py"]),
+        ]:
+            findings = json.loads(self.call("check", "--output-format=json", *paths).out)
+            self.assertEqual([finding["filename"] for finding in findings], names)
+
+    def test_unreadable_file_does_not_stop_the_rest(self) -> None:
+        self.write("bad.py", BAD)
+        status, out, _ = self.call("check", "absent.py", "bad.py")
+        self.assertEqual(status, 2)
+        self.assertIn("absent.py: error[unreadable-file]", out)
+        self.assertTrue(out.endswith("in 1 file: 1 error; 1 file could not be read.\n"), out)
+
+    def test_only_what_was_checked_in_full_is_called_clean(self) -> None:
+        self.assertEqual(self.call("check")[:2], (0, "Nothing checked: no .py files.\n"))
+        self.assertIn("Nothing checked", self.call("check", "-", stdin="x = 1\n").out)
+        status, out, _ = self.call("check", example("factory"))
+        self.assertEqual(status, 0)
+        self.assertIn("only in part", out)
+        self.assertNotIn("clean", out)
+        self.assertIn("clean", self.call("check", "-Dn=4", "-Ddtype=int8", example("factory")).out)
+
+
+class Output(ProgramTest):
+    def on_terminal(self, *arguments: str, **environment: str) -> str:
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        self.call(*arguments, stdin=GOOD, stdout=theirs, env=environment)
+        return os.read(ours, 4096).decode()
+
+    def test_colour_only_on_a_terminal(self) -> None:
+        self.assertRegex(self.on_terminal("print", "-"), COLOUR)
+        self.assertNotRegex(self.on_terminal("print", "-", NO_COLOR="1"), COLOUR)
+        self.assertNotRegex(self.on_terminal("print", "-", "--color=never"), COLOUR)
+        forced = self.printed("-", "--color=always", stdin=GOOD)
+        self.assertRegex(forced, COLOUR)
+        self.assertEqual(COLOUR.sub("", forced), self.printed("-", stdin=GOOD))
+        self.assertRegex(self.call("--color=always", "check", "-", stdin=BAD).out, COLOUR)
+
+    def test_closed_pipe_is_quiet_and_keeps_the_status(self) -> None:
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for command, text, status in [("print", GOOD, 0), ("check", BAD, 1)]:
+            outcome = self.call(command, "-", stdin=text, stdout=writer)
+            self.assertEqual((outcome.status, outcome.err), (status, ""))
+
+    def test_failed_write_is_an_error(self) -> None:
+        self.write("read_only", "")
+        for command in ["print", "check"]:
+            with (self.folder / "read_only").open() as read_only:
+                status, _, err = self.call(command, "-", stdin=GOOD, stdout=read_only)
+            self.assertEqual(status, 2)
+            self.assertIn("cannot write", err)
+
+
+class Limits(ProgramTest):
+    def test_long_sum_within_the_limit_prints(self) -> None:
+        text = self.printed("-", stdin=KERNEL.format("f", " + ".join(["A[1]"] * 3000)))
+        self.assertEqual(text.count("A[1]"), 3000)
+
+    def test_input_beyond_a_limit_is_one_error(self) -> None:
+        for value in [" + ".join(["A[1]"] * 100_000), "(" * 5000 + "1" + ")" * 5000]:
+            err = self.refused(1, "print", "-", stdin=KERNEL.format("f", value))
+            self.assertEqual(re.findall(r"error\[(.*?)\]", err), ["limit-exceeded"])
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
