@@ -19,15 +19,26 @@ tvmscript_layer(build USES dialect)
 tvmscript_layer(json USES dialect PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(print USES json PRIVATE PkgConfig::re2)
 tvmscript_layer(eval USES syntax build json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
+tvmscript_layer(workspace USES eval TESTS_USE print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
-tvmscript_program(tvmscript tools/cli USES eval print PRIVATE CLI11::CLI11)
+tvmscript_program(tvmscript tools/cli USES workspace print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
+tvmscript_program(print_probe tools/print_probe USES eval print)
+
+tvmscript_tests(files eval print json)
 
 find_package(Python3 3.8...<3.14 COMPONENTS Interpreter)
 if(TVMSCRIPT_TESTS AND Python3_FOUND)
   add_test(NAME compare_cpython
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/compare_cpython.py
             --probe $<TARGET_FILE:parse_probe> --this-python --corruptions 5000)
+  add_test(NAME cli
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.py $<TARGET_FILE:tvmscript>)
+  add_test(NAME generate_programs
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/generate_programs.py programs)
+  add_test(NAME generated_programs COMMAND files_test --generated programs --gtest_brief=1)
+  set_tests_properties(generate_programs PROPERTIES FIXTURES_SETUP programs)
+  set_tests_properties(generated_programs PROPERTIES FIXTURES_REQUIRED programs)
 endif()

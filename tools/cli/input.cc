@@ -52,7 +52,10 @@ std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& op
     return input;
   }
   input->tree = syntax::Parse(*input->source);
-  input->result = eval::Evaluate(*input->tree, options.evaluation);
+  input->project = options.project;
+  eval::Options evaluation = options.evaluation;
+  evaluation.host = input->project.get();
+  input->result = eval::Evaluate(*input->tree, evaluation);
   return input;
 }
 

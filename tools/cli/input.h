@@ -7,6 +7,7 @@
 #include "tvmscript/base/source.h"
 #include "tvmscript/eval/evaluate.h"
 #include "tvmscript/syntax/tree.h"
+#include "tvmscript/workspace/project.h"
 
 /// From a path to definitions, for every command.
 namespace tvmscript::cli {
@@ -15,6 +16,7 @@ struct InputOptions {
   /// What to call standard input; empty for `<stdin>`.
   std::string stdin_filename;
   eval::Options evaluation;
+  std::shared_ptr<workspace::Project> project = std::make_shared<workspace::Project>();
 };
 
 /// One file, with everything that its definitions and diagnostics point into.
@@ -23,6 +25,8 @@ struct Input {
   std::unique_ptr<Source> source;
   bool readable = true;
   std::optional<syntax::Tree> tree;
+  /// Holds the files that it imports.
+  std::shared_ptr<workspace::Project> project;
   eval::Result result;
 };
 

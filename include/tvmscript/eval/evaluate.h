@@ -20,6 +20,8 @@ class Host {
   /// module from elsewhere. The tree must outlive the result, whose diagnostics may point into it.
   virtual const syntax::Tree* Import(const Source& from, std::string_view module,
                                      uint32_t dots) = 0;
+  /// The dotted name of the package that `dots` leading dots mean in `from`, or empty.
+  virtual std::string Package(const Source& /*from*/, uint32_t /*dots*/) { return {}; }
 };
 
 /// `-D name=value`. The value is a Python literal, or else a string.

@@ -21,8 +21,7 @@ Value PythonAttribute(Interpreter& in, const Value& value, std::string_view name
 Value PythonItem(Interpreter& in, const Value& value, const Value& index);
 
 /// The expressions that only Python's own rules decide: f-strings, comprehensions, generators,
-/// sets,
-/// `:=`, and those that are not modelled.
+/// sets, `:=`, and those that are not modelled.
 Value EvalPythonExpression(Interpreter& in, const Node& expression);
 
 /// A lambda or a `def`, with the current scope.
@@ -34,6 +33,7 @@ class Closure final : public Cell {
   /// Evaluates the parameters' defaults.
   Closure(Interpreter& in, const Node& definition);
   [[nodiscard]] std::string Describe() const override;
+  Value Attribute(Interpreter& in, std::string_view name) override;
   /// A macro's body goes to `ExpandTirMacro` or `ExpandRelaxMacro`, in a new scope.
   Value Call(Interpreter& in, Arguments& arguments) override;
 
@@ -47,6 +47,12 @@ class Closure final : public Cell {
   Reader reader = Reader::kPython;
   /// For a macro: whether it sees the names around its definition, and not those around its call.
   bool hygienic = true;
+
+ private:
+  std::optional<Label> quoted_at_;
+  /// Found out at the first call.
+  std::optional<bool> is_generator_;
+  bool is_running_ = false;
 };
 
 /// The value that a `def` or `class` statement binds, with its decorators applied: a closure, a

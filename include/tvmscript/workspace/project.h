@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "tvmscript/eval/evaluate.h"
+
+namespace tvmscript::workspace {
+
+/// Finds the files that a script imports from its own project, by the script's name as a path. It
+/// reads nothing outside that project, and each file once. Threads may share it.
+class Project final : public eval::Host {
+ public:
+  const syntax::Tree* Import(const Source& from, std::string_view module, uint32_t dots) override;
+  std::string Package(const Source& from, uint32_t dots) override;
+
+ private:
+  using Path = std::filesystem::path;
+
+  /// Where the files of one folder find their imports.
+  struct Layout {
+    Path folder;
+    /// The outermost package around the folder, or empty.
+    Path package;
+    /// The project's root; without one, the package, or else the folder.
+    Path boundary;
+    /// The folders from which absolute imports start, in order.
+    std::vector<Path> roots;
+  };
+  struct File {
+    std::unique_ptr<Source> source;
+    syntax::Tree tree;
+  };
+
+  /// Null for a source that is no file.
+  const Layout* LayoutOf(const Source& source);
+  /// The module at `stem`: `stem/__init__.py` or `stem.py`.
+  const syntax::Tree* Load(const Path& stem, const Path& boundary);
+
+  std::mutex mutex_;
+  std::map<std::string, Layout> layouts_;
+  /// By canonical path; null for a file that cannot be read.
+  std::map<Path, std::unique_ptr<File>> files_;
+};
+
+}  // namespace tvmscript::workspace

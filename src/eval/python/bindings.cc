@@ -1,0 +1,255 @@
+#include "bindings.h"
+
+#include <algorithm>
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Kind;
+using syntax::Symbol;
+
+constexpr std::string_view kScriptDecorators[] = {"prim_func", "ir_module", "function",
+                                                  "jit",       "macro",     "inline"};
+constexpr std::string_view kChangingMethods[] = {
+    "add",     "append", "clear",   "discard",    "extend", "insert", "pop",
+    "popitem", "remove", "reverse", "setdefault", "sort",   "update"};
+
+bool IsOneOf(std::string_view name, std::span<const std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool IsDefinition(const Node& node) {
+  return node.kind == Kind::kFunction || node.kind == Kind::kClass;
+}
+
+/// Calls `visit` with each name whose object `expression` gives, or gives a part of, or holds.
+void ForEachRoot(const Node& expression, FunctionRef<void(Symbol)> visit) {
+  switch (expression.kind) {
+    case Kind::kName:
+      return visit(expression.symbol());
+    case Kind::kAttribute:
+    case Kind::kSubscript:
+    case Kind::kStarred:
+      return ForEachRoot(expression[0], visit);
+    case Kind::kKeyword:
+    case Kind::kPair:
+      return ForEachRoot(expression[1], visit);
+    case Kind::kTuple:
+    case Kind::kList:
+    case Kind::kDict:
+    case Kind::kBoolean:
+    case Kind::kConditional:
+      for (const Node& item : expression.children()) ForEachRoot(item, visit);
+      return;
+    default:
+      return;
+  }
+}
+
+}  // namespace
+
+void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit) {
+  for (const Node& child : statement.children()) {
+    if (child.kind == Kind::kBlock) visit(child);
+    if (child.kind == Kind::kHandler || child.kind == Kind::kCase) visit(child.back());
+  }
+}
+
+bool LooksLikeScript(const syntax::Tree& tree, const Node& statement) {
+  if (!IsDefinition(statement)) return false;
+  return std::ranges::any_of(statement[syntax::kDecoratorsPart].children(), [&](const Node& used) {
+    const Node& callee = used.kind == Kind::kCall ? used[0] : used;
+    const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
+    return name.kind == Kind::kName && IsOneOf(tree.Spelling(name.symbol()), kScriptDecorators);
+  });
+}
+
+Bindings::Bindings(const syntax::Tree& tree, const Node* parameters,
+                   std::span<const Node> statements, Kind outer_kind)
+    : tree_(tree), outer_kind_(outer_kind) {
+  if (parameters != nullptr) {
+    for (const Node& parameter : parameters->children())
+      AddTarget(parameter[0], parameter, parameter, 0);
+  }
+  for (const Node& statement : statements) AddStatement(statement);
+  std::ranges::stable_sort(named, {}, &Binding::position);
+}
+
+void Bindings::AddStatement(const Node& statement) {
+  if (IsDefinition(statement)) {
+    AddTarget(statement[syntax::kNamePart], statement, statement, statement.span.end);
+    return AddRebound(statement);
+  }
+  AddOwnNames(statement);
+  ForEachBlock(statement, [&](const Node& block) {
+    const Guard* outer = guard_;
+    if (statement.kind != Kind::kWith)
+      guard_ = &guards_.emplace_back(Guard{outer, &statement, &block});
+    for (const Node& inner : block.children()) AddStatement(inner);
+    guard_ = outer;
+  });
+}
+
+void Bindings::AddOwnNames(const Node& statement) {
+  const std::span<const Node> parts = statement.children();
+  const auto add = [&](const Node& target, uint32_t position) {
+    AddTarget(target, statement, target, position);
+  };
+  const Kind kind = statement.kind;
+  if (kind == Kind::kAssign || kind == Kind::kDelete) {
+    for (const Node& target : parts.first(parts.size() - (kind == Kind::kAssign ? 1 : 0)))
+      add(target, statement.span.end);
+  } else if (kind == Kind::kAugmented || kind == Kind::kTypeAlias ||
+             (kind == Kind::kAnnotated && statement[2].present())) {
+    add(statement[0], statement.span.end);
+  } else if (kind == Kind::kFor) {
+    add(statement[0], statement[1].span.end);
+  }
+  for (const Node& part : parts) {
+    if (part.kind == Kind::kWithItem) add(part[1], part.span.end);
+    if (part.kind == Kind::kHandler) add(part[1], part[1].span.end);
+    if (part.kind == Kind::kCase) add(part[0], part[0].span.end);
+    if (part.kind == Kind::kAlias && part[0].count == 0) {
+      stars.push_back({nullptr, &statement, &part, guard_, statement.span.end});
+    } else if (part.kind == Kind::kAlias) {
+      AddTarget(part[1].present() ? part[1] : part[0][0], statement, part, statement.span.end);
+    }
+    AddNamedExpressions(part);
+  }
+}
+
+void Bindings::AddTarget(const Node& target, const Node& binder, const Node& part,
+                         uint32_t position) {
+  if (target.kind == Kind::kName) named.push_back({&target, &binder, &part, guard_, position});
+  if (target.kind == Kind::kAttribute || target.kind == Kind::kSubscript) return;
+  // The class and the keywords of a pattern bind nothing.
+  const bool skips_first = target.kind == Kind::kCall || target.kind == Kind::kKeyword;
+  for (const Node& item : target.children().subspan(skips_first ? 1 : 0))
+    AddTarget(item, binder, part, position);
+}
+
+void Bindings::AddNamedExpressions(const Node& expression) {
+  if (expression.kind == Kind::kBlock || expression.kind == Kind::kLambda) return;
+  if (expression.kind == Kind::kNamed)
+    AddTarget(expression[0], expression, expression[0], expression.span.end);
+  for (const Node& child : expression.children()) AddNamedExpressions(child);
+}
+
+void Bindings::AddRebound(const Node& statement) {
+  if (statement.kind == outer_kind_) AddTarget(statement, statement, statement, 0);
+  if (LooksLikeScript(tree_, statement)) return;
+  ForEachBlock(statement, [&](const Node& block) {
+    for (const Node& inner : block.children()) AddRebound(inner);
+  });
+}
+
+Changes::Changes(const syntax::Tree& tree, std::span<const Node> statements) : tree_(tree) {
+  for (const Node& statement : statements) {
+    period_ = statement.span;
+    Scan(statement);
+  }
+}
+
+void Changes::Scan(const Node& node) {
+  if (LooksLikeScript(tree_, node)) return;
+  if (node.kind == Kind::kFunction) return ScanFunction(node);
+  if (node.kind == Kind::kCall) ScanCall(node, false);
+  if (node.kind == Kind::kExpression && node[0].kind == Kind::kCall) ScanCall(node[0], true);
+  if (node.kind == Kind::kAugmented) Add(node[0]);
+  if (node.kind == Kind::kFor || node.kind == Kind::kForClause) Alias(node[0], node[1]);
+  if (node.kind == Kind::kAssign || node.kind == Kind::kAnnotated || node.kind == Kind::kDelete) {
+    const bool has_value = node.kind != Kind::kDelete;
+    for (const Node& target : node.children().first(node.count - (has_value ? 1 : 0))) {
+      if (node.kind == Kind::kAnnotated && &target != &node[0]) continue;
+      AddStore(target);
+      if (has_value) Alias(target, node.back());
+      if (has_value && &target != &node[0]) Alias(target, node[0]);
+    }
+  }
+  for (const Node& child : node.children()) Scan(child);
+}
+
+void Changes::ScanCall(const Node& call, bool is_statement) {
+  const Node& callee = call[0];
+  if (callee.kind == Kind::kAttribute &&
+      IsOneOf(tree_.Spelling(callee[1].symbol()), kChangingMethods)) {
+    for (const Node& argument : call.children().subspan(1)) Alias(callee[0], argument);
+    return Add(callee[0]);
+  }
+  // Of a function from elsewhere, only a call whose result is dropped is taken to change anything.
+  bool changes = is_statement;
+  if (callee.kind == Kind::kName) {
+    const auto known = functions_.find(callee.symbol());
+    if (known != functions_.end()) changes = known->second;
+    if (tree_.Spelling(callee.symbol()) == "print") changes = false;
+  }
+  if (!changes) return;
+  for (const Node& argument : call.children().subspan(1)) Add(argument);
+}
+
+void Changes::ScanFunction(const Node& function) {
+  const std::span<const Node> body = function.back().children();
+  const Bindings locals(tree_, &function[syntax::kParametersPart], body);
+  bool changes_argument = false;
+  for (const Symbol name : Changes(tree_, body).Names()) {
+    const auto local = std::ranges::find_if(
+        locals.named, [&](const Binding& binding) { return binding.name->symbol() == name; });
+    if (local == locals.named.end()) {
+      periods_[name].push_back({period_.begin, UINT32_MAX});
+    } else if (local->binder->kind == Kind::kParameter) {
+      changes_argument = true;
+    }
+  }
+  functions_[function[syntax::kNamePart].symbol()] = changes_argument;
+}
+
+void Changes::AddStore(const Node& target) {
+  if (target.kind == Kind::kAttribute || target.kind == Kind::kSubscript) return Add(target);
+  for (const Node& item : target.children()) AddStore(item);
+}
+
+void Changes::Add(const Node& expression) {
+  ForEachRoot(expression, [&](Symbol name) { periods_[name].push_back(period_); });
+}
+
+void Changes::Alias(const Node& target, const Node& value) {
+  // Linking every name to the first keeps this linear.
+  std::optional<Symbol> first;
+  const auto link = [&](Symbol name) {
+    if (!first) first = name;
+    aliases_[*first].push_back(name);
+    aliases_[name].push_back(*first);
+  };
+  ForEachRoot(value, link);
+  if (first) ForEachRoot(target, link);
+}
+
+std::vector<Symbol> Changes::WithAliases(std::vector<Symbol> names) const {
+  std::unordered_set<Symbol> seen(names.begin(), names.end());
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto found = aliases_.find(names[i]);
+    if (found == aliases_.end()) continue;
+    for (const Symbol alias : found->second) {
+      if (seen.insert(alias).second) names.push_back(alias);
+    }
+  }
+  return names;
+}
+
+bool Changes::Touch(Symbol name, Span period) const {
+  return std::ranges::any_of(WithAliases({name}), [&](Symbol alias) {
+    const auto found = periods_.find(alias);
+    return found != periods_.end() && std::ranges::any_of(found->second, [&](Span change) {
+             return change.begin <= period.end && change.end > period.begin;
+           });
+  });
+}
+
+std::vector<Symbol> Changes::Names() const {
+  std::vector<Symbol> names;
+  names.reserve(periods_.size());
+  for (const auto& entry : periods_) names.push_back(entry.first);
+  return WithAliases(std::move(names));
+}
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "python.h"
+
+/// What Python's operators, containers and built-ins share.
+namespace tvmscript::eval {
+
+/// Sets a flag while it lives.
+class Raised {
+ public:
+  explicit Raised(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+  ~Raised() { flag_ = before_; }
+
+ private:
+  bool& flag_;
+  bool before_;
+};
+
+/// A set. Python leaves its order open, so it can be searched and sorted, but not iterated over.
+class Set final : public Cell {
+ public:
+  [[nodiscard]] std::string Describe() const override { return "a set"; }
+  Value Attribute(Interpreter& in, std::string_view name) override;
+
+  std::vector<Value> items;
+};
+
+/// A set of the distinct `items`, or unknown if some are.
+Value MakeSet(Interpreter& in, std::vector<Value> items);
+
+/// The dtype of `T.int32`, or of a scalar type.
+std::optional<ir::DataType> AsDType(const Value& value);
+/// The text of a string, or the name of a dtype, which TVM makes a kind of string.
+std::optional<std::string> AsText(const Value& value);
+
+/// Whether `value` is or holds an unknown value, or an expression that was built from one.
+bool IsUncertain(const Value& value);
+/// Whether `value` is or holds IR that was built from an unknown value.
+bool HoldsPartial(const Value& value);
+/// Throws `kUnsupported` if `IsUncertain`. It stands before a complaint that may then be wrong.
+void RequireKnown(const Value& value);
+
+/// Whether Python code could change the object, or one that it holds, in place.
+bool IsMutable(const Value& value);
+
+/// `bool(value)`, or nothing if that is unknown.
+std::optional<bool> Truth(const Value& value);
+/// `left == right` and `left < right`. Expressions that are no constants are equal by identity.
+bool Equal(const Value& left, const Value& right);
+bool Less(const Value& left, const Value& right);
+/// The value itself if both are the same, or else an unknown one: the outcome of two paths.
+Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown);
+
+/// Counts the making of `count` items. Throws if one container cannot hold them.
+void CountItems(Interpreter& in, uint64_t count);
+/// Counts one search through `size` keys.
+void CountSearch(Interpreter& in, size_t size);
+/// Like `Iterate`, for a use to which the order does not matter.
+std::vector<Value> Members(Interpreter& in, const Value& iterable);
+/// `start + a + b + ...` for any operator.
+Value Accumulate(Interpreter& in, syntax::Op op, Value start, const Value& iterable);
+/// Stable. `key` may be None.
+std::vector<Value> Sorted(Interpreter& in, std::vector<Value> items, const Value& key, bool reverse,
+                          Span span);
+
+/// `container[index] = value` and `del container[index]`
+void SetItem(Interpreter& in, const Value& container, const Value& index, Value value);
+void DeleteItem(const Value& container, const Value& index);
+/// `dict.update(source)`, from a dict or from pairs.
+void Update(Interpreter& in, Dict& dict, const Value& source);
+
+/// The place that an index from either end names among `size` items. Throws if there is none.
+size_t Position(const Value& index, size_t size);
+/// The places that a slice selects.
+std::vector<size_t> Positions(const Slice& slice, size_t size);
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "bindings.h"
+#include "host_scope.h"
+#include "tvmscript/base/fail.h"
+#include "world.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Kind;
+
+/// A module as one file names it.
+struct ModuleName {
+  const Source* from;
+  std::string dotted;
+  uint32_t dots;
+
+  [[nodiscard]] ModuleName Child(std::string_view name) const {
+    return {from, fmt::format("{}{}{}", dotted, dotted.empty() ? "" : ".", name), dots};
+  }
+  [[nodiscard]] std::string Written() const { return std::string(dots, '.') + dotted; }
+};
+
+ModuleName NameOf(const Interpreter& in, std::span<const Node> parts, uint32_t dots) {
+  ModuleName module{&in.context.file->tree->source(), "", dots};
+  for (const Node& part : parts) module = module.Child(in.Spelling(part));
+  return module;
+}
+
+ModuleName SourceOf(const Interpreter& in, const Node& statement) {
+  return NameOf(in, statement[1].children(), static_cast<uint32_t>(statement[0].integer()));
+}
+
+/// Unbound if the module is not built in. TVM's own files may name its modules with dots.
+Value FindBuiltIn(Interpreter& in, const ModuleName& module) {
+  if (module.dots == 0) return in.library().Import(module.dotted);
+  if (in.options.host == nullptr) return {};
+  const std::string package = in.options.host->Package(*module.from, module.dots);
+  if (package.empty()) return {};
+  return in.library().Import(module.dotted.empty() ? package : package + "." + module.dotted);
+}
+
+const syntax::Tree* FindFile(const Interpreter& in, const ModuleName& module) {
+  Host* host = in.options.host;
+  return host != nullptr ? host->Import(*module.from, module.dotted, module.dots) : nullptr;
+}
+
+/// What the module's own file binds, or unbound.
+Value FindInFile(Interpreter& in, const ModuleName& module, std::string_view name) {
+  const syntax::Tree* tree = FindFile(in, module);
+  return tree != nullptr ? World::Of(in).ModuleScope(*tree)->lazy->Find(in.Id(name)) : Value();
+}
+
+Value FindMember(Interpreter& in, const ModuleName& module, std::string_view name);
+
+/// One of the project's own modules.
+class ProjectModule final : public Cell {
+ public:
+  explicit ProjectModule(ModuleName name) : name_(std::move(name)) {}
+  [[nodiscard]] std::string Describe() const override {
+    return fmt::format("the module `{}`", name_.Written());
+  }
+  Value Attribute(Interpreter& in, std::string_view name) override {
+    Value member = FindMember(in, name_, name);
+    if (!member.is_bound()) Fail(Code::kUnsupported, "`{}` is not found in {}", name, Describe());
+    return member;
+  }
+
+ private:
+  ModuleName name_;
+};
+
+Value FindModule(Interpreter& in, const ModuleName& module) {
+  Value built_in = FindBuiltIn(in, module);
+  if (built_in.is_bound() || FindFile(in, module) == nullptr) return built_in;
+  return Value::New<ProjectModule>(module);
+}
+
+Value FindBuiltInMember(Interpreter& in, const ModuleName& module, std::string_view name) {
+  const Value space = FindBuiltIn(in, module);
+  return space.tag() == Value::Tag::kNamespace ? in.library().Find(space.space(), name) : Value();
+}
+
+Value FindMember(Interpreter& in, const ModuleName& module, std::string_view name) {
+  Value member = FindBuiltInMember(in, module, name);
+  if (member.is_bound()) return member;
+  member = FindInFile(in, module, name);
+  if (member.is_bound() && !member.is_unknown()) return member;
+  // A package that imports its own module is a cycle at first sight.
+  const ModuleName child = module.Child(name);
+  return FindFile(in, child) != nullptr ? FindModule(in, child) : member;
+}
+
+bool HasTvmImport(const syntax::Tree& tree, const Node& block) {
+  return std::ranges::any_of(block.children(), [&](const Node& statement) {
+    bool found = IsTvmImport(tree, statement);
+    if (LooksLikeScript(tree, statement)) return false;
+    ForEachBlock(statement, [&](const Node& inner) { found = found || HasTvmImport(tree, inner); });
+    return found;
+  });
+}
+
+}  // namespace
+
+Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
+  const std::span<const Node> parts = alias[0].children();
+  if (statement.kind == Kind::kImport) {
+    const ModuleName module = NameOf(in, alias[1].present() ? parts : parts.first(1), 0);
+    const Value found = FindModule(in, module);
+    if (found.is_bound()) return found;
+    return in.Unknown(alias.span, fmt::format("the module `{}` is not read", module.Written()));
+  }
+  const ModuleName module = SourceOf(in, statement);
+  const std::string_view name = in.Spelling(parts.front());
+  const Value found = FindMember(in, module, name);
+  if (found.is_bound()) return found;
+  return in.Unknown(alias.span,
+                    fmt::format("`{}` of `{}` is not modelled", name, module.Written()));
+}
+
+Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view name) {
+  if (name.starts_with('_')) return {};
+  const ModuleName module = SourceOf(in, statement);
+  Value member = FindBuiltInMember(in, module, name);
+  if (member.is_bound()) return member;
+  if (FindFile(in, module) != nullptr) return FindInFile(in, module, name);
+  // What has a meaning without the import is taken to keep it.
+  if (const auto symbol = in.context.file->tree->Find(name)) {
+    const Node node{.kind = Kind::kName, .span = statement.span, .payload = {.symbol = *symbol}};
+    if (in.library().Global(node).is_bound()) return {};
+  }
+  return in.Unknown(statement.span, fmt::format("`{}` may come from `{}`", name, module.Written()),
+                    std::string(name));
+}
+
+void RunImport(Interpreter& in, const Node& statement) {
+  const Bindings bindings(*in.context.file->tree, nullptr, {&statement, 1});
+  if (!bindings.stars.empty())
+    Fail(Code::kInvalidStatement, "`import *` can only stand at the top of a module");
+  for (const Binding& binding : bindings.named)
+    in.Bind(*binding.name, EvalImport(in, statement, *binding.part));
+}
+
+bool IsTvmImport(const syntax::Tree& tree, const Node& statement) {
+  const auto is_tvm = [&](const Node& dotted) {
+    return dotted.count > 0 && tree.Spelling(dotted[0].symbol()) == "tvm";
+  };
+  if (statement.kind == Kind::kImportFrom)
+    return statement[0].integer() == 0 && is_tvm(statement[1]);
+  return statement.kind == Kind::kImport &&
+         std::ranges::any_of(statement.children(),
+                             [&](const Node& alias) { return is_tvm(alias[0]); });
+}
+
+bool ImportsTvm(const syntax::Tree& tree) { return HasTvmImport(tree, tree.root()); }
+
+}  // namespace tvmscript::eval

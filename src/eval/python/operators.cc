@@ -1,0 +1,280 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "data.h"
+#include "numbers.h"
+#include "text.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/ir/structural.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Op;
+using Tag = Value::Tag;
+
+std::string_view Spelling(Op op) {
+  constexpr std::array<std::string_view, 14> kSpellings{"",  "+",  "-",  "*",  "@", "/", "//",
+                                                        "%", "**", "<<", ">>", "&", "|", "^"};
+  return kSpellings.at(static_cast<size_t>(op));
+}
+
+/// `left is right`, with equal constants taken for one object.
+bool Identical(const Value& left, const Value& right) {
+  if (left.tag() != right.tag()) return false;
+  switch (left.tag()) {
+    case Tag::kUnbound:
+    case Tag::kNone:
+      return true;
+    case Tag::kBool:
+    case Tag::kInt:
+    case Tag::kBigInt:
+      return left.integer() == right.integer();
+    case Tag::kFloat:
+      return left.real() == right.real() && std::signbit(left.real()) == std::signbit(right.real());
+    case Tag::kText:
+      return left.text() == right.text();
+    case Tag::kDType:
+      return left.dtype() == right.dtype();
+    case Tag::kNamespace:
+      return &left.space() == &right.space();
+    case Tag::kBuiltin:
+      return &left.builtin() == &right.builtin();
+    case Tag::kUnknown:
+      return &left.origin() == &right.origin();
+    case Tag::kNode:
+      return left.As<ir::Object>() == right.As<ir::Object>();
+    case Tag::kCell:
+      break;
+  }
+  return left.cell() == right.cell();
+}
+
+/// Compares containers part by part. A list can hold itself, or one part many times over.
+class Comparison {
+ public:
+  /// With `exact`, a value equals only one that means the same in every use: 1 is not 1.0.
+  explicit Comparison(bool exact) : exact_(exact) {}
+
+  bool Equal(const Value& left, const Value& right, uint32_t depth = 0) {
+    if (depth > limits::kNesting || ++steps_ > limits::kEvaluationSteps)
+      Fail(Code::kLimitExceeded, "these values are too large to compare");
+    if (Identical(left, right)) return true;
+    if (left.cell() != nullptr) return EqualCells(left, right, depth + 1);
+    if (exact_) {
+      return left.As<ir::IntImm>() != nullptr && right.As<ir::IntImm>() != nullptr &&
+             ir::StructuralEqual(*left.As<ir::IntImm>(), *right.As<ir::IntImm>());
+    }
+    if (const std::optional<Number> one = AsNumber(left)) {
+      const std::optional<Number> other = AsNumber(right);
+      return other && std::is_eq(Compare(*one, *other));
+    }
+    return (AsDType(left) || AsDType(right)) && AsText(left) == AsText(right);
+  }
+
+  std::partial_ordering Order(const Value& left, const Value& right, uint32_t depth = 0) {
+    if (left.is_text() && right.is_text()) return left.text() <=> right.text();
+    const std::optional<Number> one = AsNumber(left);
+    const std::optional<Number> other = AsNumber(right);
+    if (one && other) return Compare(*one, *other);
+    const auto* first = left.As<Sequence>();
+    const auto* second = right.As<Sequence>();
+    if (first == nullptr || second == nullptr || first->is_list != second->is_list) {
+      RequireKnown(left);
+      RequireKnown(right);
+      if (left.As<Set>() != nullptr) Fail(Code::kUnsupported, "sets are not ordered");
+      Fail(Code::kTypeMismatch, "Python cannot tell whether {} is less than {}", left.Describe(),
+           right.Describe());
+    }
+    for (size_t i = 0; i < first->items.size() && i < second->items.size(); ++i) {
+      if (!Equal(first->items[i], second->items[i], depth + 1))
+        return Order(first->items[i], second->items[i], depth + 1);
+    }
+    return first->items.size() <=> second->items.size();
+  }
+
+ private:
+  bool EqualCells(const Value& left, const Value& right, uint32_t depth) {
+    const auto equal = [&](const Value& one, const Value& other) {
+      return Equal(one, other, depth);
+    };
+    if (const auto* one = left.As<Sequence>(), *other = right.As<Sequence>();
+        one != nullptr && other != nullptr)
+      return one->is_list == other->is_list && std::ranges::equal(one->items, other->items, equal);
+    if (const auto* one = left.As<Set>(), *other = right.As<Set>();
+        one != nullptr && other != nullptr)
+      return std::ranges::is_permutation(one->items, other->items, equal);
+    const auto* one = left.As<Dict>();
+    const auto* other = right.As<Dict>();
+    if (one == nullptr || other == nullptr) return false;
+    const auto equal_entries = [&](const auto& first, const auto& second) {
+      return equal(first.first, second.first) && equal(first.second, second.second);
+    };
+    return exact_ ? std::ranges::equal(one->entries, other->entries, equal_entries)
+                  : std::ranges::is_permutation(one->entries, other->entries, equal_entries);
+  }
+
+  bool exact_;
+  uint64_t steps_ = 0;
+};
+
+bool Holds(const std::vector<Value>& items, const Value& item) {
+  return std::ranges::any_of(items, [&](const Value& held) { return Equal(held, item); });
+}
+
+bool Contains(Interpreter& in, const Value& container, const Value& item) {
+  const std::optional<std::string> text = AsText(container);
+  if (!text) return Holds(Members(in, container), item);
+  const std::optional<std::string> part = AsText(item);
+  if (!part) Fail(Code::kTypeMismatch, "a string cannot hold {}", item.Describe());
+  return text->find(*part) != std::string::npos;
+}
+
+bool Decide(Interpreter& in, Op op, const Value& left, const Value& right) {
+  if (op == Op::kEq || op == Op::kNe) {
+    const bool is_nan = left.is_float() && std::isnan(left.real());
+    return (!is_nan && Equal(left, right)) == (op == Op::kEq);
+  }
+  if (op == Op::kIn || op == Op::kNotIn) return Contains(in, right, left) == (op == Op::kIn);
+  const std::partial_ordering order = Comparison(false).Order(left, right);
+  if (op == Op::kLt || op == Op::kLe) return op == Op::kLt ? order < 0 : order <= 0;
+  return op == Op::kGt ? order > 0 : order >= 0;
+}
+
+Value Repeat(Interpreter& in, const Value& repeated, int64_t times) {
+  const auto* sequence = repeated.As<Sequence>();
+  const size_t size = sequence != nullptr ? sequence->items.size() : repeated.text().size();
+  // More than the limit is refused however much more it is, so this product cannot overflow.
+  times = size == 0 ? 0 : std::clamp<int64_t>(times, 0, limits::kComputedSize + 1);
+  CountItems(in, size * times);
+  std::vector<Value> items;
+  std::string text;
+  for (int64_t i = 0; i < times; ++i) {
+    if (sequence == nullptr) text += repeated.text();
+    if (sequence != nullptr)
+      items.insert(items.end(), sequence->items.begin(), sequence->items.end());
+  }
+  return sequence != nullptr ? Value::New<Sequence>(std::move(items), sequence->is_list)
+                             : in.Keep(std::move(text));
+}
+
+Value Concatenate(Interpreter& in, const Value& left, const Value& right) {
+  if (const auto one = AsText(left), other = AsText(right); one && other)
+    return in.Keep(*one + *other);
+  const auto* first = left.As<Sequence>();
+  const auto* second = right.As<Sequence>();
+  if (first == nullptr || second == nullptr || first->is_list != second->is_list) return {};
+  CountItems(in, first->items.size() + second->items.size());
+  std::vector<Value> items = first->items;
+  items.insert(items.end(), second->items.begin(), second->items.end());
+  return Value::New<Sequence>(std::move(items), first->is_list);
+}
+
+Value ContainerBinary(Interpreter& in, Op op, const Value& left, const Value& right) {
+  const auto repeats = [](const Value& value, const Value& times) {
+    return (value.is_text() || value.As<Sequence>() != nullptr) && AsNumber(times);
+  };
+  if (op == Op::kAdd) return Concatenate(in, left, right);
+  if (op == Op::kMul && repeats(left, right)) return Repeat(in, left, ToIndex(right));
+  if (op == Op::kMul && repeats(right, left)) return Repeat(in, right, ToIndex(left));
+  if (op == Op::kMod && left.is_text()) {
+    if (IsUncertain(right)) return in.UnknownOf(std::array{right});
+    return in.Keep(FormatPercent(left.text(), right));
+  }
+  if (op == Op::kBitOr && left.As<Dict>() != nullptr && right.As<Dict>() != nullptr) {
+    Value result = Value::New<Dict>();
+    for (const Value* source : {&left, &right}) Update(in, *result.As<Dict>(), *source);
+    return result;
+  }
+  if (left.As<Set>() != nullptr) Fail(Code::kUnsupported, "operators on sets are not computed");
+  if (op == Op::kBitOr && (left.tag() == Tag::kBuiltin || right.tag() == Tag::kBuiltin))
+    Fail(Code::kUnsupported, "unions of types are not computed");
+  return {};
+}
+
+}  // namespace
+
+bool Equal(const Value& left, const Value& right) { return Comparison(false).Equal(left, right); }
+
+bool Less(const Value& left, const Value& right) {
+  return Comparison(false).Order(left, right) < 0;
+}
+
+Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown) {
+  return Comparison(true).Equal(one, other) ? one : unknown();
+}
+
+Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right) {
+  if (op == Op::kIs || op == Op::kIsNot)
+    return Value::Bool(Identical(left, right) == (op == Op::kIs));
+  if (op >= Op::kEq) {
+    // Only the keys of a dict decide what is in it.
+    const bool searches_keys = op >= Op::kIn && right.As<Dict>() != nullptr;
+    const std::array operands{left, searches_keys ? Value::List(Members(in, right)) : right};
+    if (std::ranges::any_of(operands, IsUncertain)) return in.UnknownOf(operands);
+    return Value::Bool(Decide(in, op, left, operands[1]));
+  }
+  const std::optional<Number> one = AsNumber(left);
+  const std::optional<Number> other = AsNumber(right);
+  Value result = one && other ? Arithmetic(op, *one, *other) : ContainerBinary(in, op, left, right);
+  if (!result.is_bound()) {
+    Fail(Code::kTypeMismatch, "`{}` cannot take {} and {}", Spelling(op), left.Describe(),
+         right.Describe());
+  }
+  if (left.is_bool() && right.is_bool() && op >= Op::kBitAnd)
+    return Value::Bool(result.integer() != 0);
+  return result;
+}
+
+Value PythonUnary(Interpreter& /*in*/, Op op, const Value& operand) {
+  if (op == Op::kNot) return Value::Bool(!IsTruthy(operand));
+  const Number number = ToNumber(operand);
+  if (op == Op::kInvert) {
+    if (number.is_float) Fail(Code::kTypeMismatch, "`~` cannot take a float");
+    return FromWide(~number.integer);
+  }
+  if (number.is_float) return Value::Float(op == Op::kMinus ? -number.real : number.real);
+  return FromWide(op == Op::kMinus ? -number.integer : number.integer);
+}
+
+bool IsTruthy(const Value& value) {
+  if (const std::optional<Number> number = AsNumber(value)) return number->real != 0;
+  if (value.is_text()) return !value.text().empty();
+  if (const auto* sequence = value.As<Sequence>()) return !sequence->items.empty();
+  if (const auto* dict = value.As<Dict>()) return !dict->entries.empty();
+  if (const auto* set = value.As<Set>()) return !set->items.empty();
+  const auto* expr = value.As<ir::Expr>();
+  if (value.is_unknown() || (expr != nullptr && (expr->is_prim() || expr->dtype().is_unknown()))) {
+    RequireKnown(value);
+    // TVM's `a == b` remembers its operands, to say whether they are one object.
+    if (expr->kind() == ir::Kind::kEQ || expr->kind() == ir::Kind::kNE) {
+      const auto& comparison = expr->To<ir::Binary>();
+      return (comparison.a == comparison.b) == (expr->kind() == ir::Kind::kEQ);
+    }
+    Fail(Code::kTypeMismatch, "Python cannot tell whether {} is true", value.Describe());
+  }
+  return value.is_bound() && !value.is_none();
+}
+
+std::optional<bool> Truth(const Value& value) {
+  if (value.cell() == nullptr && IsUncertain(value)) return std::nullopt;
+  return IsTruthy(value);
+}
+
+Value MakeSet(Interpreter& in, std::vector<Value> items) {
+  if (std::ranges::any_of(items, IsUncertain)) return in.UnknownOf(items);
+  Value set = Value::New<Set>();
+  std::vector<Value>& distinct = set.As<Set>()->items;
+  for (Value& item : items) {
+    CountSearch(in, distinct.size());
+    if (!Holds(distinct, item)) distinct.push_back(std::move(item));
+  }
+  return set;
+}
+
+Value Set::Attribute(Interpreter& /*in*/, std::string_view name) {
+  Fail(Code::kUnsupported, "`{}` of a set is not computed", name);
+}
+
+}  // namespace tvmscript::eval

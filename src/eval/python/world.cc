@@ -1,0 +1,122 @@
+#include "world.h"
+
+#include <algorithm>
+
+#include "host_scope.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/base/suggest.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Kind;
+
+void BindUsualNames(Interpreter& in, Scope& scope) {
+  Library& library = in.library();
+  for (const std::string_view name : {"I", "T", "R", "Tx", "Axis", "tvm"})
+    scope.Bind(in.Id(name), Value::Of(library.Space(name)));
+  scope.Bind(in.Id("TypeVar"), library.Find(library.Space("typing"), "TypeVar"));
+}
+
+/// Whether `expression` is a literal, or starts from TVM's names, as `T.int64(4)` does.
+bool IsSetting(const syntax::Tree& tree, const Node& expression) {
+  switch (expression.kind) {
+    case Kind::kName: {
+      const std::string_view name = tree.Spelling(expression.symbol());
+      return name == "T" || name == "tvm";
+    }
+    case Kind::kAttribute:
+      return IsSetting(tree, expression[0]);
+    case Kind::kKeyword:
+      return IsSetting(tree, expression[1]);
+    case Kind::kInteger:
+    case Kind::kFloat:
+    case Kind::kString:
+    case Kind::kTrue:
+    case Kind::kFalse:
+    case Kind::kNone:
+    case Kind::kUnary:
+    case Kind::kTuple:
+    case Kind::kList:
+    case Kind::kDict:
+    case Kind::kPair:
+    case Kind::kCall:
+      return std::ranges::all_of(expression.children(),
+                                 [&](const Node& part) { return IsSetting(tree, part); });
+    default:
+      return false;
+  }
+}
+
+Value EvalSetting(Interpreter& in, const Define& define) {
+  const File* file = nullptr;
+  try {
+    file = &in.ParseExpression(define.value);
+  } catch (const Error&) {
+    return Value::Text(define.value);
+  }
+  const Node& expression = file->tree->root()[0][0];
+  if (expression.kind == Kind::kName || !IsSetting(*file->tree, expression))
+    return Value::Text(define.value);
+  const Label place{&in.main_file().tree->source(), {}, {}};
+  const auto scope = std::make_shared<Scope>(nullptr);
+  BindUsualNames(in, *scope);
+  const Interpreter::Enter enter(in, {.file = file, .scope = scope, .quoted_at = &place});
+  return Eval(in, expression);
+}
+
+}  // namespace
+
+std::shared_ptr<Scope> World::NewScope(Interpreter& in) {
+  auto scope = std::make_shared<Scope>(nullptr);
+  if (in.is_dump) BindUsualNames(in, *scope);
+  scope->lazy = std::make_unique<World>(in, scope);
+  in.ClearAtEnd(scope);
+  return scope;
+}
+
+World& World::Of(const Interpreter& in) {
+  const Scope* scope = in.context.scope.get();
+  while (scope->parent) scope = scope->parent.get();
+  return dynamic_cast<World&>(*scope->lazy);
+}
+
+World::World(Interpreter& in, const std::shared_ptr<Scope>& scope) : in_(in), scope_(scope) {
+  for (const Define& define : in.options.defines)
+    settings_[in.Id(define.name)] = {EvalSetting(in, define)};
+}
+
+Value World::Defined(NameId name) {
+  const auto found = settings_.find(name);
+  if (found == settings_.end()) return {};
+  found->second.used = true;
+  return found->second.value;
+}
+
+void World::Offer(NameId name, bool is_parameter) {
+  if (settings_.empty()) return;
+  offered_.push_back(in_.Spelling(name));
+  if (is_parameter) Defined(name);
+}
+
+void World::ReportUnusedDefines() {
+  std::string names;
+  std::string suggestion;
+  for (const Define& define : in_.options.defines) {
+    if (std::exchange(settings_.at(in_.Id(define.name)).used, true)) continue;
+    names += fmt::format("{}`{}`", names.empty() ? "" : ", ", define.name);
+    std::erase(offered_, define.name);
+    if (suggestion.empty()) suggestion = DidYouMean(define.name, offered_);
+  }
+  if (names.empty()) return;
+  in_.Report(Code::kUndefinedName, {},
+             fmt::format("`-D` sets {}, which no definition uses{}", names, suggestion));
+}
+
+const std::shared_ptr<Scope>& World::ModuleScope(const syntax::Tree& tree) {
+  std::shared_ptr<Scope>& scope = modules_[&tree];
+  if (!scope) scope = HostScope::New(in_, in_.AddFile(tree), tree.root(), scope_.lock());
+  return scope;
+}
+
+}  // namespace tvmscript::eval
