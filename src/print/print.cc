@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "expr.h"
+#include "header.h"
 #include "relax.h"
 #include "stmt.h"
 #include "tvmscript/base/fail.h"
@@ -57,7 +58,8 @@ void PrintModule(Printer& p, const ir::IRModule& module) {
   p.module_name = p.options.name.empty() ? std::string_view("Module") : p.options.name;
   p.names.Reserve(p.module_name);
   p.Statement() << '@';
-  p.I("ir_module").Line() << "class " << p.module_name;
+  // The prefix counts as used only at the end, which the headers of local functions show.
+  (p.out << p.options.ir_prefix << ".ir_module").Line() << "class " << p.module_name;
   p.Open(module);
   p.BeginBody();
   PrintModuleMap(p, "module_attrs", module.attrs);
@@ -70,6 +72,7 @@ void PrintModule(Printer& p, const ir::IRModule& module) {
   }
   if (module.functions.empty() && !module.attrs && !module.global_infos) p.Statement() << "pass";
   p.Close();
+  p.needs.ir = true;
 }
 
 std::string_view StandaloneName(const Printer& p, const ir::BaseFunc& function) {
@@ -77,34 +80,6 @@ std::string_view StandaloneName(const Printer& p, const ir::BaseFunc& function) 
   const auto* symbol = function.attrs ? function.attrs->Get<ir::String>("global_symbol") : nullptr;
   return symbol != nullptr && IsIdentifier(symbol->value) ? std::string_view(symbol->value)
                                                           : "main";
-}
-
-std::string Imports(const Printer& p) {
-  const std::string_view from = p.options.imports ? "from " : "# from ";
-  const Printer::Needs& needs = p.needs;
-  std::string text;
-  // An annotation may mention a parameter or compute with a symbol, which Python cannot evaluate.
-  if (needs.type_params || (p.options.imports && HasUnifiedTypes(p.version))) {
-    text += "from __future__ import annotations\n\n";
-  }
-  if (!needs.type_vars.empty()) text += fmt::format("{}typing import TypeVar\n", from);
-  if (needs.ir) text += fmt::format("{}tvm.script import ir as {}\n", from, p.options.ir_prefix);
-  if (needs.tir) {
-    const std::string_view module = HasFlatStatements(p.version) ? "tirx" : "tir";
-    text += fmt::format("{}tvm.script import {} as {}\n", from, module, p.options.tir_prefix);
-    if (HasMutableScalars(p.version)) text += fmt::format("{}tvm.tirx.layout import Axis\n", from);
-  }
-  if (needs.relax)
-    text += fmt::format("{}tvm.script import relax as {}\n", from, p.options.relax_prefix);
-  return text;
-}
-
-/// What stands before the definition, whose text starts with a line break.
-std::string Header(const Printer& p) {
-  std::string text = Imports(p);
-  for (const std::string& name : p.needs.type_vars)
-    text += fmt::format("\n{0} = TypeVar(\"{0}\")", name);
-  return text;
 }
 
 std::string WithLineNumbers(std::string_view text) {
@@ -149,11 +124,12 @@ std::string Print(const ir::Object& root, const Options& options) {
   if (root.partial())
     Fail(Code::kUnknownValue, "only a definition that is fully known can be printed");
   Printer p(options);
+  if (options.show_meta) p.names.Reserve("metadata");
   const bool is_definition = PrintRoot(p, root);
   if (p.needs.omitted_metadata) {
     p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";
   }
-  if (is_definition) p.out.Insert(0, Header(p));
+  if (is_definition) p.out.Insert(0, Header(p, options.imports, MetadataTable(p)));
   std::string text = std::move(p.out).Finish();
   if (!is_definition) text.erase(0, 1);
   return options.line_numbers ? WithLineNumbers(text) : std::move(text);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "names.h"
@@ -27,6 +28,17 @@ struct Frame {
   std::vector<const ir::Var*> definitions;
 };
 
+/// A Relax function that is being printed.
+struct RelaxScope {
+  Frame* frame = nullptr;
+  bool in_signature = false;
+  /// Whether `cls = Module` has been written.
+  bool has_alias = false;
+  /// The symbols that the signature introduces: as type variables, and in quotes.
+  std::vector<const ir::Var*> type_vars;
+  std::vector<const ir::Var*> quoted;
+};
+
 /// The state that all parts of the printer share.
 class Printer {
  public:
@@ -45,6 +57,12 @@ class Printer {
   bool in_prim_func = false;
   /// Inside a prim_func whose buffers have no layout by default.
   bool in_s_tir = false;
+
+  /// Outermost first.
+  std::deque<RelaxScope> relax_scopes;
+  /// The constants of the `metadata` table, and the index of each.
+  ir::List<ir::Object> metadata;
+  std::unordered_map<const ir::Object*, size_t> metadata_indices;
 
   /// What the header and footer must mention.
   struct Needs {

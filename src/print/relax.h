@@ -13,7 +13,9 @@ void PrintRelaxExpr(Printer& p, const ir::Expr& expr);
 void PrintRelaxType(Printer& p, const ir::Type& type);
 /// A variable that is not in scope, which this declares.
 void PrintFreeRelaxVar(Printer& p, const ir::Var& var);
-/// Devices, meshes, placements and tensors. Throws for a node that has no spelling.
+/// Devices, meshes and placements. Throws for a node that has no spelling.
 void PrintRelaxValue(Printer& p, const ir::Object& value);
+/// The line `metadata = ...` for the constants that were not printed in place, or nothing.
+std::string MetadataTable(const Printer& p);
 
 }  // namespace tvmscript::print

@@ -57,6 +57,11 @@ struct RelaxOperator : ir::Op {
   bool tolerates_unknown = false;
 };
 
+/// `ty_args`, or until 0.25 `sinfo_args`.
+constexpr std::string_view TypeArgumentsKeyword(Version version) {
+  return HasUnifiedTypes(version) ? "ty_args" : "sinfo_args";
+}
+
 /// The row of a call's operator, or null if it calls something else.
 inline const RelaxOperator* RelaxOperatorOf(const ir::Call& call) {
   const auto* op = call.op.As<ir::Op>();

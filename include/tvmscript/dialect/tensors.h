@@ -12,6 +12,7 @@ namespace tvmscript::dialect {
 /// A boolean is 0 or 1.
 using Number = std::variant<int64_t, uint64_t, double>;
 
+bool HasNumbers(ir::DataType dtype);
 size_t ElementCount(const ir::Tensor& tensor);
 Number ReadElement(const ir::Tensor& tensor, size_t index);
 /// Appends `number`, converted to the tensor's dtype as NumPy would, to an unfinished tensor.

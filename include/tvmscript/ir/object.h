@@ -175,6 +175,9 @@ class Factory {
     return result;
   }
 
+  /// Gives a node of a definition that is still being built another kind of the same struct.
+  static void ChangeKind(const Object& node, Kind kind) { const_cast<Object&>(node).kind_ = kind; }
+
  private:
   template <class T>
   struct Gather {

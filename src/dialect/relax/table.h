@@ -124,9 +124,4 @@ struct Plan {
 
 const Plan& PlanOf(const RelaxOperator& op);
 
-/// `ty_args`, or until 0.25 `sinfo_args`.
-constexpr std::string_view TypeArgumentsKeyword(Version version) {
-  return HasUnifiedTypes(version) ? "ty_args" : "sinfo_args";
-}
-
 }  // namespace tvmscript::dialect::relax

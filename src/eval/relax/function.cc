@@ -1,0 +1,160 @@
+// `@R.function`: its signature, and functions inside functions.
+
+#include <algorithm>
+
+#include "eval/symbols.h"
+#include "relax.h"
+#include "statements.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/build/relax_builder.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using ir::Ref;
+using syntax::Kind;
+
+Context FunctionContext(const Interpreter& in) {
+  return {.file = in.context.file,
+          .scope = std::make_shared<Scope>(in.context.scope),
+          .is_script = true,
+          .is_host = in.context.is_host,
+          .module = in.context.module};
+}
+
+bool Contains(const Node& node, FunctionRef<bool(const Node&)> matches) {
+  return matches(node) || std::ranges::any_of(node.children(), [&](const Node& child) {
+           return Contains(child, matches);
+         });
+}
+
+/// Reads one `def`, whose scope is current for as long as this lives.
+class FunctionReader {
+ public:
+  FunctionReader(Interpreter& in, const Node& definition)
+      : in_(in),
+        definition_(definition),
+        enter_(in, FunctionContext(in)),
+        symbols_(in, definition, ir::kInt64) {
+    in.context.symbols = &symbols_;
+    for (const Node& parameter : definition[syntax::kParametersPart].children())
+      ReadParameter(parameter);
+    const Node& returns = definition[syntax::kReturnsPart];
+    if (returns.present()) declared_ = ReadAnnotation(in, returns);
+    symbols_.EndSignature();
+  }
+
+  /// `fallback` stands for a result that is not annotated.
+  [[nodiscard]] Ref<ir::FuncType> DeclaredType(const ir::Type* fallback, bool is_pure) const {
+    return dialect::FunctionType(params_, declared_ ? declared_ : fallback, is_pure);
+  }
+
+  Ref<ir::Function> Build(const Decorator& decorator, bool is_local) {
+    const Node& name = definition_[syntax::kNamePart];
+    build::RelaxBuilder builder({.version = in_.version,
+                                 .verbatim = in_.is_dump,
+                                 .verify = in_.options.verify && decorator.check_well_formed,
+                                 .is_pure = decorator.is_pure,
+                                 .is_private = decorator.is_private || is_local},
+                                in_.Spelling(name), params_);
+    in_.context.relax = &builder;
+    const Node& body = definition_.back();
+    ReadRelaxStatements(in_, body.children());
+    in_.context.relax = nullptr;
+    if (!builder.has_returned()) {
+      const auto may_return = [](const Node& node) {
+        return node.kind == Kind::kReturn || node.kind == Kind::kError;
+      };
+      if (!Contains(body, may_return)) {
+        in_.Report(Code::kInvalidStatement, name.span,
+                   "a Relax function must end by returning a value");
+      }
+      builder.Return(ir::Make<ir::UnknownExpr>(ir::UnknownType::Get()));
+    }
+    return builder.Finish(declared_);
+  }
+
+ private:
+  void ReadParameter(const Node& parameter) {
+    const Node& name = parameter[0];
+    Ref<ir::Type> type = ir::UnknownType::Get();
+    if (parameter.op != syntax::Op::kPositional) {
+      in_.Report(Code::kInvalidStatement, parameter.span,
+                 "a Relax function has only plain parameters");
+    } else if (!parameter[1].present()) {
+      in_.Report(Code::kInvalidStatement, name.span, "a parameter needs a type annotation");
+    } else {
+      type = ReadAnnotation(in_, parameter[1]);
+    }
+    // An earlier annotation may have mentioned this parameter as a size.
+    Ref<ir::Var> var = symbols_.Find(in_.Id(name));
+    if (!var || var->ty != type)
+      var = ir::Make<ir::Var>(std::move(type), std::string(in_.Spelling(name)));
+    in_.Place(*var, name.span);
+    in_.Bind(name, var);
+    params_.push_back(std::move(var));
+  }
+
+  Interpreter& in_;
+  const Node& definition_;
+  const Interpreter::Enter enter_;
+  Symbols symbols_;
+  ir::List<ir::Var> params_;
+  Ref<ir::Type> declared_;
+};
+
+const Decorator& LocalDecorator(const Value& found) {
+  const auto* decorator = found.As<Decorator>();
+  if (decorator == nullptr || decorator->kind != Decorator::Kind::kFunction) {
+    Fail(Code::kInvalidStatement, "a function inside a Relax function needs `@R.function`");
+  }
+  return *decorator;
+}
+
+Ref<ir::Var> BuildLocalFunction(Interpreter& in, const Node& definition) {
+  build::RelaxBuilder& outer = *in.context.relax;
+  const Node& name = definition[syntax::kNamePart];
+  const Value found = FindDecorator(in, definition);
+  const Decorator& decorator = LocalDecorator(found);
+  const bool is_recursive = in.context.scope->Find(in.Id(name)) == nullptr &&
+                            Contains(definition.back(), [&](const Node& node) {
+                              return node.kind == Kind::kCall && node[0].kind == Kind::kName &&
+                                     node[0].symbol() == name.symbol();
+                            });
+  FunctionReader reader(in, definition);
+  Ref<ir::Var> self;
+  if (is_recursive) {
+    self = ir::Make<ir::Var>(reader.DeclaredType(ir::TupleType::Void(), decorator.is_pure),
+                             std::string(in.Spelling(name)));
+    in.Place(*self, name.span);
+    if (in.context.scope->Find(in.Id(name)) == nullptr) in.Bind(name, self);
+  }
+  Ref<ir::Function> function = reader.Build(decorator, true);
+  in.Place(*function, definition.span);
+  if (!self) return outer.Emit(std::move(function), {in.Spelling(name), in.Own(name.span)});
+  outer.EmitRecursive(self, std::move(function));
+  return self;
+}
+
+}  // namespace
+
+Ref<ir::Type> DeclareRelaxFunction(Interpreter& in, const Node& definition,
+                                   const Decorator& decorator) {
+  return FunctionReader(in, definition).DeclaredType(ir::AnyType::Get(), decorator.is_pure);
+}
+
+Ref<ir::Function> BuildRelaxFunction(Interpreter& in, const Node& definition,
+                                     const Decorator& decorator) {
+  return FunctionReader(in, definition).Build(decorator, false);
+}
+
+void ReadLocalFunction(Interpreter& in, const Node& definition) {
+  const Node& name = definition[syntax::kNamePart];
+  try {
+    in.Bind(name, BuildLocalFunction(in, definition));
+  } catch (const Error& error) {
+    in.Bind(name, in.Report(error, name.span));
+  }
+}
+
+}  // namespace tvmscript::eval

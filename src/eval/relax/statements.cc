@@ -1,0 +1,342 @@
+// The statements of a Relax function.
+
+#include "statements.h"
+
+#include "eval/symbols.h"
+#include "eval/tir/tir.h"
+#include "relax.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/build/relax_builder.h"
+#include "tvmscript/ir/structural.h"
+#include "values.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using build::RelaxBuilder;
+using ir::Expr;
+using ir::Ref;
+using syntax::Kind;
+
+Ref<Expr> UnknownExpr() { return ir::Make<ir::UnknownExpr>(ir::UnknownType::Get()); }
+
+class StatementReader {
+ public:
+  explicit StatementReader(Interpreter& in) : in_(in), builder_(*in.context.relax) {}
+
+  void ReadAll(std::span<const Node> statements) {
+    for (const Node& statement : statements) {
+      try {
+        Read(statement);
+      } catch (const Error& error) {
+        in_.Report(error, statement.span);
+      }
+    }
+  }
+
+ private:
+  /// Whether to build what the text says, although TVM would reject it.
+  [[nodiscard]] bool trusts_text() const {
+    return builder_.options().verbatim && !in_.options.verify;
+  }
+
+  void Read(const Node& statement) {
+    switch (statement.kind) {
+      case Kind::kAnnotated:
+        return ReadAnnotated(statement);
+      case Kind::kAssign:
+        return ReadAssignment(statement);
+      case Kind::kExpression:
+        return ReadExpression(statement[0]);
+      case Kind::kWith:
+        return ReadWith(statement);
+      case Kind::kIf:
+        return ReadIf(statement);
+      case Kind::kReturn:
+        return ReadReturn(statement);
+      case Kind::kFunction:
+        return ReadLocalFunction(in_, statement);
+      case Kind::kPass:
+        return;
+      case Kind::kError:
+        return Skip();
+      case Kind::kFor:
+      case Kind::kWhile:
+        throw Error(Code::kInvalidStatement, "a Relax function has no loops; use recursion",
+                    in_.Own(Keyword(statement)));
+      default:
+        Fail(Code::kInvalidStatement, "this statement cannot stand in a Relax function");
+    }
+  }
+
+  /// From the start of a compound statement to the end of its first part.
+  static Span Keyword(const Node& statement) {
+    return {statement.span.begin, statement[0].span.end};
+  }
+
+  /// Leaves a mark in the IR where a statement could not be built.
+  void Skip(std::string_view name = {}) {
+    if (!builder_.has_outputs()) builder_.Emit(UnknownExpr(), {name});
+  }
+
+  /// TVM prints an item of a tuple that is written in place, which Python would pick out itself.
+  Value EvalValue(const Node& value) {
+    if (in_.is_dump && value.kind == Kind::kSubscript && value[0].kind == Kind::kTuple &&
+        value[1].kind == Kind::kInteger) {
+      return build::RelaxTupleItem(ToRelaxExpr(in_, Eval(in_, value[0])),
+                                   static_cast<int64_t>(value[1].integer()));
+    }
+    return Eval(in_, value);
+  }
+
+  void ReadAnnotated(const Node& statement) {
+    const Node& name = statement[0];
+    if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
+    Value value = statement[2].present() ? EvalValue(statement[2]) : Value();
+    const RelaxBuilder::Target target{in_.Spelling(name), in_.Own(name.span),
+                                      ReadAnnotation(in_, statement[1]),
+                                      in_.Own(statement[1].span)};
+    if (value.is_bound()) return Assign(name, std::move(value), target, statement[2].span);
+    in_.Bind(name, builder_.DeclareFree(target));
+    if (!trusts_text())
+      Fail(Code::kInvalidStatement, "`{}` is declared, but nothing gives it a value", target.name);
+  }
+
+  void ReadAssignment(const Node& statement) {
+    const auto bind = [&](const Node& name, Value part) {
+      if (name.kind != Kind::kName) {
+        throw Error(Code::kInvalidStatement, "a Relax function can only assign to names",
+                    in_.Own(name.span));
+      }
+      Assign(name, std::move(part), {in_.Spelling(name), in_.Own(name.span)},
+             statement.back().span);
+    };
+    Value value = EvalValue(statement.back());
+    if (statement.count == 2) return Unpack(in_, statement[0], std::move(value), bind);
+    value =
+        in_.Report(Code::kInvalidStatement, statement.span, "a Relax assignment has one target");
+    for (const Node& target : statement.children().first(statement.count - 1))
+      Unpack(in_, target, value, bind);
+  }
+
+  void Assign(const Node& name, Value value, const RelaxBuilder::Target& target, Span value_span) {
+    try {
+      in_.Bind(name, Bound(name, std::move(value), target));
+    } catch (const Error& error) {
+      Value unknown = in_.Report(error, value_span);
+      Skip(target.name);
+      in_.Bind(name, std::move(unknown));
+    }
+  }
+
+  /// What the name stands for after `name = value`.
+  Value Bound(const Node& name, Value value, const RelaxBuilder::Target& target) {
+    if (const auto* expr = value.As<Expr>()) {
+      if (expr->is_prim()) return BoundScalar(name, std::move(value).Take<Expr>(), target);
+      return builder_.Emit(std::move(value).Take<Expr>(), target);
+    }
+    if (value.is_unknown()) {
+      Ref<ir::Var> var = builder_.Emit(UnknownExpr(), target);
+      return var->ty->Is<ir::UnknownType>() ? value : Value(std::move(var));
+    }
+    if (value.is_number()) return builder_.Emit(FromNumber(std::move(value), target), target);
+    if (const auto* tuple = value.As<Sequence>(); tuple != nullptr && !tuple->is_list) {
+      return builder_.Emit(ToRelaxExpr(in_, std::move(value)), target);
+    }
+    if (const auto* cast = value.As<PendingCast>()) return BoundCast(*cast, target);
+    const auto* meta = value.As<MetaVar>();
+    return meta != nullptr ? meta->value : value;
+  }
+
+  /// A scalar if the annotation says so, and else a tensor.
+  Ref<Expr> FromNumber(Value number, const RelaxBuilder::Target& target) {
+    const auto* scalar = target.annotation.As<ir::PrimType>();
+    return ToRelaxExpr(in_, scalar != nullptr
+                                ? ConvertToDType(in_, scalar->dtype, std::move(number))
+                                : CallOperator(in_, "const", {std::move(number)}));
+  }
+
+  Value BoundCast(const PendingCast& cast, const RelaxBuilder::Target& target) {
+    const bool disagrees = target.annotation && !trusts_text() && !target.annotation->partial() &&
+                           !cast.type->partial() &&
+                           !ir::StructuralEqual(*target.annotation, *cast.type);
+    if (disagrees) {
+      throw Error(Code::kTypeMismatch,
+                  "the annotation must be the type that `R.match_cast` is given",
+                  target.annotation_span);
+    }
+    return builder_.EmitMatchCast(cast.value, cast.type, target);
+  }
+
+  Value BoundScalar(const Node& name, Ref<Expr> scalar, const RelaxBuilder::Target& target) {
+    const auto* var = scalar.As<ir::Var>();
+    if (var != nullptr && var->name.empty()) return DeclareSymbol(name, *var);
+    if (HasUnifiedTypes(in_.version)) return builder_.Emit(std::move(scalar), target);
+    if (var == nullptr) return scalar;
+    if (var->name != target.name) {
+      Fail(Code::kInvalidStatement, "the symbol `{}` cannot take the second name `{}`", var->name,
+           target.name);
+    }
+    return DeclareSymbol(name, *var);
+  }
+
+  /// `n = T.int64()`, which stands for the symbol `n` if there already is one.
+  Value DeclareSymbol(const Node& name, const ir::Var& fresh) {
+    const std::string_view spelling = in_.Spelling(name);
+    const Value earlier = in_.Lookup(in_.Id(name));
+    const auto* symbol = earlier.As<ir::Var>();
+    if (symbol == nullptr) {
+      ir::Unfinished(fresh).name = spelling;
+      return Ref<ir::Var>(&fresh);
+    }
+    if (!symbol->is_prim())
+      Fail(Code::kInvalidStatement, "`{}` is already a Relax variable, and cannot become a symbol",
+           spelling);
+    if (!symbol->dtype().Agrees(fresh.dtype())) {
+      Fail(Code::kTypeMismatch, "the symbol `{}` is `{}`, not `{}`", spelling,
+           symbol->dtype().Name(), fresh.dtype().Name());
+    }
+    if (fresh.is_size && in_.context.symbols->Find(in_.Id(name)).get() == symbol)
+      ir::Unfinished(*symbol).is_size = true;
+    return earlier;
+  }
+
+  void ReadExpression(const Node& expression) {
+    if (expression.kind == Kind::kString) return;
+    Value value = EvalValue(expression);
+    if (value.is_none()) return;
+    if (value.is_unknown()) return Skip("_");
+    if (value.As<Expr>() == nullptr)
+      Fail(Code::kInvalidStatement, "{} is not a statement", value.Describe());
+    RelaxBuilder::Target target{"_", in_.Own(expression.span)};
+    if (trusts_text()) target.annotation = ir::TupleType::Void();
+    const Ref<ir::Var> var = builder_.Emit(ToRelaxExpr(in_, std::move(value)), target);
+    if (!ir::IsVoid(*var->ty) && !var->ty->Is<ir::UnknownType>()) {
+      Fail(Code::kInvalidStatement, "this value of type `{}` must be assigned to a variable",
+           dialect::Describe(*var->ty));
+    }
+  }
+
+  void ReadReturn(const Node& statement) {
+    const bool had_returned = builder_.has_returned();
+    try {
+      if (!statement[0].present())
+        Fail(Code::kInvalidStatement, "a Relax function must return a value");
+      builder_.Return(ToRelaxExpr(in_, EvalValue(statement[0])));
+    } catch (const Error& error) {
+      in_.Report(error, statement.span);
+      if (!had_returned) Skip();
+    }
+  }
+
+  /// False if the `with` opens no dataflow block, which has been reported.
+  bool BeginDataflow(const Node& statement) {
+    try {
+      if (statement.count != 2 || statement[0][1].present()) {
+        Fail(Code::kInvalidStatement, "Relax's only `with` is `with R.dataflow():`");
+      }
+      const Value frame = Eval(in_, statement[0][0]);
+      if (frame.As<DataflowFrame>() == nullptr && !frame.is_unknown()) {
+        Fail(Code::kInvalidStatement, "expected `R.dataflow()`, not {}", frame.Describe());
+      }
+      builder_.BeginDataflow();
+      return true;
+    } catch (const Error& error) {
+      in_.Report(error, statement[0].span);
+      return false;
+    }
+  }
+
+  void ReadWith(const Node& statement) {
+    const std::span<const Node> body = statement.back().children();
+    if (!BeginDataflow(statement)) return ReadAll(body);
+    std::vector<std::pair<NameId, Value>> outputs;
+    {
+      // Ill-formed IR may use a block's variables after it.
+      std::optional<Scope::Block> block;
+      if (!trusts_text()) block.emplace(*in_.context.scope);
+      ReadAll(body);
+      if (!body.empty()) ListLastArguments(body.back(), outputs);
+    }
+    for (Ref<ir::Var>& var : builder_.EndDataflow()) {
+      const NameId name = in_.Id(var->name);
+      if (!trusts_text()) in_.context.scope->Bind(name, std::move(var));
+    }
+    for (auto& [name, value] : outputs) in_.context.scope->Bind(name, std::move(value));
+  }
+
+  /// The names in a closing `R.output(...)`. They outlive the block even if their values are
+  /// unknown or the call is wrong, so that one mistake stays one.
+  void ListLastArguments(const Node& last, std::vector<std::pair<NameId, Value>>& outputs) const {
+    if (last.kind != Kind::kExpression || last[0].kind != Kind::kCall) return;
+    const bool is_output = builder_.has_outputs();
+    if (!is_output && !Eval(in_, last[0][0]).is_unknown()) return;
+    for (const Node& argument : last[0].children().subspan(1)) {
+      const Value* value =
+          argument.kind == Kind::kName ? in_.context.scope->Find(in_.Id(argument)) : nullptr;
+      if (value != nullptr) outputs.emplace_back(in_.Id(argument), *value);
+    }
+  }
+
+  RelaxBuilder::Branch ReadBranch(const Node& block, std::string_view suffix) {
+    const Scope::Block names(*in_.context.scope);
+    builder_.BeginSequence();
+    ReadAll(block.children());
+    return builder_.EndBranch(suffix);
+  }
+
+  void ReadIf(const Node& statement) {
+    const Value condition = Eval(in_, statement[0]);
+    const RelaxBuilder::Branch then = ReadBranch(statement[1], "_then");
+    const RelaxBuilder::Branch otherwise = ReadBranch(statement[2], "_else");
+    Value result;
+    try {
+      if (!statement[2].present()) Fail(Code::kInvalidStatement, "a Relax `if` needs an `else`");
+      result = builder_.EmitIf(ToRelaxExpr(in_, condition), then, otherwise);
+    } catch (const Error& error) {
+      result = in_.Report(error, Keyword(statement));
+      Skip(then.result ? then.result->name : "");
+    }
+    for (const RelaxBuilder::Branch* branch : {&then, &otherwise}) {
+      if (branch->result) in_.context.scope->Bind(in_.Id(branch->result->name), result);
+    }
+  }
+
+  Interpreter& in_;
+  RelaxBuilder& builder_;
+};
+
+}  // namespace
+
+void ReadRelaxStatements(Interpreter& in, std::span<const Node> statements) {
+  StatementReader(in).ReadAll(statements);
+}
+
+Ref<ir::Type> ReadAnnotation(Interpreter& in, const Node& annotation) {
+  try {
+    return ToRelaxType(in, Eval(in, annotation));
+  } catch (const Error& error) {
+    in.Report(error, annotation.span);
+    return ir::UnknownType::Get();
+  }
+}
+
+Value ExpandRelaxMacro(Interpreter& in, const Node& body) {
+  RelaxBuilder& builder = RelaxBuilderFor(in, "R.macro");
+  const std::span<const Node> statements = body.children();
+  if (statements.empty() || statements.back().kind != Kind::kReturn ||
+      !statements.back()[0].present()) {
+    Fail(Code::kInvalidStatement, "a Relax macro must end by returning a value");
+  }
+  builder.BeginSequence();
+  ReadRelaxStatements(in, statements.first(statements.size() - 1));
+  Ref<Expr> result = UnknownExpr();
+  try {
+    result = ToRelaxExpr(in, Eval(in, statements.back()[0]));
+  } catch (const Error& error) {
+    in.Report(error, statements.back().span);
+  }
+  return builder.EndMacro(std::move(result));
+}
+
+}  // namespace tvmscript::eval

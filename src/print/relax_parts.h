@@ -1,0 +1,16 @@
+#pragma once
+
+#include "expr.h"
+#include "relax.h"
+
+/// What the files of the printer's Relax part share.
+namespace tvmscript::print {
+
+void PrintRelaxCall(Printer& p, const ir::Call& call);
+void PrintRelaxConstant(Printer& p, const ir::GenericConst& constant);
+/// `cls.f`; the function declares the alias.
+void PrintRelaxGlobal(Printer& p, const ir::GlobalVar& global);
+/// One size of a shape. In a signature it is quoted where Python could not evaluate it.
+void PrintSize(Printer& p, const ir::Expr& size);
+
+}  // namespace tvmscript::print
