@@ -101,7 +101,7 @@ constexpr std::array kTable{
     Row("nextafter", "x1, x2", kFirstArg),
     Row("popcount", "x", kFirstArg),
     Row("pow", "x, y", kFirstArg),
-    Row("ptr_byte_offset", "data, byte_offset, element", kPointer, Since(k25)),
+    Row("ptr_byte_offset", "data, byte_offset, dtype", kPointer, Since(k25)),
     Row("ptx_arrive_barrier", "barrier_id", kNothing, Until(k24)),
     Row("ptx_arrive_barrier_expect_tx", "barrier_id, byte_count", kNothing, Until(k24)),
     Row("ptx_commit_group", "", kNothing, Until(k24)),

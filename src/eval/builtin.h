@@ -37,6 +37,7 @@ class Call {
     Span span;  ///< Empty for a default.
   };
   std::span<Slot> slots;
+  mutable Value absent = {};
 
   Value& operator[](size_t index) const { return slots[index].value; }
   /// By the parameter's name, for handlers that serve several signatures. None if there is no such.
@@ -109,6 +110,8 @@ struct Builtin {
   Value (*handler)(Call&) = nullptr;
   /// The row of a dialect's table, for a handler that serves all of them.
   const ir::Op* op = nullptr;
+  /// For a handler that only rearranges the arguments: what it then calls.
+  const Builtin* forwards_to = nullptr;
 };
 
 /// A module whose members are built in. `path` is its usual name: `T`, `R.nn`, `tvm.ir`, `math`.
@@ -134,6 +137,8 @@ class Library {
   const Namespace& Space(std::string_view path);
   /// `signature` must be static text. Any type that the binder does not know converts as `data`.
   Builtin& Prepare(std::string name, std::string_view signature, Value (*handler)(Call&));
+  /// The same, once for each row.
+  const Builtin& Prepare(const BuiltinRow& row);
 
  private:
   Value Resolve(const Namespace& space, std::string_view name);
@@ -141,12 +146,18 @@ class Library {
 
   Interpreter& in_;
   std::deque<Builtin> builtins_;
+  std::unordered_map<const BuiltinRow*, const Builtin*> rows_;
   std::unordered_map<std::string, Namespace> spaces_;
   std::unordered_map<std::string, Value> members_;
   /// By name: the last namespace that it was looked up in, and what it is there.
   std::vector<std::pair<const Namespace*, Value>> recent_;
 };
 
+/// What the binder makes of an argument for a parameter of `type`.
+Value ConvertArgument(Interpreter& in, Builtin::Type type, Value value);
+
+/// Evaluates the arguments of a call. Returns a spread one that is unknown, or else unbound.
+Value EvalArguments(Interpreter& in, std::span<const Node> nodes, Arguments& arguments);
 /// Calls any value.
 Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments);
 /// The same with positional arguments that the evaluator made up, for a call at `span`.
@@ -164,8 +175,10 @@ std::span<const BuiltinRow> TirBufferBuiltins();
 std::span<const BuiltinRow> TirBlockBuiltins();
 std::span<const BuiltinRow> TirStatementBuiltins();
 std::span<const BuiltinRow> TirExpressionBuiltins();
+std::span<const BuiltinRow> TirCallBuiltins();
 std::span<const BuiltinRow> RelaxBuiltins();
 std::span<const BuiltinRow> PythonBuiltins();
+std::span<const BuiltinRow> StandardLibraryBuiltins();
 std::span<const BuiltinRow> TvmBuiltins();
 
 }  // namespace tvmscript::eval

@@ -19,6 +19,9 @@ ir::Ref<ir::Object> Box(Interpreter& in, const Value& value);
 /// The reverse, with lists for arrays.
 Value Unbox(Interpreter& in, const ir::Object* node);
 
+/// `node.name`: one of its fields.
+Value NodeField(Interpreter& in, const ir::Object& node, std::string_view name);
+
 /// A list of nodes as a Python list.
 template <class T>
 Value ListOf(const ir::List<T>& nodes) {

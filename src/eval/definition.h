@@ -54,6 +54,8 @@ class ModuleMembers final : public Cell {
 
   std::string_view name;
   std::unordered_map<std::string_view, Member> members;
+  /// Whether a statement did not parse, which may have defined any function.
+  bool is_open = false;
   ir::Map attrs;
   ir::Map global_infos;
 };

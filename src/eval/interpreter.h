@@ -34,6 +34,8 @@ struct Context {
   bool is_script = false;
   /// Inside a lazy binding of the host: a mistake there is no finding, and gives an unknown value.
   bool is_host = false;
+  /// Under an unknown condition, where a helper that raises is no mistake.
+  bool may_not_run = false;
   /// Inside quotes: the string that stands for every place in `file`.
   const Label* quoted_at = nullptr;
 
@@ -58,6 +60,8 @@ class Interpreter {
   /// The file imports nothing from TVM, so it is taken for text that TVM printed.
   const bool is_dump;
   Context context;
+  /// Stands for every unknown value that the host binding being evaluated has met, or unbound.
+  Value host_gaps;
   [[nodiscard]] Library& library() { return *library_; }
 
   /// Makes a context current until its own end.

@@ -50,6 +50,10 @@ void Scope::Clear() {
   const std::unique_ptr<LazyNames> names = std::move(lazy);
 }
 
+void Scope::Block::List(std::vector<NameId>& names) const {
+  for (const Slot& slot : std::span(scope_.undo_).subspan(*scope_.block_start_)) names.push_back(slot.name);
+}
+
 Scope::Block::~Block() {
   while (scope_.undo_.size() > *scope_.block_start_) {
     Slot& undone = scope_.undo_.back();

@@ -60,6 +60,8 @@ class Scope {
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
     ~Block();
+    /// Adds the names that it has bound.
+    void List(std::vector<NameId>& names) const;
 
    private:
     Scope& scope_;
@@ -69,6 +71,8 @@ class Scope {
   std::shared_ptr<Scope> parent;
   /// Asked after this scope's own values; null for a scope whose statements are run.
   std::unique_ptr<LazyNames> lazy;
+  /// Whether a statement did not parse, which may have bound any name.
+  bool is_open = false;
 
  private:
   static constexpr NameId kFree = UINT32_MAX;

@@ -14,6 +14,7 @@ class Symbols {
   /// `default_dtype`.
   Symbols(Interpreter& in, const Node& definition, ir::DataType default_dtype);
 
+  [[nodiscard]] bool in_signature() const { return in_signature_; }
   /// Until this is called, mentioning a symbol defines it.
   void EndSignature() { in_signature_ = false; }
 
@@ -30,6 +31,7 @@ class Symbols {
 
  private:
   Value Define(NameId name, ir::DataType dtype);
+  std::optional<ir::DataType> DTypeNamedBy(const Node& expression);
   /// The dtype that a parameter, or a declaration at the top level of the body, gives `name`.
   std::optional<ir::DataType> ParameterDType(NameId name);
   std::optional<ir::DataType> DeclaredDType(NameId name);

@@ -158,6 +158,13 @@ Ref<Object> Construct(Kind kind, FunctionRef<void(Object&)> fill) {
   return InfoOf(kind).build(kind, nullptr, fill);
 }
 
+const FieldInfo* FindField(Kind kind, std::string_view name) {
+  for (const FieldInfo& field : FieldsOf(kind)) {
+    if (field.name == name) return &field;
+  }
+  return nullptr;
+}
+
 void Object::ReleaseMortal() const {
   // The only holder races with nobody, and so can skip the atomic write.
   if (unique() ||

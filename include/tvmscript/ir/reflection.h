@@ -82,6 +82,8 @@ std::string_view TypeKey(Kind kind);
 /// The kind's own name, such as `FloorDiv`.
 std::string_view KindName(Kind kind);
 std::span<const FieldInfo> FieldsOf(Kind kind);
+/// Null if the kind has no such field.
+const FieldInfo* FindField(Kind kind, std::string_view name);
 /// A new node whose fields have their defaults, except for those that `fill` writes.
 Ref<Object> Construct(Kind kind, FunctionRef<void(Object&)> fill);
 

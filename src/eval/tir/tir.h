@@ -25,6 +25,9 @@ Value DTypeItem(Interpreter& in, ir::DataType dtype, const Value& index);
 /// `cls.f(x)` in a prim_func.
 Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& arguments);
 
+/// The index map of a Python function, or one that is already built. `inverse` may be None.
+ir::Ref<ir::IndexMap> MakeIndexMap(const Call& call, const Value& mapping, const Value& inverse, ir::DataType dtype);
+
 /// `buffer[index]`: a load, or a region.
 Value BufferItem(Interpreter& in, const ir::Var& buffer, std::span<const Value> indices);
 /// An attribute or method of a buffer, a scalar expression or an axis. Unbound if it has none.

@@ -1,0 +1,315 @@
+#include "tvmscript/build/tir_builder.h"
+
+#include <algorithm>
+
+#include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/simplify.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/build/regions.h"
+#include "tvmscript/dialect/blocks.h"
+#include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/ir/walk.h"
+
+namespace tvmscript::build {
+namespace {
+
+using ir::Expr;
+using ir::Ref;
+using ir::Stmt;
+using ir::Var;
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+Ref<Stmt> NoOp() { return ir::Make<ir::Evaluate>(ir::IntImm::Get(ir::kInt32, 0)); }
+
+bool IsNoOp(const Ref<Stmt>& statement) {
+  const auto* evaluate = statement.As<ir::Evaluate>();
+  return evaluate != nullptr && ir::IsConstant(*evaluate->value, 0);
+}
+
+template <class Node>
+Ref<Stmt> Around(Node& node, Ref<Stmt> body, Span span) {
+  node.body = std::move(body);
+  Ref<Stmt> statement = ir::Finish(std::move(node));
+  statement->Place(span);
+  return statement;
+}
+
+template <class Node>
+Ref<Stmt> Nest(std::vector<Node>& nodes, Ref<Stmt> body, Span span) {
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) body = Around(*node, std::move(body), span);
+  return body;
+}
+
+Ref<ir::Map> FinishUnlessEmpty(ir::Map map) { return map.size() == 0 ? nullptr : ir::Finish(std::move(map)); }
+
+}  // namespace
+
+TirBuilder::TirBuilder(dialect::Version version, bool s_tir) : version_(version), s_tir_(s_tir || !HasMutableScalars(version)) {
+  function_.ret_type = ir::TupleType::Void();
+  if (s_tir && HasMutableScalars(version)) attrs_.Set("s_tir", ir::Make<ir::Bool>(true));
+}
+
+void TirBuilder::AddParam(Ref<Var> param) {
+  if (param->is_buffer()) {
+    if (!HasUnifiedTypes(version_)) {
+      ir::Unfinished(param->buffer()).handle = ir::Make<Var>(dialect::HandleType(version_), param->name + "_handle");
+    }
+    visible_.push_back(param);
+  }
+  function_.params.push_back(std::move(param));
+}
+
+bool TirBuilder::HasParam(std::string_view name) const {
+  return std::ranges::any_of(function_.params, [&](const Ref<Var>& param) { return param->name == name; });
+}
+
+void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
+  const auto param = std::ranges::find(function_.params, &handle, &Ref<Var>::get);
+  if (param == function_.params.end() || handle.is_buffer()) {
+    Fail(Code::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched", handle.name);
+  }
+  if (HasUnifiedTypes(version_)) {
+    matched_.emplace_back(&handle, buffer.get());
+  } else {
+    ir::Unfinished(buffer->buffer()).handle = &handle;
+  }
+  // Before every open frame's own, so that it outlasts them.
+  visible_.insert(visible_.begin(), buffer);
+  for (Level& level : levels_) ++level.first_visible;
+  *param = std::move(buffer);
+}
+
+void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
+  if (attrs_.Find(key) != nullptr) Fail(Code::kInvalidCall, "the function already has the attribute `{}`", key);
+  attrs_.Set(key, std::move(value));
+}
+
+void TirBuilder::Emit(Ref<Stmt> statement, Span span) {
+  statement->Place(span);
+  if (const auto* declaration = statement.As<ir::DeclBuffer>()) visible_.push_back(declaration->buffer);
+  if (const auto* allocation = statement.As<ir::AllocBuffer>()) visible_.push_back(allocation->buffer);
+  statements_.push_back(std::move(statement));
+}
+
+size_t TirBuilder::Open(Frame frame, Span span) {
+  Level& level = levels_.emplace_back(Level{std::move(frame), span, statements_.size(), visible_.size()});
+  if (auto* scope = std::get_if<ScopeFrame>(&level.frame)) {
+    for (Ref<Stmt>& statement : scope->opening) Emit(std::move(statement), span);
+  }
+  return levels_.size() - 1;
+}
+
+void TirBuilder::Close(size_t depth) {
+  while (levels_.size() > depth) {
+    try {
+      CloseInnermost();
+    } catch (const Error&) {
+      if (levels_.size() > depth) {
+        statements_.resize(levels_[depth].first_statement);
+        visible_.resize(levels_[depth].first_visible);
+        levels_.resize(depth);
+      }
+      throw;
+    }
+  }
+}
+
+Ref<Stmt> TirBuilder::TakeBody(size_t first) {
+  const auto begin = statements_.begin() + static_cast<ptrdiff_t>(first);
+  const auto end = std::remove_if(begin, statements_.end(), IsNoOp);
+  if (end - begin == 1 && !(*begin)->Is<ir::Scope>() && !Stmt::kFlat.Contains((*begin)->kind())) {
+    Ref<Stmt> only = std::move(*begin);
+    statements_.resize(first);
+    return only;
+  }
+  ir::List<Stmt> body(std::make_move_iterator(begin), std::make_move_iterator(end));
+  statements_.resize(first);
+  if (const auto* scope = body.empty() ? nullptr : body.back().As<ir::Scope>()) {
+    const Ref<Stmt> inner = scope->body;
+    body.pop_back();
+    const ir::List<Stmt>& dissolved = inner->To<ir::SeqStmt>().seq;
+    body.insert(body.end(), dissolved.begin(), dissolved.end());
+  }
+  // In 0.23 a flat statement has a body, which cannot be empty.
+  if (body.empty() || (!HasFlatStatements(version_) && Stmt::kFlat.Contains(body.back()->kind()))) body.push_back(NoOp());
+  return body.size() == 1 ? std::move(body[0]) : ir::Make<ir::SeqStmt>(std::move(body));
+}
+
+template <class Owner>
+Owner& TirBuilder::Enclosing(std::string_view complaint) {
+  auto* owner = levels_.empty() ? nullptr : std::get_if<Owner>(&levels_.back().frame);
+  if (owner == nullptr) Fail(Code::kInvalidStatement, "{}", complaint);
+  return *owner;
+}
+
+void TirBuilder::CloseInnermost() {
+  Level level = std::move(levels_.back());
+  levels_.pop_back();
+  Ref<Stmt> body = TakeBody(level.first_statement);
+  visible_.resize(level.first_visible);
+  const Span span = level.span;
+  const auto becomes = [&](Ref<Stmt>& part, std::string_view name) -> Ref<Stmt> {
+    if (part) Fail(Code::kInvalidStatement, "there is already a `T.{}` here", name);
+    part = std::move(body);
+    return nullptr;
+  };
+  Ref<Stmt> statement = std::visit(
+      Overloaded{
+          [&](LoopsFrame& frame) { return Nest(frame.loops, std::move(body), span); },
+          [&](AttrsFrame& frame) { return Nest(frame.attrs, std::move(body), span); },
+          [&](BlockFrame& frame) { return Complete(frame, std::move(body), span); },
+          [&](InitFrame&) { return becomes(Block("T.init").block.init, "init"); },
+          [&](ThenFrame&) { return becomes(Enclosing<IfFrame>("`T.Then` needs a `T.If`").branch.then_case, "Then"); },
+          [&](ElseFrame&) { return becomes(Enclosing<IfFrame>("`T.Else` needs a `T.If`").branch.else_case, "Else"); },
+          [&](IfFrame& frame) -> Ref<Stmt> {
+            if (!frame.branch.then_case || !IsNoOp(body)) Fail(Code::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
+            return ir::Finish(std::move(frame.branch));
+          },
+          [&](ScopeFrame&) -> Ref<Stmt> { return ir::Make<ir::Scope>(std::move(body)); },
+          [&](UnknownFrame&) -> Ref<Stmt> { return ir::Make<ir::UnknownStmt>(); },
+          [&](auto& node) { return Around(node, std::move(body), span); },
+      },
+      level.frame);
+  if (statement) Emit(std::move(statement), span);
+}
+
+Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
+  has_blocks_ = true;
+  frame.block.body = std::move(body);
+  frame.block.annotations = FinishUnlessEmpty(std::move(frame.annotations));
+  Ref<ir::SBlock> block = ir::Finish(std::move(frame.block));
+  block->Place(span);
+  if (levels_.empty()) uninferred_ = block;
+  if ((!frame.has_reads || !frame.has_writes) && s_tir_) {
+    std::vector<const Var*> visible;
+    for (const Ref<Var>& buffer : visible_) visible.push_back(buffer.get());
+    for (const Ref<Var>& buffer : block->alloc_buffers) visible.push_back(buffer.get());
+    for (const Ref<ir::MatchBufferRegion>& match : block->match_buffers) visible.push_back(match->buffer.get());
+    AccessRegions regions = InferRegions(*block, visible, version_);
+    ir::SBlock completed = *block;
+    if (!frame.has_reads) completed.reads = std::move(regions.reads);
+    if (!frame.has_writes) completed.writes = std::move(regions.writes);
+    block = ir::Finish(std::move(completed));
+  }
+  if (!frame.realized) {
+    if (!frame.iter_values.empty() || frame.predicate) {
+      Fail(Code::kInvalidStatement, "a block with `no_realize=True` has no axis values and no `T.where`");
+    }
+    return block;
+  }
+  if (!frame.predicate) frame.predicate = ir::IntImm::Get(ir::kBool, 1);
+  return ir::Make<ir::SBlockRealize>(std::move(frame.iter_values), std::move(frame.predicate), std::move(block));
+}
+
+BlockFrame* TirBuilder::FindBlock() {
+  for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+    if (auto* block = std::get_if<BlockFrame>(&level->frame)) return block;
+    if (auto* unknown = std::get_if<UnknownFrame>(&level->frame)) return &(unknown->ignored = {});
+  }
+  return nullptr;
+}
+
+BlockFrame& TirBuilder::Block(std::string_view function) {
+  BlockFrame* block = FindBlock();
+  if (block == nullptr) Fail(Code::kInvalidStatement, "`{}` can only stand in a block", function);
+  return *block;
+}
+
+void TirBuilder::AllocateInBlock(Ref<Var> buffer) {
+  BlockFrame* block = FindBlock();
+  // It stays visible until its block ends, whatever frames are open inside that.
+  size_t position = visible_.size();
+  for (auto level = levels_.rbegin(); level != levels_.rend() && std::get_if<BlockFrame>(&level->frame) == nullptr; ++level) {
+    position = level->first_visible++;
+  }
+  visible_.insert(visible_.begin() + static_cast<ptrdiff_t>(position), buffer);
+  (block != nullptr ? block->block.alloc_buffers : root_buffers_).push_back(std::move(buffer));
+}
+
+void TirBuilder::MatchInBlock(Ref<ir::MatchBufferRegion> match) {
+  BlockFrame& block = Block("T.match_buffer");
+  visible_.push_back(match->buffer);
+  block.block.match_buffers.push_back(std::move(match));
+}
+
+const ir::For* TirBuilder::FindLoop(const Expr& var) const {
+  for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+    const auto* frame = std::get_if<LoopsFrame>(&level->frame);
+    if (frame == nullptr) continue;
+    for (const ir::For& loop : frame->loops) {
+      if (loop.loop_var.get() == &var) return &loop;
+    }
+  }
+  return nullptr;
+}
+
+bool TirBuilder::HasAttributeOn(const Var& var) const {
+  return std::ranges::any_of(levels_, [&](const Level& level) {
+    const auto* frame = std::get_if<AttrsFrame>(&level.frame);
+    return frame != nullptr && !frame->attrs.empty() && frame->attrs[0].node.get() == &var;
+  });
+}
+
+Ref<Var> TirBuilder::NewThread(std::string_view tag, ir::DataType dtype) {
+  Ref<Var> var = ir::Make<Var>(ir::PrimType::Get(dtype.is_void() ? ir::kInt32 : dtype));
+  threads_.push_back({ir::Make<ir::IterVar>(nullptr, var, ir::IterVar::IterType::kThreadIndex, std::string(tag)), !dtype.is_void()});
+  return var;
+}
+
+AttrsFrame TirBuilder::LaunchThread(const Var& thread, Ref<Expr> extent) {
+  const auto found = std::ranges::find(threads_.rbegin(), threads_.rend(), &thread, [](const Thread& t) { return t.axis->var.get(); });
+  if (found == threads_.rend()) Fail(Code::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
+  ir::IterVar& axis = ir::Unfinished(*found->axis);
+  if (!extent->dtype().is_integer() && !extent->dtype().is_unknown()) {
+    Fail(Code::kTypeMismatch, "a thread's extent must be an integer, not `{}`", extent->dtype().Name());
+  }
+  if (!axis.dom) {
+    if (!found->has_dtype) ir::Unfinished(thread).ty = extent->ty;
+    axis.dom = ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent);
+  }
+  ir::AttrStmt launch;
+  launch.node = found->axis;
+  launch.attr_key = axis.thread_tag == "vthread" ? "virtual_thread" : "thread_extent";
+  launch.value = std::move(extent);
+  return {{std::move(launch)}};
+}
+
+Ref<Stmt> TirBuilder::WithRootBlock(Ref<Stmt> body) {
+  if (!s_tir_ || (!has_blocks_ && root_buffers_.empty())) return body;
+  if (dialect::NeedsRootBlock(*body, !root_buffers_.empty())) {
+    ir::SBlock root;
+    root.name_hint = "root";
+    root.alloc_buffers = std::move(root_buffers_);
+    root.body = std::move(body);
+    return ir::Make<ir::SBlockRealize>(ir::List<Expr>(), ir::IntImm::Get(ir::kBool, 1), ir::Finish(std::move(root)));
+  }
+  const auto* realize = body.As<ir::SBlockRealize>();
+  if (realize == nullptr || !uninferred_) return body;
+  ir::SBlockRealize root = *realize;
+  root.block = uninferred_;
+  return ir::Finish(std::move(root));
+}
+
+ir::PrimFunc TirBuilder::Finish(std::string_view symbol) {
+  Close(0);
+  function_.body = WithRootBlock(TakeBody(0));
+  if (!matched_.empty()) {
+    function_.body = ir::Substitute(*function_.body, [&](const Var& var) -> Ref<Expr> {
+      const auto match = std::ranges::find(matched_, &var, [](const auto& pair) { return pair.first.get(); });
+      if (match == matched_.end()) return nullptr;
+      return dialect::CallIntrinsic(*dialect::FindIntrinsic("reinterpret"), {dialect::DataOf(*match->second, version_)}, var.ty, version_);
+    });
+  }
+  const bool has_symbol = attrs_.Find("global_symbol") != nullptr;
+  if (symbol.empty() && has_symbol) Fail(Code::kInvalidCall, "a private function cannot have a `global_symbol`");
+  if (!symbol.empty() && !has_symbol) attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(symbol)));
+  function_.attrs = FinishUnlessEmpty(std::move(attrs_));
+  return std::move(function_);
+}
+
+}  // namespace tvmscript::build

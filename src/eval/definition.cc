@@ -1,0 +1,157 @@
+// The decorators, and the way from each to the part that builds its definition.
+
+#include "definition.h"
+
+#include <algorithm>
+#include <array>
+
+#include "builtin.h"
+#include "python/python.h"
+#include "relax/relax.h"
+#include "tir/tir.h"
+#include "tvmscript/base/fail.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using dialect::Since;
+using dialect::Until;
+using dialect::Version;
+
+bool Flag(const Call& call, std::string_view name, bool fallback) {
+  const Value& value = call[name];
+  return value.is_none() ? fallback : value.integer() != 0;
+}
+
+/// `T.prim_func(private=True)`, or `T.prim_func(f)` on a function that is already defined.
+template <Decorator::Kind kKind>
+Value MakeDecorator(Call& call) {
+  Value result = Value::New<Decorator>(kKind);
+  Decorator& decorator = *result.As<Decorator>();
+  decorator.is_private = Flag(call, "private", false);
+  decorator.is_pure = Flag(call, "pure", true);
+  decorator.s_tir = Flag(call, "s_tir", false);
+  decorator.persistent = Flag(call, "persistent", false);
+  decorator.check_well_formed = Flag(call, "check_well_formed", true);
+  if (call[0].is_none()) return result;
+  const auto* closure = call[0].As<Closure>();
+  if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
+    Fail(Code::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
+  }
+  Context context = call.in.context;
+  context.file = closure->file;
+  context.scope = closure->scope;
+  const Interpreter::Enter enter(call.in, std::move(context));
+  return BuildDefinition(call.in, closure->definition, decorator);
+}
+
+Value AsMacro(const Value& function, Closure::Reader reader, bool hygienic) {
+  auto* closure = function.As<Closure>();
+  if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
+    Fail(Code::kInvalidCall, "only a `def` can be a macro, not {}", function.Describe());
+  }
+  closure->reader = reader;
+  closure->hygienic = hygienic;
+  return function;
+}
+
+/// `T.macro(hygienic=False)`
+class MacroDecorator final : public Cell {
+ public:
+  MacroDecorator(Closure::Reader reader, bool hygienic) : reader_(reader), hygienic_(hygienic) {}
+  [[nodiscard]] std::string Describe() const override { return "a decorator"; }
+  Value Call(Interpreter& /*in*/, Arguments& arguments) override {
+    if (arguments.items.size() != 1) Fail(Code::kInvalidCall, "a decorator takes one function");
+    return AsMacro(arguments.items[0].value, reader_, hygienic_);
+  }
+
+ private:
+  Closure::Reader reader_;
+  bool hygienic_;
+};
+
+template <Closure::Reader kReader>
+Value MakeMacro(Call& call) {
+  const bool hygienic = Flag(call, "hygienic", true);
+  return call[0].is_none() ? Value::New<MacroDecorator>(kReader, hygienic) : AsMacro(call[0], kReader, hygienic);
+}
+
+Value Jit(Call& /*call*/) { Fail(Code::kUnsupported, "`T.jit` is not supported yet"); }
+
+using enum Decorator::Kind;
+
+// The decorators of definitions come first.
+constexpr size_t kDefinitionRows = 7;
+constexpr auto kRows = std::to_array<BuiltinRow>({
+    {"I.ir_module", "mod = None, check_well_formed: bool = True", MakeDecorator<kModule>, Until(Version::k24)},
+    {"I.ir_module", "mod = None, check_well_formed: bool = True, s_tir: bool = False", MakeDecorator<kModule>, Since(Version::k25)},
+    {"I.pyfunc", "func = None", MakeDecorator<kPyFunc>},
+    {"T.prim_func", "func = None, private: bool = False, check_well_formed: bool = True", MakeDecorator<kPrimFunc>, Until(Version::k24)},
+    {"T.prim_func", "func = None, private: bool = False, check_well_formed: bool = True, s_tir: bool = False, persistent: bool = False",
+     MakeDecorator<kPrimFunc>, Since(Version::k25)},
+    {"T.jit", "*args: any, **kwargs: any", Jit, Since(Version::k25)},
+    {"R.function", "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True", MakeDecorator<kFunction>},
+    {"T.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kTirMacro>},
+    {"T.inline", "func = None", MakeMacro<Closure::Reader::kTirMacro>, Since(Version::k25)},
+    {"R.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kRelaxMacro>},
+});
+
+bool MakesDefinition(const Value& callee) {
+  if (callee.tag() != Value::Tag::kBuiltin) return false;
+  return std::ranges::any_of(std::span(kRows).first(kDefinitionRows),
+                             [&](const BuiltinRow& row) { return row.handler == callee.builtin().handler; });
+}
+
+/// The decorator with its keywords. If they are wrong or unknown, the body still deserves a reading.
+Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee) {
+  Context context = in.context;
+  context.is_host = false;
+  const Interpreter::Enter enter(in, std::move(context));
+  const Value written = expression.kind == syntax::Kind::kCall ? Eval(in, expression) : Value();
+  if (written.As<Decorator>() != nullptr) return written;
+  try {
+    Value plain = Invoke(in, callee, {}, expression.span);
+    if (written.is_bound()) plain.As<Decorator>()->s_tir = true;
+    return plain;
+  } catch (const Error& error) {
+    return in.Report(error, expression.span);
+  }
+}
+
+}  // namespace
+
+std::span<const BuiltinRow> DefinitionBuiltins() { return kRows; }
+
+Value FindDecorator(Interpreter& in, const Node& statement) {
+  for (const Node& expression : statement[syntax::kDecoratorsPart].children()) {
+    Value callee;
+    {
+      const Interpreter::Enter quietly(in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
+      callee = Eval(in, expression.kind == syntax::Kind::kCall ? expression[0] : expression);
+    }
+    if (callee.As<Decorator>() != nullptr) return callee;
+    if (MakesDefinition(callee)) return EvalDecorator(in, expression, callee);
+  }
+  return {};
+}
+
+Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& decorator) {
+  const Span name = statement[syntax::kNamePart].span;
+  if ((decorator.kind == kModule) != (statement.kind == syntax::Kind::kClass)) {
+    return in.Report(Code::kInvalidStatement, name, "`I.ir_module` decorates a class, and the other decorators a function");
+  }
+  try {
+    Value built;
+    if (decorator.kind == kModule) built = BuildModule(in, statement);
+    if (decorator.kind == kPrimFunc) built = BuildPrimFunc(in, statement, decorator);
+    if (decorator.kind == kFunction) built = BuildRelaxFunction(in, statement, decorator);
+    if (decorator.kind == kPyFunc) Fail(Code::kUnsupported, "`I.pyfunc` is not supported");
+    const auto* node = built.As<ir::Object>();
+    if (node != nullptr) in.Place(*node, statement.span);
+    return node != nullptr ? built : Interpreter::StillUnknown();
+  } catch (const Error& error) {
+    return in.Report(error, name);
+  }
+}
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,134 @@
+#include "tvmscript/eval/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "definition.h"
+#include "python/python.h"
+#include "tvmscript/base/suggest.h"
+#include "tvmscript/eval/detect_version.h"
+
+namespace tvmscript::eval {
+namespace {
+
+/// A definition that `Options::name` can select: an outermost one, or a function of a module.
+struct Candidate {
+  const Node* outermost;
+  const Node* statement;
+  std::string name;
+};
+
+bool IsDefinition(Interpreter& in, const Node& statement) { return FindDecorator(in, statement).is_bound(); }
+
+std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& options, dialect::Version version) {
+  Interpreter in(tree, options, version);
+  std::vector<Candidate> candidates;
+  ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
+    if (!IsDefinition(in, statement)) return false;
+    candidates.push_back({&statement, &statement, std::string(name)});
+    if (statement.kind != syntax::Kind::kClass) return true;
+    for (const Node& member : statement.back().children()) {
+      if (member.kind != syntax::Kind::kFunction) continue;
+      candidates.push_back({&statement, &member, fmt::format("{}.{}", name, in.Spelling(member[syntax::kNamePart]))});
+    }
+    return true;
+  });
+  return candidates;
+}
+
+/// A line selects the innermost definition around it. A name selects the last definition so named,
+/// and a module's function only if no outermost definition is.
+const Candidate* Select(const std::vector<Candidate>& candidates, std::string_view wanted, const Source& source) {
+  uint32_t line = 0;
+  const bool is_line = std::from_chars(wanted.begin(), wanted.end(), line).ptr == wanted.end();
+  const Candidate* selected = nullptr;
+  for (const Candidate& candidate : candidates) {
+    const std::string& name = candidate.name;
+    const Span span = candidate.statement->span;
+    if (is_line) {
+      if (source.Locate(span.begin).row <= line && line <= source.Locate(span.end - 1).row) selected = &candidate;
+    } else if (name.ends_with(wanted) && (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == '.')) {
+      const bool yields = selected != nullptr && selected->statement == selected->outermost && candidate.statement != candidate.outermost;
+      if (!yields) selected = &candidate;
+    }
+  }
+  return selected;
+}
+
+Diagnostic NothingSelected(const std::vector<Candidate>& candidates, const std::string& wanted, const Source& source) {
+  std::vector<std::string_view> names;
+  for (const Candidate& candidate : candidates) {
+    const std::string_view name = candidate.name;
+    names.insert(names.end(), {name, name.substr(name.rfind('.') + 1)});
+  }
+  return Diagnostic::At(Code::kNoDefinition, source, {},
+                        fmt::format("no definition is named `{}` or stands on such a line{}", wanted, DidYouMean(wanted, names)));
+}
+
+Definition Build(Interpreter& in, const Node& statement, std::string_view name, const Value& decorator) {
+  Definition definition{std::string(name), statement.span, statement[syntax::kNamePart].span, nullptr, {}};
+  Context context = in.context;
+  context.is_host = false;
+  const Interpreter::Enter enter(in, std::move(context));
+  try {
+    if (const auto* known = decorator.As<Decorator>()) definition.ir = BuildDefinition(in, statement, *known).As<ir::Object>();
+  } catch (const Error& error) {
+    in.Report(error.code(), error.span().empty() ? definition.name_span : error.span(), error.what());
+  }
+  definition.gaps = in.TakeGaps();
+  return definition;
+}
+
+/// Narrows a module's definition to the function that was asked for.
+void Narrow(Definition& definition, const Candidate& function) {
+  const std::string_view name = std::string_view(function.name).substr(function.name.rfind('.') + 1);
+  const auto* module = definition.ir.As<ir::IRModule>();
+  definition.ir = module != nullptr ? module->Find(name) : nullptr;
+  definition.name = function.name;
+  definition.span = function.statement->span;
+  definition.name_span = (*function.statement)[syntax::kNamePart].span;
+}
+
+/// Builds `selected`, or every outermost definition if that is null.
+void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected, Result& result) {
+  Interpreter in(tree, options, result.version);
+  ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
+    if (selected != nullptr && &statement != selected->outermost) return !statement.span.Contains(selected->outermost->span);
+    const Value decorator = FindDecorator(in, statement);
+    if (decorator.is_bound()) result.definitions.push_back(Build(in, statement, name, decorator));
+    return decorator.is_bound();
+  });
+  if (selected != nullptr && selected->statement != selected->outermost) Narrow(result.definitions.back(), *selected);
+  for (Diagnostic& diagnostic : in.TakeDiagnostics()) result.diagnostics.push_back(std::move(diagnostic));
+}
+
+}  // namespace
+
+Result Evaluate(const syntax::Tree& tree, const Options& options) {
+  Result result;
+  result.diagnostics = tree.diagnostics();
+  result.version = options.version ? *options.version : DetectVersion(tree, result.diagnostics);
+  const Source& source = tree.source();
+  try {
+    if (options.name.empty()) {
+      BuildAll(tree, options, nullptr, result);
+    } else {
+      const std::vector<Candidate> candidates = FindCandidates(tree, options, result.version);
+      if (const Candidate* selected = Select(candidates, options.name, source)) {
+        BuildAll(tree, options, selected, result);
+      } else {
+        result.diagnostics.push_back(NothingSelected(candidates, options.name, source));
+      }
+    }
+  } catch (const Error& error) {
+    result.diagnostics.push_back(Diagnostic::At(error.code(), source, error.span(), error.what()));
+  }
+  std::ranges::stable_sort(result.diagnostics, {}, [&](const Diagnostic& diagnostic) {
+    return std::pair(diagnostic.source != &source, diagnostic.source == &source ? diagnostic.span.begin : 0);
+  });
+  return result;
+}
+
+}  // namespace tvmscript::eval

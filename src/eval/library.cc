@@ -1,0 +1,184 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "builtin.h"
+#include "relax/relax.h"
+#include "tir/tir.h"
+#include "tvmscript/base/suggest.h"
+#include "tvmscript/dialect/intrinsics.h"
+#include "unmodelled.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using Alias = std::pair<std::string_view, std::string_view>;
+
+/// The modules that scripts import under another path, and those that only hold others.
+constexpr auto kModules = std::to_array<Alias>({
+    {"tvm", "tvm"},
+    {"tvm.ir", "tvm.ir"},
+    {"tvm.ir.expr", "tvm.ir"},
+    {"tvm.relax", "tvm.relax"},
+    {"tvm.relax.op", "R"},
+    {"tvm.relax.script", "R"},
+    {"tvm.script", "tvm.script"},
+    {"tvm.script.ir", "I"},
+    {"tvm.script.ir_builder", "tvm.script"},
+    {"tvm.script.parser", "tvm.script"},
+    {"tvm.script.relax", "R"},
+    {"tvm.script.tir", "T"},
+    {"tvm.script.tirx", "T"},
+    {"tvm.tir", "tvm.tirx"},
+    {"tvm.tirx", "tvm.tirx"},
+    {"tvm.tirx.expr", "tvm.tirx"},
+    {"tvm.tirx.op", "tvm.tirx"},
+    {"tvm.tirx.script", "T"},
+    {"tvm.tirx.script.builder", "T"},
+});
+
+constexpr auto kTypeNames = std::to_array<std::string_view>(
+    {"", "any", "known", "expr", "exprs", "dtype", "type", "int", "bool", "str", "data", "dict"});
+
+void ForEachRow(FunctionRef<void(const BuiltinRow&)> visit) {
+  for (const auto table : {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins, TirStatementBuiltins,
+                           TirExpressionBuiltins, TirCallBuiltins, RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
+    for (const BuiltinRow& row : table()) visit(row);
+  }
+}
+
+/// What follows `path` and a dot in `name`, or empty.
+std::string_view Below(std::string_view name, std::string_view path) {
+  const bool is_below = name.size() > path.size() && name[path.size()] == '.' && name.starts_with(path);
+  return is_below ? name.substr(path.size() + 1) : std::string_view();
+}
+
+bool IsDialect(std::string_view path) { return path.size() == 1 || path[1] == '.'; }
+
+/// The names directly in a namespace.
+std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view path) {
+  std::vector<std::string_view> members;
+  const auto add = [&](std::string_view rest) {
+    if (!rest.empty()) members.push_back(rest.substr(0, rest.find('.')));
+  };
+  ForEachRow([&](const BuiltinRow& row) {
+    if (row.versions.Contains(in.version)) add(Below(row.name, path));
+  });
+  if (path == "T") {
+    for (const dialect::Intrinsic& intrinsic : dialect::Intrinsics()) {
+      if (intrinsic.versions.Contains(in.version)) add(intrinsic.name);
+    }
+    members.insert(members.end(), {"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float16", "float32", "float64", "bool"});
+  } else if (path[0] == 'R') {
+    std::vector<std::string_view> operators;
+    ListRelaxOperators(in, operators);
+    for (const std::string_view name : operators) add(path == "R" ? name : Below(name, path.substr(2)));
+  }
+  return members;
+}
+
+Value ParseDefault(std::string_view text) {
+  if (text == "True" || text == "False") return Value::Bool(text == "True");
+  if (text.starts_with('\'') || text.starts_with('"')) return Value::Text(text.substr(1, text.size() - 2));
+  int64_t number = 0;
+  const bool is_int = std::from_chars(text.begin(), text.end(), number).ptr == text.end();
+  return is_int ? Value::Int(number) : Value::None();
+}
+
+}  // namespace
+
+const Namespace& Library::Space(std::string_view path) {
+  return spaces_.try_emplace(std::string(path), Namespace{std::string(path)}).first->second;
+}
+
+Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*handler)(Call&)) {
+  Builtin& builtin = builtins_.emplace_back(Builtin{std::move(name), {}, handler});
+  for (const dialect::Parameter& parameter : dialect::ParseSignature(signature)) {
+    const auto* known = std::ranges::find(kTypeNames, parameter.type);
+    const auto type = known != kTypeNames.end() ? static_cast<Builtin::Type>(known - kTypeNames.begin()) : Builtin::Type::kData;
+    Value fallback = parameter.fallback.empty() ? Value() : ParseDefault(parameter.fallback);
+    if (fallback.is_bound() && !fallback.is_none()) fallback = ConvertArgument(in_, type, std::move(fallback));
+    builtin.parameters.push_back({parameter, type, std::move(fallback)});
+  }
+  return builtin;
+}
+
+const Builtin& Library::Prepare(const BuiltinRow& row) {
+  const Builtin*& builtin = rows_[&row];
+  if (builtin == nullptr) builtin = &Prepare(std::string(row.name), row.signature == "=" ? "" : row.signature, row.handler);
+  return *builtin;
+}
+
+Value Library::Import(std::string_view module) {
+  const auto* alias = std::ranges::find(kModules, module, &Alias::first);
+  if (alias != kModules.end()) return Value::Of(Space(alias->second));
+  if (const size_t dot = module.rfind('.'); dot != std::string_view::npos) {
+    const Value parent = Import(module.substr(0, dot));
+    Value member = parent.is_bound() ? Find(parent.space(), module.substr(dot + 1)) : Value();
+    return member.tag() == Value::Tag::kNamespace ? member : Value();
+  }
+  return module.size() > 1 && !MembersOf(in_, module).empty() ? Value::Of(Space(module)) : Value();
+}
+
+Value Library::Resolve(const Namespace& space, std::string_view name) {
+  const std::string path = space.path.empty() ? std::string(name) : fmt::format("{}.{}", space.path, name);
+  const BuiltinRow* found = nullptr;
+  ForEachRow([&](const BuiltinRow& row) {
+    if (row.name == path && row.versions.Contains(in_.version)) found = &row;
+  });
+  if (found != nullptr) {
+    const Value builtin = Value::Of(Prepare(*found));
+    return found->signature == "=" ? Invoke(in_, builtin, {}, {}) : builtin;
+  }
+  if (space.path.empty()) return {};
+  Value value;
+  if (space.path == "T") value = FindTirName(in_, name);
+  if (space.path[0] == 'R') value = FindRelaxOperatorBuiltin(in_, std::string_view(path).substr(2));
+  if (value.is_bound()) return value;
+  if (const auto* alias = std::ranges::find(kModules, path, &Alias::first); alias != kModules.end()) {
+    return Value::Of(Space(alias->second));
+  }
+  if (!MembersOf(in_, path).empty()) return Value::Of(Space(path));
+  if (space.path == "tvm.script") return name == "ir_module" ? Find(Space("I"), name) : Value();
+  if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name)) return Find(Space("T"), name);
+  return {};
+}
+
+Value Library::Find(const Namespace& space, std::string_view name) {
+  std::string key = fmt::format("{}.{}", space.path, name);
+  if (const auto found = members_.find(key); found != members_.end()) return found->second;
+  Value value = Resolve(space, name);
+  members_.emplace(std::move(key), value);
+  return value;
+}
+
+Value Library::Global(const Node& name) {
+  const std::string_view spelling = in_.Spelling(name);
+  if (Value value = Find(Space(""), spelling); value.is_bound()) return value;
+  if (!IsPythonBuiltin(spelling)) return {};
+  return in_.Unknown(name.span, fmt::format("Python's `{}` is not run", spelling));
+}
+
+Value Library::Member(const Namespace& space, const Node& name) {
+  const NameId id = in_.Id(name);
+  if (id < recent_.size() && recent_[id].first == &space) return recent_[id].second;
+  Value value = Find(space, in_.Spelling(id));
+  if (!value.is_bound()) return ReportMissing(space, name);
+  if (id >= recent_.size()) recent_.resize(id + 1);
+  recent_[id] = {&space, value};
+  return value;
+}
+
+Value Library::ReportMissing(const Namespace& space, const Node& name) {
+  const std::string_view spelling = in_.Spelling(name);
+  const std::string path = fmt::format("{}.{}", space.path, spelling);
+  if (!IsDialect(space.path)) return in_.Unknown(name.span, fmt::format("`{}` is not run", path));
+  if (IsUnmodelled(path, in_.version)) return in_.Report(Code::kUnsupported, name.span, fmt::format("`{}` is not supported yet", path));
+  return in_.Report(Code::kUndefinedMember, name.span,
+                    fmt::format("TVM {} has no `{}`{}", Name(in_.version), path,
+                                DidYouMean(spelling, MembersOf(in_, space.path), space.path + ".")));
+}
+
+}  // namespace tvmscript::eval

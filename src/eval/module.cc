@@ -1,0 +1,247 @@
+// `@I.ir_module`: every function is declared first, so that all references to it are one GlobalVar.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "builtin.h"
+#include "convert.h"
+#include "definition.h"
+#include "relax/relax.h"
+#include "tir/tir.h"
+#include "tvmscript/arith/construct.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/base/suggest.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Kind;
+using Member = ModuleMembers::Member;
+
+class ModuleReader {
+ public:
+  ModuleReader(Interpreter& in, ModuleMembers& module) : in_(in), module_(module) {}
+
+  void Read(const Node& body) {
+    // TVM runs the other statements first, wherever they stand.
+    for (const Node& statement : body.children()) {
+      if (statement.kind != Kind::kFunction) Guarded(statement, [&] { RunStatement(statement); });
+    }
+    for (const Node& statement : body.children()) {
+      if (statement.kind == Kind::kFunction) Declare(statement);
+    }
+    for (const Pending& function : pending_) DeclareType(function);
+    for (const Decorator::Kind kind : {Decorator::Kind::kPrimFunc, Decorator::Kind::kFunction}) {
+      for (const Pending& function : pending_) {
+        if (function.decorator.As<Decorator>()->kind == kind) Build(function);
+      }
+    }
+  }
+
+ private:
+  struct Pending {
+    const Node* statement;
+    Value decorator;
+    /// Null for a second definition of a name, which is only checked.
+    Member* member;
+  };
+
+  void Guarded(const Node& statement, FunctionRef<void()> work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      in_.Report(error, statement.span);
+    }
+  }
+
+  Member* Add(const Node& name) {
+    const std::string_view spelling = in_.Spelling(name);
+    const auto [entry, is_new] = module_.members.try_emplace(spelling);
+    Member& member = entry->second;
+    if (!is_new) {
+      const auto [first, second] = std::ranges::minmax({member.name_span, name.span}, {}, &Span::begin);
+      in_.Report(Code::kDuplicateFunction, second, fmt::format("module `{}` defines `{}` twice", module_.name, spelling),
+                 {in_.At(first, "first defined here")});
+      return nullptr;
+    }
+    member.global = ir::Make<ir::GlobalVar>(ir::UnknownType::Get(), std::string(spelling));
+    member.tir_result = ir::UnknownType::Get();
+    member.name_span = name.span;
+    in_.Place(*member.global, name.span);
+    return &member;
+  }
+
+  static void Define(Member& member, const ir::BaseFunc& function) {
+    member.function = &function;
+    ir::Unfinished(*member.global).ty = function.ty;
+    if (const auto* prim_func = function.As<ir::PrimFunc>()) member.tir_result = prim_func->ret_type;
+  }
+
+  /// `name = R.ExternFunc(...)`, or a function that was built elsewhere.
+  void RunAssignment(const Node& statement) {
+    if (statement.count != 2 || statement[0].kind != Kind::kName) Fail(Code::kInvalidStatement, "a module assigns to one name at a time");
+    const Value value = Eval(in_, statement[1]);
+    Member* member = Add(statement[0]);
+    const auto* function = value.As<ir::BaseFunc>();
+    if (function == nullptr && !value.is_unknown()) Fail(Code::kTypeMismatch, "a module holds functions, not {}", value.Describe());
+    if (member != nullptr && function != nullptr) Define(*member, *function);
+  }
+
+  void RunStatement(const Node& statement) {
+    if (statement.kind == Kind::kExpression) {
+      if (statement[0].kind != Kind::kEllipsis) Eval(in_, statement[0]);
+    } else if (statement.kind == Kind::kAssign) {
+      RunAssignment(statement);
+    } else if (statement.kind == Kind::kError) {
+      module_.is_open = true;
+    } else if (statement.kind != Kind::kPass) {
+      Fail(Code::kInvalidStatement, "this statement cannot stand in a module");
+    }
+  }
+
+  void Declare(const Node& statement) {
+    const Node& name = statement[syntax::kNamePart];
+    Member* member = Add(name);
+    Value decorator = FindDecorator(in_, statement);
+    const auto* known = decorator.As<Decorator>();
+    if (known != nullptr && (known->kind == Decorator::Kind::kPrimFunc || known->kind == Decorator::Kind::kFunction)) {
+      pending_.push_back({&statement, std::move(decorator), member});
+    } else if (known != nullptr) {
+      BuildDefinition(in_, statement, *known);
+    } else if (!decorator.is_bound()) {
+      const std::span<const Node> others = statement[syntax::kDecoratorsPart].children();
+      if (others.empty() || !Eval(in_, others.back()).is_unknown()) {
+        in_.Report(Code::kInvalidStatement, name.span, "a module's function needs `@T.prim_func` or `@R.function`");
+      }
+    }
+  }
+
+  void DeclareType(const Pending& function) {
+    if (function.member == nullptr) return;
+    const Decorator& decorator = *function.decorator.As<Decorator>();
+    Guarded(*function.statement, [&] {
+      if (decorator.kind == Decorator::Kind::kPrimFunc) {
+        function.member->tir_result = DeclarePrimFuncResult(in_, *function.statement);
+      } else {
+        ir::Unfinished(*function.member->global).ty = DeclareRelaxFunction(in_, *function.statement, decorator);
+      }
+    });
+  }
+
+  void Build(const Pending& function) {
+    const Value built = BuildDefinition(in_, *function.statement, *function.decorator.As<Decorator>());
+    if (function.member != nullptr && built.As<ir::BaseFunc>() != nullptr) Define(*function.member, *built.As<ir::BaseFunc>());
+  }
+
+  Interpreter& in_;
+  ModuleMembers& module_;
+  std::vector<Pending> pending_;
+};
+
+ir::Ref<ir::IRModule> Assemble(const ModuleMembers& members) {
+  std::vector<const Member*> built;
+  for (const auto& [name, member] : members.members) {
+    if (member.function) built.push_back(&member);
+  }
+  std::ranges::sort(built, {}, [](const Member* member) -> std::string_view { return member->global->name_hint; });
+  ir::IRModule module;
+  for (const Member* member : built) {
+    module.globals.push_back(member->global);
+    module.functions.push_back(member->function);
+  }
+  if (members.attrs.size() != 0) module.attrs = ir::Finish(members.attrs);
+  if (members.global_infos.size() != 0) module.global_infos = ir::Finish(members.global_infos);
+  return ir::Finish(std::move(module));
+}
+
+ModuleMembers& CurrentModule(const Call& call) {
+  if (call.in.context.module == nullptr) Fail(Code::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
+  return *call.in.context.module;
+}
+
+Value SetAttrs(Call& call) {
+  ir::Map& attrs = CurrentModule(call).attrs;
+  if (attrs.size() != 0 && call[1].integer() == 0) Fail(Code::kInvalidCall, "the module already has its attributes");
+  attrs = *call[0].As<ir::Map>();
+  return Value::None();
+}
+
+Value SetAttr(Call& call) {
+  ir::Map& attrs = CurrentModule(call).attrs;
+  if (attrs.Find(call[0].text()) != nullptr && call[2].integer() == 0) {
+    Fail(Code::kInvalidCall, "the module already has the attribute `{}`", call[0].text());
+  }
+  attrs.Set(call[0].text(), call[1].As<ir::Object>());
+  return Value::None();
+}
+
+Value GetAttr(Call& call) {
+  const ir::Ref<ir::Object>* value = CurrentModule(call).attrs.Find(call[0].text());
+  return Unbox(call.in, value != nullptr ? value->get() : nullptr);
+}
+
+Value SetGlobalInfos(Call& call) {
+  const ir::Map& infos = *call[0].As<ir::Map>();
+  if (!std::ranges::all_of(infos.values, [](const auto& value) { return value && value->template Is<ir::Array>(); })) {
+    Fail(Code::kTypeMismatch, "each of a module's global infos must be a list");
+  }
+  CurrentModule(call).global_infos = infos;
+  return Value::None();
+}
+
+Value MakeRange(Call& call) {
+  ir::Ref<ir::Expr> begin = call.Expr(0);
+  ir::Ref<ir::Expr> end = call.Expr(1);
+  if (!end) end = std::exchange(begin, ir::IntImm::Get(begin->dtype(), 0));
+  ir::Ref<ir::Expr> extent = ir::IsConstant(*begin, 0) ? std::move(end) : arith::Sub(std::move(end), begin);
+  return ir::Make<ir::Range>(std::move(begin), std::move(extent));
+}
+
+Value MakeMetaVar(Call& call) { return Value::New<MetaVar>(std::move(call[0])); }
+
+constexpr auto kRows = std::to_array<BuiltinRow>({
+    {"I.module_attrs", "attrs: dict, allow_overwrite: bool = False", SetAttrs},
+    {"I.module_set_attr", "attr_key: str, attr_value: data, allow_overwrite: bool = False", SetAttr},
+    {"I.module_get_attr", "attr_key: str", GetAttr},
+    {"I.module_global_infos", "global_infos: dict", SetGlobalInfos},
+    {"I.Range", "begin: expr, end: expr = None, span = None", MakeRange},
+    {"T.Range", "begin: expr, end: expr = None", MakeRange},
+    {"I.meta_var", "value: any", MakeMetaVar, Since(dialect::Version::k26)},
+    {"T.meta_var", "value: any", MakeMetaVar},
+});
+
+}  // namespace
+
+std::span<const BuiltinRow> ModuleBuiltins() { return kRows; }
+
+Member* ModuleMembers::Find(std::string_view member) {
+  const auto found = members.find(member);
+  return found != members.end() ? &found->second : nullptr;
+}
+
+Value ModuleMembers::Attribute(Interpreter& /*in*/, std::string_view member) {
+  if (const Member* found = Find(member)) return found->global;
+  if (is_open) return Interpreter::StillUnknown();
+  std::vector<std::string_view> names;
+  for (const auto& entry : members) names.push_back(entry.first);
+  std::ranges::sort(names);
+  Fail(Code::kUndefinedMember, "module `{}` has no function `{}`{}", name, member, DidYouMean(member, names));
+}
+
+Value BuildModule(Interpreter& in, const Node& statement) {
+  const Node& name = statement[syntax::kNamePart];
+  const Value self = Value::New<ModuleMembers>(in.Spelling(name));
+  ModuleMembers& module = *self.As<ModuleMembers>();
+  const Interpreter::Enter enter(in, {.file = in.context.file,
+                                      .scope = std::make_shared<Scope>(in.context.scope),
+                                      .is_script = true,
+                                      .is_host = in.context.is_host,
+                                      .module = &module});
+  in.Bind(name, self);
+  ModuleReader(in, module).Read(statement.back());
+  return Assemble(module);
+}
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,78 @@
+#include "names.h"
+
+#include <fmt/core.h>
+
+#include "builtin.h"
+#include "definition.h"
+#include "relax/relax.h"
+#include "symbols.h"
+#include "tvmscript/base/suggest.h"
+
+namespace tvmscript::eval {
+namespace {
+
+std::vector<NameId> VisibleNames(const Interpreter& in) {
+  std::vector<NameId> names;
+  for (const Scope* scope = in.context.scope.get(); scope != nullptr; scope = scope->parent.get()) scope->List(names);
+  return names;
+}
+
+/// How the function being read can say "the module": by an alias of its own, or as `cls`.
+std::string_view ModuleAlias(const Interpreter& in, const ModuleMembers& module) {
+  std::vector<NameId> names;
+  in.context.scope->List(names);
+  for (const NameId name : names) {
+    const Value* value = in.context.scope->Find(name);
+    if (value != nullptr && value->cell() == &module) return in.Spelling(name);
+  }
+  return "";
+}
+
+Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module, const ModuleMembers::Member& member) {
+  const std::string_view spelling = in.Spelling(name);
+  const std::string_view alias = ModuleAlias(in, module);
+  const std::string cure = !alias.empty()
+                               ? fmt::format("`{}.{}`", alias, spelling)
+                               : fmt::format("`{0}.{1}`, or `cls.{1}` after `cls = {0}`", module.name, spelling);
+  in.Report(Code::kBareGlobal, name.span, fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
+            {in.At(member.name_span, "defined here")});
+  return member.global;
+}
+
+Value ReportUndefined(Interpreter& in, const Node& name) {
+  const std::string_view spelling = in.Spelling(name);
+  ModuleMembers* module = in.context.module;
+  if (const auto* member = module != nullptr ? module->Find(spelling) : nullptr) {
+    return ReportBareGlobal(in, name, *module, *member);
+  }
+  Value stand_in;
+  if (module != nullptr && spelling == "cls") {
+    in.Report(Code::kUnboundAlias, name.span, fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
+    stand_in = Value::Share(*module);
+  } else {
+    std::vector<std::string_view> candidates;
+    for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
+    stand_in = in.Report(Code::kUndefinedName, name.span,
+                         fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
+  }
+  // The function's other uses of the name are the same mistake.
+  if (!in.context.is_host && in.context.quoted_at == nullptr) in.context.scope->BindOutermost(in.Id(name), stand_in);
+  return stand_in;
+}
+
+}  // namespace
+
+Value EvalName(Interpreter& in, const Node& name) {
+  const NameId id = in.Id(name);
+  Value value = in.Lookup(id);
+  if (value.is_bound() && value.As<TypeVar>() == nullptr) return value;
+  if (in.context.symbols != nullptr) {
+    if (Value symbol = in.context.symbols->Resolve(id, value); symbol.is_bound()) return symbol;
+  }
+  if (value.is_bound()) return value;
+  if (Value global = in.library().Global(name); global.is_bound()) return global;
+  if (in.Spelling(id) == "metadata") return OmittedMetadataTable(in, name.span);
+  return in.context.scope->is_open ? Interpreter::StillUnknown() : ReportUndefined(in, name);
+}
+
+}  // namespace tvmscript::eval

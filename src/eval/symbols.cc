@@ -1,0 +1,103 @@
+#include "symbols.h"
+
+#include <algorithm>
+
+#include "builtin.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using syntax::Kind;
+
+/// The part of `value` that an assignment to `target` gives the name, or null.
+const Node* AssignedTo(const File& file, NameId name, const Node& target, const Node& value) {
+  if (target.kind == Kind::kName) return file.ids[target.symbol()] == name ? &value : nullptr;
+  if (target.kind != Kind::kTuple || value.kind != Kind::kTuple || target.count != value.count) return nullptr;
+  for (size_t i = 0; i < target.count; ++i) {
+    if (const Node* part = AssignedTo(file, name, target[i], value[i])) return part;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool LooksLikeDeclaration(const Node& value) {
+  return value.kind == Kind::kCall && value[0].kind == Kind::kAttribute &&
+         (value.count == 1 || (value.count == 2 && value[1].kind == Kind::kKeyword));
+}
+
+Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_dtype)
+    : in_(in), definition_(definition), home_(in.context), default_dtype_(default_dtype) {
+  for (const Node& parameter : definition[syntax::kTypeParametersPart].children()) Define(in.Id(parameter[0]), ir::kInt64);
+}
+
+Value Symbols::Define(NameId name, ir::DataType dtype) {
+  ir::Ref<ir::Var>& symbol = symbols_[name];
+  symbol = ir::Make<ir::Var>(ir::PrimType::Get(dtype), std::string(in_.Spelling(name)));
+  home_.scope->BindOutermost(name, symbol);
+  return symbol;
+}
+
+ir::Ref<ir::Var> Symbols::Find(NameId name) const {
+  const auto found = symbols_.find(name);
+  return found != symbols_.end() ? found->second : nullptr;
+}
+
+std::optional<ir::DataType> Symbols::DTypeNamedBy(const Node& expression) {
+  if (expression.kind != Kind::kAttribute) return std::nullopt;
+  Context quiet = home_;
+  quiet.is_host = true;
+  quiet.symbols = nullptr;
+  const Interpreter::Enter enter(in_, std::move(quiet));
+  const Value value = Eval(in_, expression);
+  return value.tag() == Value::Tag::kDType ? std::optional(value.dtype()) : std::nullopt;
+}
+
+std::optional<ir::DataType> Symbols::ParameterDType(NameId name) {
+  for (const Node& parameter : definition_[syntax::kParametersPart].children()) {
+    if (home_.file->ids[parameter[0].symbol()] == name) return DTypeNamedBy(parameter[1]);
+  }
+  return std::nullopt;
+}
+
+std::optional<ir::DataType> Symbols::DeclaredDType(NameId name) {
+  for (const Node& statement : definition_.back().children()) {
+    if (statement.kind != Kind::kAssign) continue;
+    const Node* value = AssignedTo(*home_.file, name, statement[0], statement.back());
+    if (value != nullptr && LooksLikeDeclaration(*value)) return DTypeNamedBy((*value)[0]);
+  }
+  return std::nullopt;
+}
+
+Value Symbols::Resolve(NameId name, const Value& found) {
+  if (!in_signature_) return {};
+  const bool may_define = in_quotes_ || found.is_bound();
+  // TVM prints a later parameter, or a stride that the body declares, without quotes.
+  if (!may_define && !in_.is_dump) return {};
+  std::optional<ir::DataType> dtype = ParameterDType(name);
+  if (!dtype && found.is_bound()) dtype = ir::kInt64;
+  if (!dtype) dtype = DeclaredDType(name);
+  if (!dtype && may_define) dtype = default_dtype_;
+  return dtype ? Define(name, *dtype) : Value();
+}
+
+Value Symbols::EvalQuoted(std::string_view text, Span span, bool fresh) {
+  const File& file = in_.ParseExpression(text);
+  const Node& expression = file.tree->root()[0][0];
+  const Label place = in_.At(span);
+  Context quoted = in_.context;
+  quoted.file = &file;
+  quoted.quoted_at = &place;
+  quoted.is_script = false;
+  const Interpreter::Enter enter(in_, std::move(quoted));
+  const bool was_in_quotes = std::exchange(in_quotes_, true);
+  Value value;
+  if (fresh && expression.kind == Kind::kName && home_.scope->Find(in_.Id(expression)) == nullptr) {
+    value = Resolve(in_.Id(expression), {});
+  }
+  if (!value.is_bound()) value = Eval(in_, expression);
+  in_quotes_ = was_in_quotes;
+  return value;
+}
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,224 @@
+// What `x = e` means in each version: a name, a binding, a new scalar or a store.
+
+#include "../convert.h"
+#include "../operators.h"
+#include "../symbols.h"
+#include "buffers.h"
+#include "frames.h"
+#include "statements.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/build/buffers.h"
+#include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/intrinsics.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using ir::Expr;
+using ir::Ref;
+using ir::Var;
+using syntax::Kind;
+
+void NameVariable(Interpreter& in, const Var& var, std::string_view name, Span span) {
+  build::SetName(var, name);
+  in.Place(var, span);
+}
+
+Ref<Expr> Zero() { return ir::IntImm::Get(ir::kInt32, 0); }
+
+/// Emits `var = value` with a new variable.
+Ref<Var> BindNew(Interpreter& in, Ref<ir::Type> type, Ref<Expr> value, Span span) {
+  Ref<Var> var = ir::Make<Var>(std::move(type));
+  Emit(in, build::Bind(var, std::move(value)), span);
+  return var;
+}
+
+/// A tuple that is written out is one value, where a `T.let` binds it.
+Ref<Expr> ToExprOrTuple(Interpreter& in, Value value) {
+  const auto* sequence = value.As<Sequence>();
+  if (sequence == nullptr) return ToExpr(in, std::move(value));
+  const Interpreter::Nested nested(in);
+  ir::List<Expr> fields;
+  ir::List<ir::Type> types;
+  for (const Value& item : sequence->items) types.push_back(TypeOfValue(in, *fields.emplace_back(ToExprOrTuple(in, item))));
+  return ir::Make<ir::Tuple>(ir::Make<ir::TupleType>(std::move(types)), std::move(fields));
+}
+
+/// Whether assigning the variable only names it.
+bool IsFresh(const Interpreter& in, const Var& var) {
+  if (var.is_buffer() || var.name.empty()) return true;
+  for (const Scope* scope = in.context.scope.get(); scope != nullptr; scope = scope->parent.get()) {
+    if (scope->Holds(var)) return false;
+  }
+  return true;
+}
+
+/// What `name = value` binds, for a value that is an expression.
+Value BindExpression(Interpreter& in, std::string_view name, Ref<Expr> value, Span span) {
+  if (HasMutableScalars(in.version) && value->is_prim() && !value->dtype().is_handle()) {
+    const Ref<Var> scalar = AllocateScalar(in, value->dtype(), "local", span);
+    NameVariable(in, *scalar, name, span);
+    Emit(in, build::Store(scalar, std::move(value), {Zero()}), span);
+    return build::Load(scalar, {Zero()});
+  }
+  Ref<Var> var = BindNew(in, TypeOfValue(in, *value), value, span);
+  NameVariable(in, *var, name, span);
+  return var;
+}
+
+/// What `name = value` binds.
+Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) {
+  if (const auto* meta = value.As<MetaVar>()) return meta->value;
+  if (const auto* sequence = value.As<Sequence>()) {
+    const Interpreter::Nested nested(in);
+    in.Step(sequence->items.size());
+    for (size_t i = 0; i < sequence->items.size(); ++i) BindValue(in, std::string(name) + "_" + std::to_string(i), sequence->items[i], span);
+    return value;
+  }
+  if (auto* frame = value.As<FrameValue>()) {
+    value = frame->EnterForTheRest(in);
+    if (const auto* var = value.As<Var>()) NameVariable(in, *var, name, span);
+    return value;
+  }
+  const auto* var = value.As<Var>();
+  if (const auto* axis = value.As<ir::IterVar>()) var = axis->var.get();
+  // `T.local_scalar` gives the element of a buffer that has no name yet.
+  if (const auto* load = value.As<ir::TensorLoad>(); load != nullptr && load->source->name.empty() && dialect::IsScalar(load->source->buffer())) {
+    var = load->source.get();
+  }
+  if (var != nullptr && (value.As<Var>() == nullptr || IsFresh(in, *var))) {
+    NameVariable(in, *var, name, span);
+    return value;
+  }
+  if (value.is_unknown() || (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version))) return value;
+  return BindExpression(in, name, ToExpr(in, std::move(value)), span);
+}
+
+/// The one-element buffer that an assignment to a name with this value stores to, or null.
+const Var* StoreTarget(const Value& current) {
+  const auto* load = current.As<ir::TensorLoad>();
+  const Var* buffer = load != nullptr ? load->source.get() : current.As<Var>();
+  if (buffer == nullptr || !buffer->is_buffer()) return nullptr;
+  const ir::List<Expr>& shape = buffer->buffer().shape;
+  return shape.size() == 1 && ir::IsConstant(*shape[0], 1) ? buffer : nullptr;
+}
+
+bool IsStorable(const Value& value) {
+  const auto* expr = value.As<Expr>();
+  if (expr == nullptr) return value.is_number() || value.is_unknown();
+  const auto* buffer = expr->ty.As<ir::BufferType>();
+  return buffer == nullptr || (dialect::IsScalar(*buffer) && !expr->To<Var>().name.empty());
+}
+
+/// `n = T.int32()` after the signature has made `n`. Null if that is not the case.
+Ref<Var> Redeclared(const Interpreter& in, const Node& name, const Value& value) {
+  const auto* var = value.As<Var>();
+  if (var == nullptr || !var->name.empty() || !var->is_prim() || in.context.symbols == nullptr) return nullptr;
+  Ref<Var> symbol = in.context.symbols->Find(in.Id(name));
+  const Value* current = symbol ? in.context.scope->Find(in.Id(name)) : nullptr;
+  if (current == nullptr || current->As<Var>() != symbol.get()) return nullptr;
+  if (symbol->ty != var->ty) {
+    Fail(Code::kTypeMismatch, "`{}` is `{}` in the signature, but is declared as `{}`", symbol->name, symbol->dtype().Name(), var->dtype().Name());
+  }
+  return symbol;
+}
+
+/// Binds `name` to what `work` gives, or after a mistake to an unknown value.
+void BindGuarded(Interpreter& in, const Node& name, Span span, FunctionRef<Value()> work) {
+  Value value;
+  try {
+    value = work();
+  } catch (const Error& error) {
+    value = in.Report(error, span);
+  }
+  in.Bind(name, std::move(value));
+}
+
+void Assign(Interpreter& in, const Node& target, Value value, Span span) {
+  if (target.kind == Kind::kSubscript) return StoreItem(in, target, std::move(value), span);
+  if (HasMutableScalars(in.version) && (target.kind == Kind::kName || target.kind == Kind::kAttribute) && IsStorable(value)) {
+    const Value current = target.kind == Kind::kName ? in.Lookup(in.Id(target)) : Eval(in, target);
+    if (const Var* buffer = StoreTarget(current)) return Emit(in, build::Store(buffer, ToExpr(in, std::move(value)), {Zero()}), span);
+    if (current.is_unknown() && target.kind == Kind::kAttribute) return Emit(in, ir::Make<ir::UnknownStmt>(), span);
+  }
+  Unpack(in, target, std::move(value), [&](const Node& name, Value part) {
+    if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
+    BindGuarded(in, name, span, [&]() -> Value {
+      if (Ref<Var> symbol = Redeclared(in, name, part)) return symbol;
+      return BindValue(in, in.Spelling(name), std::move(part), name.span);
+    });
+  });
+}
+
+/// `x: T.int32 = e` from 0.25 on, with or without the value.
+Value DeclareScalar(Interpreter& in, const ir::Type& type, Value value, const Node& statement) {
+  const auto* prim = type.As<ir::PrimType>();
+  if (prim == nullptr || prim->dtype.is_handle()) Fail(Code::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
+  const Ref<Var> scalar = AllocateScalar(in, prim->dtype, "local", statement.span);
+  NameVariable(in, *scalar, in.Spelling(statement[0]), statement[0].span);
+  if (value.is_bound()) Emit(in, build::Store(scalar, ToExpr(in, std::move(value)), {Zero()}), statement.span);
+  return build::Load(scalar, {Zero()});
+}
+
+Value Declare(Interpreter& in, const Node& statement, Value annotation, Value value) {
+  const std::string_view name = in.Spelling(statement[0]);
+  if (annotation.is_unknown()) return annotation;
+  if (const auto* array = annotation.As<ArrayAnnotation>()) {
+    if (value.is_bound()) Fail(Code::kInvalidStatement, "a local buffer takes no initial value");
+    return BindValue(in, name, Allocate(in, {.shape = array->shape, .dtype = array->dtype, .scope = "local"}, statement.span), statement[0].span);
+  }
+  const auto* let = annotation.As<LetAnnotation>();
+  Ref<ir::Type> type = let != nullptr ? let->type : ToType(in, std::move(annotation));
+  if (let == nullptr && HasMutableScalars(in.version)) return DeclareScalar(in, *type, std::move(value), statement);
+  if (!value.is_bound()) Fail(Code::kInvalidStatement, "`{}` needs a value", name);
+  Ref<Expr> expr = ToExprOrTuple(in, std::move(value));
+  if (!type) type = TypeOfValue(in, *expr);
+  Ref<Var> var = BindNew(in, std::move(type), std::move(expr), statement.span);
+  NameVariable(in, *var, name, statement[0].span);
+  return var;
+}
+
+}  // namespace
+
+Ref<ir::Type> TypeOfValue(const Interpreter& in, const Expr& value) {
+  if (!value.ty) Fail(Code::kTypeMismatch, "a Relax expression cannot stand in a prim_func");
+  const bool is_handle = !HasUnifiedTypes(in.version) && value.Is<ir::StringImm>();
+  return is_handle ? dialect::HandleType(in.version) : value.ty;
+}
+
+Value LetAnnotation::Subscript(Interpreter& in, const Value& index) { return Value::New<LetAnnotation>(ToType(in, index)); }
+
+void RunTirAssignment(Interpreter& in, const Node& statement) {
+  const Node& target = statement[0];
+  if (statement.kind == Kind::kAnnotated) {
+    if (target.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
+    Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
+    return BindGuarded(in, target, statement.span, [&] { return Declare(in, statement, Eval(in, statement[1]), std::move(value)); });
+  }
+  if (statement.kind == Kind::kAugmented) {
+    Value current = Eval(in, target);
+    return Assign(in, target, ApplyBinary(in, statement.op, std::move(current), Eval(in, statement[1])), statement.span);
+  }
+  Value value = Eval(in, statement.back());
+  if (statement.count == 2) return Assign(in, target, std::move(value), statement.span);
+  const Value unknown = in.Report(Code::kInvalidStatement, statement.span, "TIR assigns to one target at a time");
+  for (const Node& each : statement.children().first(statement.count - 1)) Assign(in, each, unknown, statement.span);
+}
+
+void BindFrameResult(Interpreter& in, const Node& target, Value result) {
+  Unpack(in, target, std::move(result), [&](const Node& name, Value part) {
+    if (name.kind != Kind::kName) {
+      in.Report(Code::kInvalidStatement, name.span, "only a name can stand here");
+      return;
+    }
+    BindGuarded(in, name, name.span, [&] {
+      if (part.is_none()) Fail(Code::kInvalidStatement, "this scope gives no value for `{}`", in.Spelling(name));
+      const auto* var = part.As<Var>();
+      if (var == nullptr) return BindValue(in, in.Spelling(name), std::move(part), name.span);
+      NameVariable(in, *var, in.Spelling(name), name.span);
+      return std::move(part);
+    });
+  });
+}
+
+}  // namespace tvmscript::eval

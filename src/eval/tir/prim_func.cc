@@ -1,0 +1,93 @@
+// `@T.prim_func`: the signature, and the function as a whole.
+
+#include "../convert.h"
+#include "../symbols.h"
+#include "statements.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/build/buffers.h"
+#include "tvmscript/build/tir_builder.h"
+#include "tvmscript/dialect/relax_types.h"
+
+namespace tvmscript::eval {
+namespace {
+
+using ir::Ref;
+using ir::Var;
+
+/// The value of an annotation, which may stand in quotes.
+Value EvalAnnotation(Interpreter& in, const Node& annotation) {
+  Value value = Eval(in, annotation);
+  if (annotation.kind != syntax::Kind::kString || ir::DataType::Parse(value.text())) return value;
+  return in.context.symbols->EvalQuoted(value.text(), annotation.span);
+}
+
+/// The variable that a parameter's annotation makes, or an unknown value.
+Value MakeParam(Interpreter& in, const Node& parameter) {
+  const std::string_view name = in.Spelling(parameter[0]);
+  if (parameter.op != syntax::Op::kPositional) Fail(Code::kInvalidStatement, "a prim_func takes plain parameters only");
+  if (!parameter[1].present()) Fail(Code::kInvalidStatement, "the parameter `{}` needs a type annotation", name);
+  Value annotation = EvalAnnotation(in, parameter[1]);
+  if (annotation.is_unknown()) return annotation;
+  const auto* given = annotation.As<Var>();
+  // An annotation that the host made once may serve several parameters.
+  const bool is_new = given != nullptr && given->unique();
+  Ref<Var> param = is_new ? given : ir::Make<Var>(ToType(in, annotation));
+  if (!is_new && param->is_buffer()) param = build::CopyBuffer(*param);
+  if (Ref<Var> symbol = in.context.symbols->Find(in.Id(parameter[0]))) {
+    if (symbol->ty != param->ty) Fail(Code::kTypeMismatch, "`{}` is already a size of type `{}`", name, symbol->dtype().Name());
+    param = std::move(symbol);
+  }
+  build::SetName(*param, name);
+  in.Place(*param, parameter[0].span);
+  return param;
+}
+
+void ReadParams(Interpreter& in, const Node& parameters, build::TirBuilder& builder) {
+  for (const Node& parameter : parameters.children()) {
+    Value param;
+    try {
+      if (in.context.scope->Find(in.Id(parameter[0])) != nullptr && builder.HasParam(in.Spelling(parameter[0]))) {
+        Fail(Code::kSyntaxError, "there are two parameters named `{}`", in.Spelling(parameter[0]));
+      }
+      param = MakeParam(in, parameter);
+    } catch (const Error& error) {
+      param = in.Report(error, parameter.span);
+    }
+    builder.AddParam(param.is_unknown() ? ir::Make<Var>(ir::UnknownType::Get(), std::string(in.Spelling(parameter[0]))) : param.As<Var>());
+    in.Bind(parameter[0], std::move(param));
+  }
+}
+
+}  // namespace
+
+Ref<ir::Type> DeclarePrimFuncResult(Interpreter& in, const Node& definition) {
+  const Node& returns = definition[syntax::kReturnsPart];
+  if (!returns.present()) return ir::TupleType::Void();
+  try {
+    return ToType(in, Eval(in, returns));
+  } catch (const Error& error) {
+    return ToType(in, in.Report(error, returns.span));
+  }
+}
+
+Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition, const Decorator& decorator) {
+  build::TirBuilder builder(in.version, decorator.s_tir);
+  if (decorator.persistent) builder.SetAttribute("tirx.persistent_kernel", ir::Make<ir::Bool>(true));
+  const Interpreter::Enter enter(in, {.file = in.context.file,
+                                      .scope = std::make_shared<Scope>(in.context.scope),
+                                      .is_script = true,
+                                      .is_host = in.context.is_host,
+                                      .module = in.context.module,
+                                      .tir = &builder});
+  Symbols symbols(in, definition, ir::kInt32);
+  in.context.symbols = &symbols;
+  ReadParams(in, definition[syntax::kParametersPart], builder);
+  builder.SetResult(DeclarePrimFuncResult(in, definition));
+  symbols.EndSignature();
+  RunTirBlock(in, definition.back());
+  ir::PrimFunc function = builder.Finish(decorator.is_private ? "" : in.Spelling(definition[syntax::kNamePart]));
+  function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(), function.body.get(), in.version);
+  return ir::Finish(std::move(function));
+}
+
+}  // namespace tvmscript::eval

@@ -1,0 +1,79 @@
+#include "unmodelled.h"
+
+#include <string>
+
+#include "tvmscript/dialect/intrinsics.h"
+
+namespace tvmscript::eval {
+namespace {
+
+// Each list is words with a space on either side.
+
+constexpr std::string_view kPythonBuiltins =
+    " "
+    "ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup "
+    "BlockingIOError BrokenPipeError BufferError BytesWarning ChildProcessError "
+    "ConnectionAbortedError ConnectionError ConnectionRefusedError ConnectionResetError "
+    "DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception "
+    "ExceptionGroup FileExistsError FileNotFoundError FloatingPointError FutureWarning "
+    "GeneratorExit IOError ImportError ImportWarning IndentationError IndexError "
+    "InterruptedError IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError "
+    "ModuleNotFoundError NameError NotADirectoryError NotImplemented NotImplementedError "
+    "OSError OverflowError PendingDeprecationWarning PermissionError ProcessLookupError "
+    "PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeError "
+    "RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError "
+    "SystemExit TabError TimeoutError TypeError UnboundLocalError UnicodeDecodeError "
+    "UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning UserWarning "
+    "ValueError Warning ZeroDivisionError __build_class__ __debug__ __doc__ __file__ __import__ "
+    "__loader__ __name__ __package__ __spec__ abs aiter all anext any ascii bin bool breakpoint "
+    "bytearray bytes callable chr classmethod compile complex copyright credits delattr dict "
+    "dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr "
+    "hash help hex id input int isinstance issubclass iter len license list locals map max "
+    "memoryview min next object oct open ord pow print property quit range repr reversed round "
+    "set setattr slice sorted staticmethod str sum super tuple type vars zip ";
+
+/// The members of `T` that belong to TIRx, the GPU dialect.
+constexpr std::string_view kTirx =
+    " "
+    "Break ComposeLayout Continue DtypeConstructor ExecScope Iter Layout LetAnnotation "
+    "LocalVectorAnnotation Optional R S SMEMPool ScopeIdDef TMEMPool TileLayout add_to_parent "
+    "alloc_cast_frag alloc_tcgen05_ldst_frag builder cluster cluster_id constexpr cta cta_id "
+    "cta_id_in_cluster cta_id_in_pair cuda device_entry hint lane_id meta_class metal nki "
+    "nvshmem parser print_buffer ptx ptx_legacy register_script_namespace s_tir scalar_wrapper "
+    "scope_id tensormap_encode_tiled thread thread_id thread_id_in_wg tile tmem warp warp_id "
+    "warp_id_in_wg warpgroup warpgroup_id webgpu wg wg_reg_tile ";
+
+/// What builds IR by hand, or needs a compiler.
+constexpr std::string_view kBuilderOnly =
+    " "
+    "T.CallEffectKind T.CommReducer T.IterVar T.ProducerLoad T.Reduce T.arg "
+    "T.block_name_suffix_context T.call_kernel T.func_name T.llvm_lookup_intrinsic_id "
+    "I.GenericConst I.IRModuleFrame I.decl_function I.def_function I.lookup_name R.emit_te "
+    "R.rewriter ";
+
+constexpr std::string_view kSharedWithScript =
+    " "
+    "Add And BitwiseAnd BitwiseNot BitwiseOr BitwiseXor Broadcast BufferLoad Call Cast Div EQ "
+    "FloatImm FloorDiv FloorMod GE GT IntImm LE LShift LT Max Min Mod Mul NE Not Or RShift Ramp "
+    "Range Select Shuffle SizeVar StringImm Sub Var abs bitwise_and bitwise_not bitwise_or "
+    "bitwise_xor call_intrin cast ceildiv floordiv floormod infinity isfinite isinf max "
+    "max_value min min_value shift_left shift_right truncdiv truncmod ";
+
+bool Lists(std::string_view words, std::string_view word) {
+  return words.find(" " + std::string(word) + " ") != std::string_view::npos;
+}
+
+}  // namespace
+
+bool IsPythonBuiltin(std::string_view name) { return Lists(kPythonBuiltins, name); }
+
+bool IsUnmodelled(std::string_view path, dialect::Version version) {
+  return Lists(kBuilderOnly, path) ||
+         (HasMutableScalars(version) && path.starts_with("T.") && Lists(kTirx, path.substr(2)));
+}
+
+bool IsSharedWithScript(std::string_view name) {
+  return Lists(kSharedWithScript, name) || dialect::FindIntrinsic(name) != nullptr;
+}
+
+}  // namespace tvmscript::eval
