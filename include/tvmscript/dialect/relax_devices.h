@@ -9,7 +9,8 @@
 namespace tvmscript::dialect {
 
 /// `"cuda"`, `"cuda:1"`, `"cuda:1:global"` (the second device of that kind) or `"vdevice:2"`.
-/// Throws `Error` if the module has no such device.
+/// Throws `Error` if the module has no such device. `"cuda:-1:global"` is how TVM prints one that
+/// the module does not list, and gives a new one.
 ir::Ref<ir::VDevice> FindVDevice(std::string_view name, const ir::Map* global_infos);
 
 /// `"mesh[0]"`. Throws `Error` if the module has no such mesh.

@@ -46,6 +46,11 @@ Ref<Type> KernelOutput(const Inference& in) {
   return DeclaredOutput(in);
 }
 
+Ref<Type> DynamicKernel(const Inference& in) {
+  if (!in.Operand(1).partial() && !in.TypeOf(1).Is<TupleType>()) in.RejectOperand(1, "a tuple");
+  return TupleType::Void();
+}
+
 /// For each output, the argument that it overwrites, or -1.
 std::vector<int64_t> InPlaceIndices(const Inference& in, size_t argument_count) {
   std::vector<int64_t> indices = in.Ints(kInPlace);
@@ -330,7 +335,7 @@ constexpr std::array kRows = {
            "closure, args: arguments, sinfo_args: types=None", OutputsOrAny),
 
     Caller({}, "make_closure", "func, args: arguments", AnyValue),
-    Caller({}, "vm.call_tir_dyn", "func: value, args: tuple", NoValue, kEffect),
+    Caller({}, "vm.call_tir_dyn", "func: value, args: tuple", DynamicKernel, kEffect),
     Caller({}, "print", "*values: value, format: value=''", NoValue,
            {.adjust = OrderPrint, .pure = false}),
     Caller({}, "assert_op",

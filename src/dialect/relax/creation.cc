@@ -93,10 +93,7 @@ Ref<Type> OneHot(const Inference& in) {
 
 Ref<Type> Multinomial(const Inference& in) {
   const std::array allowed = {&kFloats, &kFloats, &kSignedIntegers};
-  for (size_t i = 0; i < allowed.size(); ++i) {
-    if (!in.Tensor(i).dtype) in.RejectOperand(i, allowed[i]->description);
-    in.RequireDataType(i, *allowed[i]);
-  }
+  for (size_t i = 0; i < allowed.size(); ++i) in.RequireDataType(i, *allowed[i]);
   const Element element{in.DataTypeAttribute("dtype"), in.Tensor().vdevice.get()};
   for (size_t i = 0; i < allowed.size(); ++i) {
     if (in.Tensor(i).ndim == kAnyRank) return element.Ranked(kAnyRank);
@@ -105,7 +102,7 @@ Ref<Type> Multinomial(const Inference& in) {
   for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = WrittenSizes(in.RankedTensor(i, 2));
   if (std::ranges::count(sizes, nullptr) != 0) return element.Ranked(2);
   Sizes column = {sizes[1]->front(), Constant(1)};
-  if (in.Differ(*sizes[1], column) || in.Differ(*sizes[2], column)) {
+  if (in.MayDiffer(*sizes[1], column) || in.MayDiffer(*sizes[2], column)) {
     in.RejectPair(1, 2, "samples and indices of one shape `(n, 1)`");
   }
   return element.Sized(std::move(column));

@@ -4,6 +4,7 @@
 #include "dialect/relax/nodes.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/relax_devices.h"
+#include "tvmscript/dialect/target.h"
 #include "tvmscript/ir/structural.h"
 
 namespace tvmscript::dialect {
@@ -57,6 +58,11 @@ const ir::VDevice* relax::AgreedDevice(const std::vector<const TensorType*>& ten
 Ref<ir::VDevice> FindVDevice(std::string_view name, const ir::Map* global_infos) {
   const std::string_view kind = name.substr(0, name.find(':'));
   std::string_view rest = name.substr(kind.size());
+  if (Take(rest, ":-1:")) {
+    return ir::Make<ir::VDevice>(
+        MakeTarget(*ir::Make<ir::String>(std::string(kind)), nullptr, kNewest), 0,
+        std::string(rest));
+  }
   const auto index = Take(rest, ":") ? TakeIndex(rest) : 0;
   if (!index || !(rest.empty() || rest.starts_with(':'))) {
     Fail(Code::kInvalidCall, R"(`"{}"` does not name a device as `"cuda:0"` does)", name);

@@ -51,9 +51,12 @@ Ref<Type> Propagate(const Inference& in, AxisFlow flow) {
     const std::vector<int64_t>& given = operand->placement->dim_specs;
     specs.resize(std::max(specs.size(), given.size()), Placement::kReplica);
     for (size_t dimension = 0; dimension < given.size(); ++dimension) {
-      if (given[dimension] == Placement::kReplica) continue;
+      // Of several dimensions that shard one axis, the last counts.
+      const bool superseded =
+          std::ranges::count(std::span(given).subspan(dimension), given[dimension]) > 1;
+      if (given[dimension] == Placement::kReplica || superseded) continue;
       const auto axis = flow(i, given[dimension], result->ndim);
-      if (!axis) continue;
+      if (!axis || *axis >= result->ndim) continue;
       if (specs[dimension] != *axis && std::ranges::count(specs, *axis) != 0) {
         in.Reject("cannot shard axis {} over two dimensions of the mesh", *axis);
       }
@@ -69,7 +72,7 @@ const Sizes& WholeSizes(const Inference& in, size_t index) {
 
 /// Whether an axis of one of two operands is stretched to meet the other's.
 bool IsStretched(const Inference& in, size_t operand, int64_t axis) {
-  if (in.count() < 2 || !in.TypeOf(1 - operand).Is<TensorType>()) return false;
+  if (!in.TypeOf(1 - operand).Is<TensorType>()) return false;
   const Sizes& own = WholeSizes(in, operand);
   const Sizes& other = WholeSizes(in, 1 - operand);
   const int64_t opposite = axis - Rank(own) + Rank(other);
@@ -81,7 +84,7 @@ Ref<Type> PropagateExcept(const Inference& in, bool keep) {
   const std::vector<size_t> axes = in.Axes(in.Ints("axis"), in.Tensor().ndim);
   return Propagate(in, [&](size_t, int64_t axis, int64_t) -> std::optional<int64_t> {
     const auto position = static_cast<size_t>(axis);
-    if (!in.Has("axis") || std::ranges::count(axes, position) != 0) return std::nullopt;
+    if (std::ranges::count(axes, position) != 0) return std::nullopt;
     return keep ? axis
                 : axis - std::ranges::count_if(axes, [&](size_t gone) { return gone < position; });
   });
@@ -163,7 +166,17 @@ constexpr std::array kRows = {
 
 }  // namespace
 
-Ref<Type> DistributeAligned(const Inference& in) {
+Ref<Type> DistributeUnary(const Inference& in) {
+  const DTensorType& data = Distributed(in);
+  return Make<DTensorType>(in.op().infer(in).To<TensorType>(), data.device_mesh, data.placement);
+}
+
+Ref<Type> DistributeBinary(const Inference& in) {
+  if (in.TypeOf(0).Is<TensorType>() && in.TypeOf(1).Is<TensorType>() &&
+      !in.Broadcast(WholeSizes(in, 0), WholeSizes(in, 1)) && !in.TypeOf(0).partial() &&
+      !in.TypeOf(1).partial()) {
+    in.RejectPair(0, 1, "shapes that are known to broadcast");
+  }
   return Propagate(in, [&](size_t operand, int64_t axis, int64_t rank) -> std::optional<int64_t> {
     if (IsStretched(in, operand, axis)) return std::nullopt;
     return axis + rank - in.Tensor(operand).ndim;
@@ -183,8 +196,10 @@ Ref<Type> DistributeMatmul(const Inference& in) {
   return Propagate(in, [&](size_t operand, int64_t axis, int64_t rank) -> std::optional<int64_t> {
     const int64_t own = operand == 0 ? left : right;
     if (axis < own - 2) {
-      return IsStretched(in, operand, axis) ? std::nullopt
-                                            : std::optional(axis + batch - (own - 2));
+      // TVM follows only the batch axes that both operands have.
+      const bool shared = own - axis <= std::min(left, right);
+      return !shared || IsStretched(in, operand, axis) ? std::nullopt
+                                                       : std::optional(axis + batch - (own - 2));
     }
     if (operand == 0) return axis == own - 2 ? std::optional(batch) : std::nullopt;
     return own > 1 && axis == own - 1 ? std::optional(rank - 1) : std::nullopt;

@@ -69,7 +69,7 @@ Ref<Type> Where(const Inference& in) {
   const TensorType& condition = in.Tensor(0);
   const TensorType& a = in.Tensor(1);
   const TensorType& b = in.Tensor(2);
-  if (!condition.dtype) in.RejectOperand(0, kOnlyBool.description);
+
   in.RequireDataType(0, kOnlyBool);
   const Element element{in.CommonDataType(1, 2), AgreedDevice({&condition, &a, &b})};
   const int64_t rank = BroadcastRank(condition.ndim, BroadcastRank(a.ndim, b.ndim));
@@ -90,7 +90,7 @@ Ref<Type> MultiplyAdd(const Inference& in) {
       tensors, [](const auto* tensor) { return WrittenSizes(*tensor) != nullptr; });
   size_t ranked = 0;
   for (size_t i = 1; i < tensors.size(); ++i) {
-    if (typed) in.CommonDataType(0, i);
+    if (typed) in.RequireSameDataType(0, i);
     if (tensors[ranked]->ndim == kAnyRank) ranked = i;
     if (tensors[i]->ndim != kAnyRank && tensors[i]->ndim != tensors[ranked]->ndim) {
       in.RejectPair(ranked, i, "operands of one rank");
@@ -123,8 +123,8 @@ constexpr DataTypes kQuantized{
       return IsNarrowInteger(dtype, 16) || IsAnyOf(dtype, {kFloat8E4M3, kFloat8E5M2});
     }};
 constexpr DataTypes kDequantizable{
-    "a quantized dtype, `int32` or `float16`", [](DataType dtype) {
-      return kQuantized.contains(dtype) || IsAnyOf(dtype, {ir::kInt32, kFloat16});
+    "a quantized dtype, `int32`, `float16` or `float32`", [](DataType dtype) {
+      return kQuantized.contains(dtype) || IsAnyOf(dtype, {ir::kInt32, kFloat16, ir::kFloat32});
     }};
 constexpr DataTypes kZeroPoints{"an integer of 8 to 32 bits or `float16`", [](DataType dtype) {
                                   return IsNarrowInteger(dtype, 32) || dtype == kFloat16;
@@ -147,15 +147,14 @@ Ref<Type> Requantized(const Inference& in, const DataTypes& from, const DataType
   const PrimType* dtype = in.DataTypeAttribute("out_dtype");
   if (dtype == nullptr || !to.contains(dtype->dtype))
     in.Reject("needs {} for `out_dtype`", to.description);
-  const std::array allowed = {&from, &kReals, &kZeroPoints};
-  for (size_t i = 0; i < allowed.size(); ++i) {
-    if (!in.Tensor(i).dtype) in.RejectOperand(i, allowed[i]->description);
-    in.RequireDataType(i, *allowed[i]);
-  }
   const TensorType& data = in.Tensor();
-  const int64_t axis = in.Int("axis");
-  if (axis < -1) in.Reject("needs an `axis` that is -1 or counts from the front, not {}", axis);
-  const size_t position = in.Axis(axis, data.ndim);
+  if (!data.dtype || !in.Tensor(1).dtype || !in.Tensor(2).dtype) {
+    return Element{nullptr, data.vdevice.get()}.Like(data);
+  }
+  in.RequireDataType(0, from);
+  in.RequireDataType(1, kReals);
+  in.RequireDataType(2, kZeroPoints);
+  const size_t position = in.Axis(in.Int("axis"), data.ndim);
   CheckQuantizationParameter(in, 1, position);
   CheckQuantizationParameter(in, 2, position);
   return Element::Of(data).As(dtype).Like(data);
@@ -163,6 +162,19 @@ Ref<Type> Requantized(const Inference& in, const DataTypes& from, const DataType
 
 Ref<Type> Quantized(const Inference& in) { return Requantized(in, kReals, kQuantized); }
 Ref<Type> Dequantized(const Inference& in) { return Requantized(in, kDequantizable, kReals); }
+
+/// A bare integer is an `int32`, but TVM prints an `int64` the same way. The other operand tells.
+void WidenLiteral(CallBuilder& call) {
+  List<Expr>& operands = call.operands();
+  for (const size_t i : {0, 1}) {
+    const Ref<Type>& other = operands[1 - i]->ty;
+    if (!operands[i]->Is<ir::IntImm>() || !other ||
+        ElementDataType(*other) != PrimType::Get(ir::kInt64))
+      continue;
+    if (const auto* bare = call.Argument(i == 0 ? "x1" : "x2").As<ir::Int>())
+      operands[i] = Constant(bare->value);
+  }
+}
 
 void ClipToSix(CallBuilder& call) {
   call.Replace(call.Call("clip", {call.operands()[0], Make<ir::Int>(0), Make<ir::Int>(6)}));
@@ -174,14 +186,14 @@ constexpr AttrsSchema kQuantize{"relax.attrs.QuantizeAttrs", "out_dtype: dtype, 
 constexpr AttrsSchema kLeakyRelu{"relax.attrs.LeakyReluAttrs", "alpha: float"};
 constexpr AttrsSchema kSoftplus{"relax.attrs.SoftplusAttrs", "beta: float, threshold: float"};
 
-constexpr RowOptions kShardable{.distribute = DistributeAligned};
+constexpr RowOptions kShardable{.distribute = DistributeUnary};
 
 constexpr RelaxOperator Unary(std::string_view name, Rule infer) {
   return Row(name, "x", infer, kShardable);
 }
 
 constexpr RelaxOperator Binary(std::string_view name, Rule infer = Arithmetic) {
-  return Row(name, "x1, x2", infer, kShardable);
+  return Row(name, "x1, x2", infer, {.adjust = WidenLiteral, .distribute = DistributeBinary});
 }
 
 constexpr std::array kRows = {

@@ -50,10 +50,7 @@ std::optional<Sizes> ScalarTuple(const Inference& in, size_t index) {
 
 /// Where a slice's `index` lies once it is counted from the front and kept within `extent`.
 Size ClampedIndex(Size index, const Size& extent, const Size& stride) {
-  const auto* symbol = index.As<ir::Var>();
-  if (symbol != nullptr && extent->Is<ir::Var>() && symbol->name == extent->To<ir::Var>().name) {
-    return index;
-  }
+  if (index == extent && ConstantOf(*stride).value_or(0) > 0) return index;
   const Size backwards = Less(stride, Constant(0));
   if (ConstantOf(*index).value_or(-1) < 0) {
     index = arith::IfThenElse(Less(index, Constant(0)), index + extent, index);
@@ -86,6 +83,11 @@ Ref<Type> StridedSlice(const Inference& in) {
   std::vector<Sizes> lists;  // Axes, beginnings, ends and strides.
   for (size_t i = 1; i < std::max<size_t>(in.count(), 4); ++i) {
     if (auto values = ScalarTuple(in, i)) lists.push_back(std::move(*values));
+    const auto* axes = in.TypeOf(1).As<TupleType>();
+    const auto* list = in.TypeOf(i).As<TupleType>();
+    if (axes != nullptr && list != nullptr && axes->fields.size() != list->fields.size()) {
+      in.RejectOperand(i, "one value for each axis");
+    }
   }
   if (!data.shape || lists.size() + 1 != in.count()) return element.Ranked(data.ndim);
   std::vector<int64_t> written;
@@ -94,9 +96,6 @@ Ref<Type> StridedSlice(const Inference& in) {
     written.push_back(*ConstantOf(*axis));
   }
   lists.resize(4, Sizes(written.size(), Constant(1)));
-  for (size_t i = 1; i < lists.size(); ++i) {
-    if (lists[i].size() != written.size()) in.RejectOperand(i + 1, "one value for each axis");
-  }
   if (KnownSizes(data) == nullptr) return written.empty() ? &data : element.Ranked(data.ndim);
   Sizes sizes = *KnownSizes(data);
   const std::vector<size_t> axes = in.Axes(written, data.ndim);
@@ -190,7 +189,7 @@ Ref<Type> IndexPut(const Inference& in) {
       in.RequireDataType(1, index->dtype.get(), kIntegers);
     }
     if (std::ssize(indices) != data.ndim) in.RejectPair(0, 1, "one index for each axis");
-    in.CommonDataType(0, 2);
+    in.RequireSameDataType(0, 2);
   }
   return Element::Of(data).LikeWritten(data);
 }
@@ -204,7 +203,7 @@ Ref<Type> ScatterElements(const Inference& in) {
     if (data.ndim != indices.ndim) in.RejectPair(0, 1, "operands of one rank");
     if (indices.ndim != updates.ndim) in.RejectPair(1, 2, "operands of one rank");
   }
-  in.CommonDataType(0, 2);
+  in.RequireSameDataType(0, 2);
   in.RequireDataType(1, kIntegers);
   if (WrittenSizes(indices) != nullptr && WrittenSizes(updates) != nullptr &&
       in.Differ(*WrittenSizes(indices), *WrittenSizes(updates))) {
@@ -217,7 +216,8 @@ Ref<Type> ScatterND(const Inference& in) {
   const Sizes* data = WrittenSizes(in.Tensor());
   const Sizes* indices = WrittenSizes(in.Tensor(1));
   const Sizes* updates = WrittenSizes(in.Tensor(2));
-  if (in.CommonDataType(0, 2) == nullptr) in.RejectPair(0, 2, "operands of known dtype");
+  if (!in.Tensor().dtype || !in.Tensor(2).dtype) in.RejectPair(0, 2, "operands of known dtype");
+  in.RequireSameDataType(0, 2);
   in.RequireDataType(1, kIntegers);
   if (data != nullptr && indices != nullptr && updates != nullptr &&
       !in.Tensor(1).shape->partial()) {
@@ -238,7 +238,7 @@ Ref<Type> SliceScatter(const Inference& in) {
   if (data.ndim == kAnyRank) return Element::Of(data).Ranked(kAnyRank);
   const size_t axis = in.Axis(in.Int("axis"), data.ndim);
   const Sizes* source = WrittenSizes(in.Tensor(1, data.ndim));
-  in.CommonDataType(0, 1);
+  in.RequireSameDataType(0, 1);
   for (const size_t index : {2, 3, 4}) in.RequireDataType(index, kIntegers);
   const Size start = in.Scalar(2);
   const Size end = in.Scalar(3);

@@ -8,11 +8,6 @@
 namespace tvmscript::dialect::relax {
 namespace {
 
-const PrimType* ElementDataType(const Type& type) {
-  const auto* tensor = type.As<TensorType>();
-  return tensor != nullptr ? tensor->dtype.get() : ScalarDataType(type);
-}
-
 const ir::VDevice* DeviceOf(const Type& type) {
   const auto* tensor = type.As<TensorType>();
   return tensor != nullptr ? tensor->vdevice.get() : nullptr;
@@ -151,12 +146,18 @@ void Inference::RequireDataType(size_t index, const PrimType* dtype,
   RejectOperand(index, allowed.description);
 }
 
+void Inference::RequireSameDataType(size_t first, size_t second) const {
+  if (Conflict(ElementDataType(TypeOf(first)), ElementDataType(TypeOf(second)))) {
+    RejectPair(first, second, "operands of one dtype");
+  }
+}
+
 const PrimType* Inference::CommonDataType(size_t first, size_t second) const {
   const PrimType* a = ElementDataType(TypeOf(first));
   const PrimType* b = ElementDataType(TypeOf(second));
   if (a == nullptr || b == nullptr) return nullptr;
-  if (Conflict(a, b)) RejectPair(first, second, "operands of one dtype");
-  return a->dtype.is_unknown() ? b : a;
+  if (!a->dtype.is_bool() && !b->dtype.is_bool()) RequireSameDataType(first, second);
+  return a;
 }
 
 const ir::VDevice* Inference::CommonDevice(size_t first, size_t second) const {

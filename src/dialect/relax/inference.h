@@ -89,8 +89,10 @@ class Inference : public Prover {
   /// An open dtype passes.
   void RequireDataType(size_t index, const DataTypes& allowed) const;
   void RequireDataType(size_t index, const PrimType* dtype, const DataTypes& allowed) const;
-  /// The dtype that two operands share, or null if either leaves it open.
-  const PrimType* CommonDataType(size_t first, size_t second) const;  // NOLINT(*-nodiscard)
+  void RequireSameDataType(size_t first, size_t second) const;
+  /// The dtype of arithmetic on two operands, or null if either leaves it open. A `bool` mixes with
+  /// any other, and the first operand decides.
+  [[nodiscard]] const PrimType* CommonDataType(size_t first, size_t second) const;
   [[nodiscard]] const ir::VDevice* CommonDevice(size_t first, size_t second) const;
   /// Nothing if that depends on the values of symbols.
   [[nodiscard]] std::optional<Sizes> Broadcast(std::span<const Size> a,
@@ -128,7 +130,8 @@ Ref<Type> NoValue(const Inference& in);
 Ref<Type> AnyValue(const Inference& in);
 
 /// Rules for distributed tensors, by how the axes of the operands reach the result.
-Ref<Type> DistributeAligned(const Inference& in);
+Ref<Type> DistributeUnary(const Inference& in);
+Ref<Type> DistributeBinary(const Inference& in);
 Ref<Type> DistributeReduction(const Inference& in);
 Ref<Type> DistributeSoftmax(const Inference& in);
 Ref<Type> DistributeMatmul(const Inference& in);

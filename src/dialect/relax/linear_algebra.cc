@@ -135,7 +135,7 @@ Ref<Type> Einsum(const Inference& in) {
         !tensor->dtype != (element.dtype == nullptr)) {
       in.RejectOperand(0, "tensors of one dtype");
     }
-    if (WrittenSizes(*tensor) == nullptr) return element.Ranked(kAnyRank);
+    if (WrittenSizes(*tensor) == nullptr) return element.Ranked(tensor->ndim);
   }
   return element.Sized(Equation(in).Solve(tensors));
 }

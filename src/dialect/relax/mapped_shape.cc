@@ -10,7 +10,8 @@ namespace {
 
 class ShapeMapper {
  public:
-  ShapeMapper(const ir::IndexMap& map, const Sizes& sizes) : map_(map), sizes_(sizes) {}
+  ShapeMapper(const Prover& prover, const ir::IndexMap& map, const Sizes& sizes)
+      : prover_(prover), map_(map), sizes_(sizes) {}
 
   /// For an index that only splits and fuses axes, where `i % 4` spans 4 even if `i` stays below.
   /// Null for any other.
@@ -20,17 +21,20 @@ class ShapeMapper {
     const auto* binary = index.As<ir::Binary>();
     if (binary == nullptr) return nullptr;
     const Kind op = index.kind();
+    if (op == Kind::kAdd) {
+      const bool outer_first = !!StepOf(*binary->a);
+      return outer_first ? FusedExtent(*binary->a, *binary->b)
+                         : FusedExtent(*binary->b, *binary->a);
+    }
     const bool swap = op == Kind::kMul && !Varies(*binary->a);
     Size extent = PaddedExtent(swap ? *binary->b : *binary->a);
     const Size& other = swap ? binary->a : binary->b;
-    if (!extent) return nullptr;
-    if (op == Kind::kAdd) {
-      Size second = PaddedExtent(*other);
-      return second ? Max(std::move(extent), std::move(second)) : nullptr;
-    }
-    if (Varies(*other)) return nullptr;
+    if (!extent || Varies(*other)) return nullptr;
     if (op == Kind::kMul) return extent * other;
-    if (op == Kind::kFloorDiv) return arith::CeilDiv(std::move(extent), other);
+    if (op == Kind::kFloorDiv) {
+      const Size padding = arith::Apply(Kind::kFloorMod, arith::Negate(extent), other);
+      return arith::FloorDiv(extent + padding, other);
+    }
     return op == Kind::kFloorMod ? other : nullptr;
   }
 
@@ -44,6 +48,21 @@ class ShapeMapper {
   }
 
  private:
+  /// For `outer + inner`, if `inner` just fills the steps of `outer`.
+  [[nodiscard]] Size FusedExtent(const Expr& outer, const Expr& inner) const {
+    const Size step = StepOf(outer);
+    const Size filled = step ? PaddedExtent(inner) : nullptr;
+    return filled && prover_.Equal(step, filled) ? PaddedExtent(outer) : nullptr;
+  }
+
+  /// The factor of a product, or of a sum's last term. Null if there is none.
+  [[nodiscard]] Size StepOf(const Expr& index) const {
+    const auto* binary = index.As<ir::Binary>();
+    if (index.kind() == Kind::kAdd) return StepOf(*binary->b);
+    if (index.kind() != Kind::kMul) return nullptr;
+    return Varies(*binary->a) ? binary->b : binary->a;
+  }
+
   [[nodiscard]] Size SizeOf(const ir::Var& var) const {
     const auto found = std::ranges::find(map_.initial_indices, &var, &Ref<ir::Var>::get);
     if (found == map_.initial_indices.end()) return nullptr;
@@ -54,6 +73,7 @@ class ShapeMapper {
     return ir::UsesVar(expr, [this](const ir::Var& var) { return !!SizeOf(var); });
   }
 
+  const Prover& prover_;
   const ir::IndexMap& map_;
   const Sizes& sizes_;
 };
@@ -61,7 +81,7 @@ class ShapeMapper {
 }  // namespace
 
 Sizes MappedShape(const Inference& in, const ir::IndexMap& map, const Sizes& sizes) {
-  const ShapeMapper mapper(map, sizes);
+  const ShapeMapper mapper(in, map, sizes);
   Sizes shape;
   for (const Size& index : map.final_indices) shape.push_back(mapper.PaddedExtent(*index));
   const bool regular = std::ranges::all_of(shape, [](const Size& size) { return !!size; });

@@ -17,6 +17,11 @@ Ref<Type> AlongAxis(const Inference& in) {
   return &data;
 }
 
+Ref<Type> ChannelSlopes(const Inference& in) {
+  std::ignore = in.Tensor(1);
+  return AlongAxis(in);
+}
+
 Ref<Type> Pad(const Inference& in) {
   const TensorType& data = in.Tensor();
   const std::vector<int64_t> widths = in.Ints("pad_width");
@@ -55,7 +60,7 @@ Ref<Type> Dropout(const Inference& in) { return TupleOf({&in.Tensor(), &in.Tenso
 const Sizes* ParameterSizes(const Inference& in, size_t index, int64_t rank) {
   if (!in.Tensor().dtype != !in.Tensor(index).dtype)
     in.RejectPair(0, index, "operands of one dtype");
-  in.CommonDataType(0, index);
+  in.RequireSameDataType(0, index);
   return WrittenSizes(in.RankedTensor(index, rank));
 }
 
@@ -141,11 +146,11 @@ Ref<Type> CrossEntropy(const Inference& in) {
   return element.Sized({});
 }
 
-/// The targets' shape as far as any operand tells it: the predictions' without the class axis.
+/// The predictions' shape without the class axis, which the other operands must fit.
 std::optional<Sizes> TargetSizes(const Inference& in) {
   const Sizes* predictions = KnownSizes(in.Tensor(0));
   const Sizes* targets = KnownSizes(in.Tensor(1));
-  if (predictions == nullptr) return targets != nullptr ? std::optional(*targets) : std::nullopt;
+  if (predictions == nullptr) return std::nullopt;
   Sizes sizes = *predictions;
   const auto classes = sizes.begin() + (sizes.size() > 1 ? 1 : 0);
   const Sizes* weights = in.count() > 2 ? KnownSizes(in.Tensor(2)) : nullptr;
@@ -156,12 +161,12 @@ std::optional<Sizes> TargetSizes(const Inference& in) {
   if (targets != nullptr && in.Differ(sizes, *targets)) {
     in.RejectOperand(1, fmt::format("the shape `{}`", DescribeSizes(sizes)));
   }
-  return targets != nullptr ? *targets : sizes;
+  return sizes;
 }
 
 Ref<Type> LikelihoodLoss(const Inference& in) {
   const TensorType& predictions = in.Tensor(0);
-  const TensorType& targets = in.Tensor(1);
+  std::ignore = in.Tensor(1);
   Element element = Element::Of(predictions);
   if (in.count() > 2) {
     std::ignore = in.Tensor(2, 1);
@@ -169,7 +174,7 @@ Ref<Type> LikelihoodLoss(const Inference& in) {
   }
   in.RequireDataType(1, kIntegers);
   if (predictions.ndim == 0) in.RejectOperand(0, "a tensor of rank 1 or more");
-  const int64_t rank = predictions.ndim != kAnyRank ? predictions.ndim - 1 : targets.ndim;
+  const int64_t rank = RankPlus(predictions.ndim, -1);
   if (rank != kAnyRank) std::ignore = in.Tensor(1, rank);
   std::optional<Sizes> sizes = TargetSizes(in);
   const std::string& reduction = in.Text("reduction");
@@ -252,7 +257,7 @@ constexpr std::array kRows = {
     Row("nn.softmax", "data, axis=-1", AlongAxis,
         {.attrs = &kSoftmax, .distribute = DistributeSoftmax}),
     Row("nn.log_softmax", "data, axis=-1", AlongAxis, {.attrs = &kSoftmax}),
-    Row("nn.prelu", "data, alpha, axis=1", AlongAxis, {.attrs = &kPRelu}),
+    Row("nn.prelu", "data, alpha, axis=1", ChannelSlopes, {.attrs = &kPRelu}),
     Row("nn.pad", "data, pad_width, pad_mode='constant', pad_value=0.0", Pad, {.attrs = &kPad}),
     Row("nn.pixel_shuffle", "data, upscale_factor", PixelShuffle, {.attrs = &kPixelShuffle}),
     Row("nn.dropout", "data, rate=0.5", Dropout, {.attrs = &kDropout}),

@@ -104,6 +104,12 @@ inline const PrimType* ScalarDataType(const Type& type) {
   return scalar != nullptr ? scalar->dtype.get() : type.As<PrimType>();
 }
 
+/// Likewise, or that of a tensor.
+inline const PrimType* ElementDataType(const Type& type) {
+  const auto* tensor = type.As<TensorType>();
+  return tensor != nullptr ? tensor->dtype.get() : ScalarDataType(type);
+}
+
 /// The TIR expression that a Relax scalar is known to be, or null.
 inline const Expr* ScalarValue(const Expr& scalar) {
   if (const auto* type = scalar.ty.As<ir::ScalarType>()) return type->value.get();

@@ -38,9 +38,9 @@ Element IndicesInto(const TensorType& tensor) { return Element::Of(tensor).As(ir
 Ref<Type> Reduced(const Inference& in) { return ReducedTo(in, Element::Of(in.Tensor())); }
 Ref<Type> Position(const Inference& in) { return ReducedTo(in, IndicesInto(in.Tensor())); }
 
-/// Along a single axis, the positions come too.
+/// Unless it is over several axes, the positions come too.
 Ref<Type> Median(const Inference& in) {
-  if (in.Ints("axis").size() != 1) return Reduced(in);
+  if (!in.Has("axis") || in.Ints("axis").size() > 1) return Reduced(in);
   return TupleOf({Reduced(in), Position(in)});
 }
 
@@ -59,9 +59,11 @@ Ref<Type> SortingOrder(const Inference& in) {
 Ref<Type> TopK(const Inference& in) {
   const TensorType& data = in.Tensor();
   Ref<TensorType> values = Element::Of(data).LikeWritten(data);
-  if (const int64_t k = in.Int("k"); k > 0 && WrittenSizes(data) != nullptr) {
+  if (WrittenSizes(data) != nullptr) {
     Sizes sizes = *WrittenSizes(data);
-    sizes[in.Axis(in.Int("axis"), data.ndim)] = Constant(k);
+    Size& size = sizes[in.Axis(in.Int("axis"), data.ndim)];
+    const int64_t k = in.Int("k");
+    if (k > 0) size = Constant(std::min(k, ConstantOf(*size).value_or(k)));
     values = Element::Of(data).Sized(std::move(sizes));
   }
   Ref<Type> indices = Element::Of(data).As(in.DataTypeAttribute("dtype")).Like(*values);
@@ -104,7 +106,7 @@ Ref<Type> Nonzero(const Inference& in) { return IndicesInto(in.Tensor()).Ranked(
 
 Ref<Type> Buckets(const Inference& in) {
   const TensorType& data = in.Tensor();
-  std::ignore = in.RankedTensor(1, 1);
+  std::ignore = in.Tensor(1, 1);
   return Element::Of(data).As(in.Flag("out_int32") ? ir::kInt32 : ir::kInt64).LikeWritten(data);
 }
 

@@ -27,9 +27,8 @@ Ref<Type> TensorToShape(const Inference& in) {
 }
 
 Ref<Type> ShapeToTensor(const Inference& in) {
-  const int64_t rank = in.Shape(0).ndim;
-  const Element element = Element().As(ir::kInt64);
-  return rank != kAnyRank ? element.Sized({Constant(rank)}) : element.Ranked(1);
+  // As in TVM, an open rank gives the size -1.
+  return Element().As(ir::kInt64).Sized({Constant(in.Shape(0).ndim)});
 }
 
 Ref<Type> ToDevice(const Inference& in) {
@@ -48,12 +47,13 @@ const ir::DataTypeValue* DataTypeLiteral(const Expr& operand) {
 
 Element AllocatedElement(const Inference& in, size_t index) {
   const ir::DataTypeValue* dtype = DataTypeLiteral(in.Operand(index));
-  return {dtype != nullptr ? OpenIfVoid(dtype->value, in.version()) : nullptr};
+  if (dtype == nullptr) in.RejectOperand(index, "`R.dtype(...)`");
+  return {OpenIfVoid(dtype->value, in.version())};
 }
 
 Ref<Type> BuiltinAllocation(const Inference& in) {
   if (!in.Operand(0).Is<ir::ShapeExpr>()) in.RejectOperand(0, "`R.shape(...)`");
-  if (DataTypeLiteral(in.Operand(1)) == nullptr) in.RejectOperand(1, "`R.dtype(...)`");
+
   if (!in.Operand(3).Is<ir::StringImm>()) in.RejectOperand(3, "a string");
   return AllocatedElement(in, 1).Shaped(in.Operand(0));
 }

@@ -32,9 +32,10 @@ std::optional<DataType> DataTypeOf(const Object& value) {
 /// An expression as it stands. A bare scalar is one only where TVM prints scalars bare.
 Ref<Expr> PlainOperand(const Object& value, Version version) {
   const auto* expr = value.As<Expr>();
-  if (HasUnifiedTypes(version))
-    return IsPythonNumber(value) ? ToRelaxScalar(&value, version) : expr;
-  return expr != nullptr && !expr->is_prim() ? expr : nullptr;
+  if (!HasUnifiedTypes(version)) return expr != nullptr && !expr->is_prim() ? expr : nullptr;
+  if (const auto* number = value.As<ir::Int>()) return arith::Literal(number->value);
+  if (const auto* number = value.As<ir::Float>()) return arith::Literal(number->value);
+  return value.Is<ir::Bool>() ? ToRelaxScalar(&value, version) : expr;
 }
 
 Ref<Expr> TupleOperand(const ir::Array& items, Version version) {
@@ -103,8 +104,9 @@ Ref<Object> BoxImmediate(Coercion coercion, const Ref<Object>& value) {
     if (const auto* number = value->As<ir::Int>()) return arith::Literal(number->value);
     return value->As<ir::IntImm>();
   }
-  if (const auto* number = value->As<ir::Float>()) return arith::Literal(number->value);
-  return value->As<ir::FloatImm>();
+  if (value->Is<ir::FloatImm>()) return value;
+  const std::optional<double> number = NumberOf(value.get());
+  return number ? arith::Literal(*number) : nullptr;
 }
 
 /// A node that a script can also name by a string.

@@ -31,14 +31,14 @@ Ref<Type> Resize(const Inference& in) {
   return Resampled(in, element, kRank, ShapeLiteral(in, 1));
 }
 
-/// The grid is `(batch, height, width, 2)`, or has a depth too.
+/// The grid is `(batch, 2, height, width)`, or has a depth too.
 Ref<Type> GridSample(const Inference& in) {
   const size_t rank = in.Text("layout") == "NCDHW" ? 3 : 2;
   const Sizes* grid = WrittenSizes(in.Tensor(1));
-  if (grid != nullptr && grid->size() <= rank)
+  if (grid != nullptr && grid->size() < rank + 2)
     std::ignore = in.RankedTensor(1, static_cast<int64_t>(rank) + 2);
   Sizes spatial;
-  if (grid != nullptr) Append(spatial, std::span(*grid).subspan(1, rank));
+  if (grid != nullptr) Append(spatial, std::span(*grid).subspan(2, rank));
   return Resampled(in, Element::Of(in.Tensor()), rank, grid != nullptr ? &spatial : nullptr);
 }
 
@@ -165,8 +165,8 @@ Ref<Type> DecodeBoxes(const Inference& in) {
   const Sizes* offsets = WrittenSizes(in.Tensor(1, 2));
   std::ignore = in.Tensor(2, 3);
   if (in.Node<ir::Array>("variances").items.size() != 4) in.Reject("needs 4 `variances`");
-  in.CommonDataType(0, 1);
-  in.CommonDataType(0, 2);
+  in.RequireSameDataType(0, 1);
+  in.RequireSameDataType(0, 2);
   if (offsets != nullptr && ConstantOf(*offsets->back()).value_or(0) % 4 != 0) {
     in.RejectOperand(1, "4 offsets for each anchor");
   }
