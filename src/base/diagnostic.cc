@@ -27,7 +27,7 @@ Row RowOf(Code code) {
     case Code::kMixedVersions:     return {"mixed-versions", Severity::kWarning};
     case Code::kUnknownValue:      return {"unknown-value"};
     case Code::kNoDefinition:      return {"no-definition"};
-    case Code::kUnsupported:       return {"unsupported"};
+    case Code::kUnsupported:       return {"unsupported", Severity::kNote};
     case Code::kMissingMetadata:   return {"missing-metadata", Severity::kNote};
     case Code::kInvalidGraph:      return {"invalid-graph"};
       // clang-format on

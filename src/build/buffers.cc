@@ -19,7 +19,8 @@ bool IsIndex(DataType dtype) { return dtype.is_integer() || dtype.is_bool() || d
 void CheckRank(const Var& buffer, size_t count) {
   const size_t rank = buffer.buffer().shape.size();
   if (count == rank) return;
-  Fail(Code::kTypeMismatch, "`{}` has {} dimension{}, but is indexed with {}", buffer.name, rank, rank == 1 ? "" : "s", count);
+  Fail(Code::kTypeMismatch, "`{}` has {} dimension{}, but is indexed with {}", buffer.name, rank,
+       rank == 1 ? "" : "s", count);
 }
 
 /// The dtype of the elements at `indices`.
@@ -28,18 +29,21 @@ DataType AccessType(const Var& buffer, const List<Expr>& indices) {
   const DataType element = buffer.buffer().dtype->dtype;
   int lanes = 1;
   for (const Ref<Expr>& index : indices) {
-    if (lanes != 1) Fail(Code::kTypeMismatch, "only the last index of `{}` may be a vector", buffer.name);
+    if (lanes != 1)
+      Fail(Code::kTypeMismatch, "only the last index of `{}` may be a vector", buffer.name);
     const DataType dtype = index->dtype();
     if (dtype.is_unknown() && index->Is<ir::Ramp>()) return dtype;
     if (dtype.is_handle() || dtype.is_void()) {
-      Fail(Code::kTypeMismatch, "an index of `{}` must be a number, not `{}`", buffer.name, dtype.Name());
+      Fail(Code::kTypeMismatch, "an index of `{}` must be a number, not `{}`", buffer.name,
+           dtype.Name());
     }
     lanes = dtype.lanes;
   }
   if (lanes == 1) return element;
   const int product = lanes * element.lanes;
   if ((lanes < 0 && element.is_scalable()) || product != static_cast<int16_t>(product)) {
-    Fail(Code::kTypeMismatch, "`{}` holds `{}`, which cannot be indexed with this vector", buffer.name, element.Name());
+    Fail(Code::kTypeMismatch, "`{}` holds `{}`, which cannot be indexed with this vector",
+         buffer.name, element.Name());
   }
   return element.WithLanes(static_cast<int16_t>(product));
 }
@@ -61,10 +65,12 @@ Ref<Var> DataVariable(const BufferSpec& spec, const std::string& scope) {
 
 Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   for (const Ref<Expr>& extent : spec.shape) {
-    if (!IsIndex(extent->dtype())) Fail(Code::kTypeMismatch, "an extent must be an integer, not `{}`", extent->dtype().Name());
+    if (!IsIndex(extent->dtype()))
+      Fail(Code::kTypeMismatch, "an extent must be an integer, not `{}`", extent->dtype().Name());
   }
   if (spec.data && !spec.data->dtype().Agrees(DataType::Handle())) {
-    Fail(Code::kTypeMismatch, "a buffer's `data` must be a pointer, not `{}`", spec.data->dtype().Name());
+    Fail(Code::kTypeMismatch, "a buffer's `data` must be a pointer, not `{}`",
+         spec.data->dtype().Name());
   }
   ir::BufferType type;
   type.dtype = ir::PrimType::Get(spec.dtype);
@@ -75,13 +81,14 @@ Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   type.shape = std::move(spec.shape);
   type.strides = std::move(spec.strides);
   if (spec.auto_broadcast && type.strides.empty()) {
-    for (const Ref<Expr>& extent : type.shape) type.strides.emplace_back(ir::Make<Var>(extent->ty, "stride"));
+    for (const Ref<Expr>& extent : type.shape)
+      type.strides.emplace_back(ir::Make<Var>(extent->ty, "stride"));
   }
   const DataType index = dialect::IndexType(type);
   if (spec.elem_offset) {
     type.elem_offset = std::move(spec.elem_offset);
   } else if (spec.offset_factor != 0) {
-    type.elem_offset = ir::Make<Var>(ir::PrimType::Get(index), "elem_offset");
+    type.elem_offset = ir::Make<Var>(ir::PrimType::Get(type.shape.empty() ? ir::kInt32 : index), "elem_offset");
   } else {
     type.elem_offset = ir::IntImm::Get(index, 0);
   }
@@ -107,13 +114,15 @@ void SetName(const Var& var, std::string_view name) {
   if (type.data && type.data->name.empty()) SetName(*type.data, name);
   for (size_t i = 0; i < type.strides.size(); ++i) {
     const auto* stride = type.strides[i].As<Var>();
-    if (stride != nullptr && stride->name.empty()) SetName(*stride, std::string(name) + "_s" + std::to_string(i));
+    if (stride != nullptr && stride->name.empty())
+      SetName(*stride, std::string(name) + "_s" + std::to_string(i));
   }
 }
 
 Ref<Expr> Load(Ref<Var> buffer, List<Expr> indices, Ref<Expr> predicate) {
   const DataType dtype = AccessType(*buffer, indices);
-  return ir::Make<ir::TensorLoad>(ir::PrimType::Get(dtype), std::move(buffer), std::move(indices), std::move(predicate));
+  return ir::Make<ir::TensorLoad>(ir::PrimType::Get(dtype), std::move(buffer), std::move(indices),
+                                  std::move(predicate));
 }
 
 Ref<ir::Stmt> Store(Ref<Var> buffer, Ref<Expr> value, List<Expr> indices, Ref<Expr> predicate) {
@@ -121,24 +130,30 @@ Ref<ir::Stmt> Store(Ref<Var> buffer, Ref<Expr> value, List<Expr> indices, Ref<Ex
   const DataType given = value->dtype();
   if (!wanted.Agrees(given)) {
     if (wanted.lanes != given.lanes || wanted.is_handle() || given.is_handle()) {
-      Fail(Code::kTypeMismatch, "cannot store `{}` in `{}`, which takes `{}` here", given.Name(), buffer->name, wanted.Name());
+      Fail(Code::kTypeMismatch, "cannot store `{}` in `{}`, which takes `{}` here", given.Name(),
+           buffer->name, wanted.Name());
     }
     value = arith::CastTo(wanted, std::move(value));
   }
-  return ir::Make<ir::BufferStore>(std::move(buffer), std::move(value), std::move(indices), std::move(predicate));
+  return ir::Make<ir::BufferStore>(std::move(buffer), std::move(value), std::move(indices),
+                                   std::move(predicate));
 }
 
 Ref<Expr> SliceIndex(Ref<Expr> start, const Expr& stop, Ref<Expr> step) {
   if (step->Is<ir::IntImm>()) step = arith::CastTo(start->dtype(), std::move(step));
   Ref<Expr> lanes = arith::Extent(*start, stop);
   if (!ir::IsConstant(*step, 1)) {
-    const Ref<Expr> rounded = arith::Sub(arith::Add(std::move(lanes), step), arith::Literal(int64_t{1}));
+    const Ref<Expr> rounded =
+        arith::Sub(arith::Add(std::move(lanes), step), arith::Literal(int64_t{1}));
     lanes = arith::Simplify(*arith::FloorDiv(rounded, step));
   }
   if (lanes->partial()) {
-    return ir::Make<ir::Ramp>(ir::PrimType::Get(DataType::Unknown()), std::move(start), std::move(step), std::move(lanes));
+    return ir::Make<ir::Ramp>(ir::PrimType::Get(DataType::Unknown()), std::move(start),
+                              std::move(step), std::move(lanes));
   }
-  return ir::IsConstant(*lanes, 1) ? start : arith::Ramp(std::move(start), std::move(step), std::move(lanes));
+  return ir::IsConstant(*lanes, 1)
+             ? start
+             : arith::Ramp(std::move(start), std::move(step), std::move(lanes));
 }
 
 Ref<ir::TensorRegion> Region(Ref<Var> buffer, List<ir::Range> ranges) {
@@ -151,8 +166,9 @@ Ref<ir::TensorRegion> RegionOf(const ir::TensorLoad& load) {
   ranges.reserve(load.indices.size());
   for (const Ref<Expr>& index : load.indices) {
     const auto* ramp = index.As<ir::Ramp>();
-    ranges.push_back(ramp != nullptr ? ir::Make<ir::Range>(ramp->base, arith::Mul(ramp->stride, ramp->lanes))
-                                     : ir::Make<ir::Range>(index, ir::IntImm::Get(index->dtype(), 1)));
+    ranges.push_back(ramp != nullptr
+                         ? ir::Make<ir::Range>(ramp->base, arith::Mul(ramp->stride, ramp->lanes))
+                         : ir::Make<ir::Range>(index, ir::IntImm::Get(index->dtype(), 1)));
   }
   return ir::Make<ir::TensorRegion>(load.source, std::move(ranges));
 }
@@ -178,21 +194,27 @@ Ref<ir::MatchBufferRegion> MatchRegion(Ref<Var> buffer, Ref<ir::TensorRegion> so
   const ir::BufferType& theirs = source->source->buffer();
   const std::string& name = source->source->name;
   if (mine.storage_scope != theirs.storage_scope) {
-    Fail(Code::kTypeMismatch, "`{}` has the scope `{}`, but is matched as `{}`", name, theirs.storage_scope, mine.storage_scope);
+    Fail(Code::kTypeMismatch, "`{}` has the scope `{}`, but is matched as `{}`", name,
+         theirs.storage_scope, mine.storage_scope);
   }
   if (!mine.dtype->dtype.Agrees(theirs.dtype->dtype)) {
-    Fail(Code::kTypeMismatch, "`{}` holds `{}`, but is matched as `{}`", name, theirs.dtype->dtype.Name(), mine.dtype->dtype.Name());
+    Fail(Code::kTypeMismatch, "`{}` holds `{}`, but is matched as `{}`", name,
+         theirs.dtype->dtype.Name(), mine.dtype->dtype.Name());
   }
   if (mine.shape.size() > source->region.size()) {
-    Fail(Code::kTypeMismatch, "`{}` has {} dimensions, but is matched with {}", name, source->region.size(), mine.shape.size());
+    Fail(Code::kTypeMismatch, "`{}` has {} dimensions, but is matched with {}", name,
+         source->region.size(), mine.shape.size());
   }
   // The leading dimensions that the new buffer lacks must be single points.
   const size_t dropped = source->region.size() - mine.shape.size();
   for (size_t i = 0; i < source->region.size(); ++i) {
     const Expr& extent = *source->region[i]->extent;
     const Ref<Expr> wanted = i < dropped ? arith::Literal(int64_t{1}) : mine.shape[i - dropped];
-    if (!wanted->Is<Var>() && !wanted->partial() && !extent.partial() && !arith::CanProveEqual(extent, *wanted)) {
-      Fail(Code::kTypeMismatch, "dimension {} of this region of `{}` differs from the shape that it is matched with", i, name);
+    if (!wanted->Is<Var>() && !wanted->partial() && !extent.partial() &&
+        !arith::CanProveEqual(extent, *wanted)) {
+      Fail(Code::kTypeMismatch,
+           "dimension {} of this region of `{}` differs from the shape that it is matched with", i,
+           name);
     }
   }
   return ir::Make<ir::MatchBufferRegion>(std::move(buffer), std::move(source));

@@ -9,6 +9,7 @@
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::build {
@@ -41,15 +42,19 @@ Ref<Stmt> Around(Node& node, Ref<Stmt> body, Span span) {
 
 template <class Node>
 Ref<Stmt> Nest(std::vector<Node>& nodes, Ref<Stmt> body, Span span) {
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) body = Around(*node, std::move(body), span);
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
+    body = Around(*node, std::move(body), span);
   return body;
 }
 
-Ref<ir::Map> FinishUnlessEmpty(ir::Map map) { return map.size() == 0 ? nullptr : ir::Finish(std::move(map)); }
+Ref<ir::Map> FinishUnlessEmpty(ir::Map map) {
+  return map.size() == 0 ? nullptr : ir::Finish(std::move(map));
+}
 
 }  // namespace
 
-TirBuilder::TirBuilder(dialect::Version version, bool s_tir) : version_(version), s_tir_(s_tir || !HasMutableScalars(version)) {
+TirBuilder::TirBuilder(dialect::Version version, bool s_tir)
+    : version_(version), s_tir_(s_tir || !HasMutableScalars(version)) {
   function_.ret_type = ir::TupleType::Void();
   if (s_tir && HasMutableScalars(version)) attrs_.Set("s_tir", ir::Make<ir::Bool>(true));
 }
@@ -57,7 +62,8 @@ TirBuilder::TirBuilder(dialect::Version version, bool s_tir) : version_(version)
 void TirBuilder::AddParam(Ref<Var> param) {
   if (param->is_buffer()) {
     if (!HasUnifiedTypes(version_)) {
-      ir::Unfinished(param->buffer()).handle = ir::Make<Var>(dialect::HandleType(version_), param->name + "_handle");
+      ir::Unfinished(param->buffer()).handle =
+          ir::Make<Var>(dialect::HandleType(version_), param->name + "_handle");
     }
     visible_.push_back(param);
   }
@@ -65,13 +71,15 @@ void TirBuilder::AddParam(Ref<Var> param) {
 }
 
 bool TirBuilder::HasParam(std::string_view name) const {
-  return std::ranges::any_of(function_.params, [&](const Ref<Var>& param) { return param->name == name; });
+  return std::ranges::any_of(function_.params,
+                             [&](const Ref<Var>& param) { return param->name == name; });
 }
 
 void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
   const auto param = std::ranges::find(function_.params, &handle, &Ref<Var>::get);
   if (param == function_.params.end() || handle.is_buffer()) {
-    Fail(Code::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched", handle.name);
+    Fail(Code::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched",
+         handle.name);
   }
   if (HasUnifiedTypes(version_)) {
     matched_.emplace_back(&handle, buffer.get());
@@ -85,19 +93,23 @@ void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
 }
 
 void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
-  if (attrs_.Find(key) != nullptr) Fail(Code::kInvalidCall, "the function already has the attribute `{}`", key);
+  if (attrs_.Find(key) != nullptr)
+    Fail(Code::kInvalidCall, "the function already has the attribute `{}`", key);
   attrs_.Set(key, std::move(value));
 }
 
 void TirBuilder::Emit(Ref<Stmt> statement, Span span) {
   statement->Place(span);
-  if (const auto* declaration = statement.As<ir::DeclBuffer>()) visible_.push_back(declaration->buffer);
-  if (const auto* allocation = statement.As<ir::AllocBuffer>()) visible_.push_back(allocation->buffer);
+  if (const auto* declaration = statement.As<ir::DeclBuffer>())
+    visible_.push_back(declaration->buffer);
+  if (const auto* allocation = statement.As<ir::AllocBuffer>())
+    visible_.push_back(allocation->buffer);
   statements_.push_back(std::move(statement));
 }
 
 size_t TirBuilder::Open(Frame frame, Span span) {
-  Level& level = levels_.emplace_back(Level{std::move(frame), span, statements_.size(), visible_.size()});
+  Level& level =
+      levels_.emplace_back(Level{std::move(frame), span, statements_.size(), visible_.size()});
   if (auto* scope = std::get_if<ScopeFrame>(&level.frame)) {
     for (Ref<Stmt>& statement : scope->opening) Emit(std::move(statement), span);
   }
@@ -136,7 +148,8 @@ Ref<Stmt> TirBuilder::TakeBody(size_t first) {
     body.insert(body.end(), dissolved.begin(), dissolved.end());
   }
   // In 0.23 a flat statement has a body, which cannot be empty.
-  if (body.empty() || (!HasFlatStatements(version_) && Stmt::kFlat.Contains(body.back()->kind()))) body.push_back(NoOp());
+  if (body.empty() || (!HasFlatStatements(version_) && Stmt::kFlat.Contains(body.back()->kind())))
+    body.push_back(NoOp());
   return body.size() == 1 ? std::move(body[0]) : ir::Make<ir::SeqStmt>(std::move(body));
 }
 
@@ -164,10 +177,15 @@ void TirBuilder::CloseInnermost() {
           [&](AttrsFrame& frame) { return Nest(frame.attrs, std::move(body), span); },
           [&](BlockFrame& frame) { return Complete(frame, std::move(body), span); },
           [&](InitFrame&) { return becomes(Block("T.init").block.init, "init"); },
-          [&](ThenFrame&) { return becomes(Enclosing<IfFrame>("`T.Then` needs a `T.If`").branch.then_case, "Then"); },
-          [&](ElseFrame&) { return becomes(Enclosing<IfFrame>("`T.Else` needs a `T.If`").branch.else_case, "Else"); },
+          [&](ThenFrame&) {
+            return becomes(Enclosing<IfFrame>("`T.Then` needs a `T.If`").branch.then_case, "Then");
+          },
+          [&](ElseFrame&) {
+            return becomes(Enclosing<IfFrame>("`T.Else` needs a `T.If`").branch.else_case, "Else");
+          },
           [&](IfFrame& frame) -> Ref<Stmt> {
-            if (!frame.branch.then_case || !IsNoOp(body)) Fail(Code::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
+            if (!frame.branch.then_case || !IsNoOp(body))
+              Fail(Code::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
             return ir::Finish(std::move(frame.branch));
           },
           [&](ScopeFrame&) -> Ref<Stmt> { return ir::Make<ir::Scope>(std::move(body)); },
@@ -189,7 +207,8 @@ Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
     std::vector<const Var*> visible;
     for (const Ref<Var>& buffer : visible_) visible.push_back(buffer.get());
     for (const Ref<Var>& buffer : block->alloc_buffers) visible.push_back(buffer.get());
-    for (const Ref<ir::MatchBufferRegion>& match : block->match_buffers) visible.push_back(match->buffer.get());
+    for (const Ref<ir::MatchBufferRegion>& match : block->match_buffers)
+      visible.push_back(match->buffer.get());
     AccessRegions regions = InferRegions(*block, visible, version_);
     ir::SBlock completed = *block;
     if (!frame.has_reads) completed.reads = std::move(regions.reads);
@@ -198,12 +217,14 @@ Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
   }
   if (!frame.realized) {
     if (!frame.iter_values.empty() || frame.predicate) {
-      Fail(Code::kInvalidStatement, "a block with `no_realize=True` has no axis values and no `T.where`");
+      Fail(Code::kInvalidStatement,
+           "a block with `no_realize=True` has no axis values and no `T.where`");
     }
     return block;
   }
   if (!frame.predicate) frame.predicate = ir::IntImm::Get(ir::kBool, 1);
-  return ir::Make<ir::SBlockRealize>(std::move(frame.iter_values), std::move(frame.predicate), std::move(block));
+  return ir::Make<ir::SBlockRealize>(std::move(frame.iter_values), std::move(frame.predicate),
+                                     std::move(block));
 }
 
 BlockFrame* TirBuilder::FindBlock() {
@@ -224,7 +245,8 @@ void TirBuilder::AllocateInBlock(Ref<Var> buffer) {
   BlockFrame* block = FindBlock();
   // It stays visible until its block ends, whatever frames are open inside that.
   size_t position = visible_.size();
-  for (auto level = levels_.rbegin(); level != levels_.rend() && std::get_if<BlockFrame>(&level->frame) == nullptr; ++level) {
+  for (auto level = levels_.rbegin();
+       level != levels_.rend() && std::get_if<BlockFrame>(&level->frame) == nullptr; ++level) {
     position = level->first_visible++;
   }
   visible_.insert(visible_.begin() + static_cast<ptrdiff_t>(position), buffer);
@@ -248,25 +270,40 @@ const ir::For* TirBuilder::FindLoop(const Expr& var) const {
   return nullptr;
 }
 
-bool TirBuilder::HasAttributeOn(const Var& var) const {
-  return std::ranges::any_of(levels_, [&](const Level& level) {
-    const auto* frame = std::get_if<AttrsFrame>(&level.frame);
-    return frame != nullptr && !frame->attrs.empty() && frame->attrs[0].node.get() == &var;
-  });
+bool TirBuilder::Adopt(const Var& declared, const Var& fresh) {
+  const auto is_declared = [&](const Var& var) {
+    return std::ranges::find(declared_, &var, &Ref<Var>::get) != declared_.end();
+  };
+  if (!is_declared(declared) || is_declared(fresh) || !ir::StructuralEqual(*declared.ty, *fresh.ty))
+    return false;
+  if (const ir::For* loop = FindLoop(fresh)) {
+    ir::Unfinished(*loop).loop_var = &declared;
+    return true;
+  }
+  if (statements_.empty() || !Stmt::kFlat.Contains(statements_.back()->kind())) return false;
+  const Ref<Stmt> before = statements_.back();
+  statements_.back() =
+      ir::Substitute(*before, [&](const Var& var) { return &var == &fresh ? &declared : nullptr; });
+  return statements_.back() != before;
 }
 
 Ref<Var> TirBuilder::NewThread(std::string_view tag, ir::DataType dtype) {
   Ref<Var> var = ir::Make<Var>(ir::PrimType::Get(dtype.is_void() ? ir::kInt32 : dtype));
-  threads_.push_back({ir::Make<ir::IterVar>(nullptr, var, ir::IterVar::IterType::kThreadIndex, std::string(tag)), !dtype.is_void()});
+  threads_.push_back(
+      {ir::Make<ir::IterVar>(nullptr, var, ir::IterVar::IterType::kThreadIndex, std::string(tag)),
+       !dtype.is_void()});
   return var;
 }
 
 AttrsFrame TirBuilder::LaunchThread(const Var& thread, Ref<Expr> extent) {
-  const auto found = std::ranges::find(threads_.rbegin(), threads_.rend(), &thread, [](const Thread& t) { return t.axis->var.get(); });
-  if (found == threads_.rend()) Fail(Code::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
+  const auto found = std::ranges::find(threads_.rbegin(), threads_.rend(), &thread,
+                                       [](const Thread& t) { return t.axis->var.get(); });
+  if (found == threads_.rend())
+    Fail(Code::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
   ir::IterVar& axis = ir::Unfinished(*found->axis);
   if (!extent->dtype().is_integer() && !extent->dtype().is_unknown()) {
-    Fail(Code::kTypeMismatch, "a thread's extent must be an integer, not `{}`", extent->dtype().Name());
+    Fail(Code::kTypeMismatch, "a thread's extent must be an integer, not `{}`",
+         extent->dtype().Name());
   }
   if (!axis.dom) {
     if (!found->has_dtype) ir::Unfinished(thread).ty = extent->ty;
@@ -286,7 +323,8 @@ Ref<Stmt> TirBuilder::WithRootBlock(Ref<Stmt> body) {
     root.name_hint = "root";
     root.alloc_buffers = std::move(root_buffers_);
     root.body = std::move(body);
-    return ir::Make<ir::SBlockRealize>(ir::List<Expr>(), ir::IntImm::Get(ir::kBool, 1), ir::Finish(std::move(root)));
+    return ir::Make<ir::SBlockRealize>(ir::List<Expr>(), ir::IntImm::Get(ir::kBool, 1),
+                                       ir::Finish(std::move(root)));
   }
   const auto* realize = body.As<ir::SBlockRealize>();
   if (realize == nullptr || !uninferred_) return body;
@@ -300,14 +338,18 @@ ir::PrimFunc TirBuilder::Finish(std::string_view symbol) {
   function_.body = WithRootBlock(TakeBody(0));
   if (!matched_.empty()) {
     function_.body = ir::Substitute(*function_.body, [&](const Var& var) -> Ref<Expr> {
-      const auto match = std::ranges::find(matched_, &var, [](const auto& pair) { return pair.first.get(); });
+      const auto match =
+          std::ranges::find(matched_, &var, [](const auto& pair) { return pair.first.get(); });
       if (match == matched_.end()) return nullptr;
-      return dialect::CallIntrinsic(*dialect::FindIntrinsic("reinterpret"), {dialect::DataOf(*match->second, version_)}, var.ty, version_);
+      return dialect::CallIntrinsic(*dialect::FindIntrinsic("reinterpret"),
+                                    {dialect::DataOf(*match->second, version_)}, var.ty, version_);
     });
   }
   const bool has_symbol = attrs_.Find("global_symbol") != nullptr;
-  if (symbol.empty() && has_symbol) Fail(Code::kInvalidCall, "a private function cannot have a `global_symbol`");
-  if (!symbol.empty() && !has_symbol) attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(symbol)));
+  if (symbol.empty() && has_symbol)
+    Fail(Code::kInvalidCall, "a private function cannot have a `global_symbol`");
+  if (!symbol.empty() && !has_symbol)
+    attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(symbol)));
   function_.attrs = FinishUnlessEmpty(std::move(attrs_));
   return std::move(function_);
 }

@@ -18,7 +18,8 @@ DataType CounterType(const Expr& min, const Expr& extent) {
   for (const Expr* bound : {&min, &extent}) {
     const DataType dtype = bound->dtype();
     if (dtype.is_unknown()) return dtype;
-    if (!dtype.is_integer() || !dtype.is_scalar()) Fail(Code::kTypeMismatch, "a range takes integers, not `{}`", dtype.Name());
+    if (!dtype.is_integer() || !dtype.is_scalar())
+      Fail(Code::kTypeMismatch, "a range takes integers, not `{}`", dtype.Name());
   }
   return {extent.dtype().code, std::max(min.dtype().bits, extent.dtype().bits), 1};
 }
@@ -44,7 +45,8 @@ ir::For CountedLoop(Ref<Expr> min, Ref<Expr> extent, DataType dtype) {
   return loop;
 }
 
-ir::For Loop(ir::For::LoopKind kind, Ref<Expr> start, const Expr& stop, Ref<Expr> step, DataType dtype) {
+ir::For Loop(ir::For::LoopKind kind, Ref<Expr> start, const Expr& stop, Ref<Expr> step,
+             DataType dtype) {
   CounterType(*start, stop);
   Ref<Expr> extent = arith::Extent(*start, stop);
   ir::For loop = CountedLoop(std::move(start), std::move(extent), dtype);
@@ -60,14 +62,17 @@ Ref<ir::IterVar> Axis(ir::IterVar::IterType type, Ref<ir::Range> domain, DataTyp
   DataType counter = CounterType(*domain->min, *domain->extent);
   counter.bits = std::max(counter.bits, dtype.bits);
   if (!counter.Agrees(domain->extent->dtype())) {
-    Fail(Code::kTypeMismatch, "the axis is `{}`, but its extent is `{}`", counter.Name(), domain->extent->dtype().Name());
+    Fail(Code::kTypeMismatch, "the axis is `{}`, but its extent is `{}`", counter.Name(),
+         domain->extent->dtype().Name());
   }
-  return ir::Make<ir::IterVar>(std::move(domain), ir::Make<ir::Var>(ir::PrimType::Get(counter)), type);
+  return ir::Make<ir::IterVar>(std::move(domain), ir::Make<ir::Var>(ir::PrimType::Get(counter)),
+                               type);
 }
 
 Ref<ir::Stmt> Bind(Ref<ir::Var> var, Ref<Expr> value) {
   if (!var->dtype().Agrees(value->dtype())) {
-    Fail(Code::kTypeMismatch, "the variable is `{}`, but its value is `{}`", var->dtype().Name(), value->dtype().Name());
+    Fail(Code::kTypeMismatch, "the variable is `{}`, but its value is `{}`", var->dtype().Name(),
+         value->dtype().Name());
   }
   return ir::Make<ir::Bind>(std::move(var), std::move(value));
 }

@@ -12,7 +12,7 @@ using ir::List;
 using ir::Ref;
 
 ir::DataType IndexType(const BufferType& buffer) {
-  return buffer.shape.empty() ? ir::kInt32 : buffer.shape[0]->dtype();
+  return buffer.shape.empty() ? ir::kInt64 : buffer.shape[0]->dtype();
 }
 
 Ref<ir::TileLayout> DefaultLayout(const List<Expr>& shape) {

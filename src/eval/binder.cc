@@ -18,7 +18,9 @@ namespace {
 using Passing = dialect::Parameter::Passing;
 using Type = Builtin::Type;
 
-[[noreturn]] void FailAt(Span span, const std::string& message) { throw Error(Code::kInvalidCall, message, span); }
+[[noreturn]] void FailAt(Span span, const std::string& message) {
+  throw Error(Code::kInvalidCall, message, span);
+}
 
 Value ConvertExprs(Interpreter& in, Value value) {
   const auto* sequence = value.As<Sequence>();
@@ -36,7 +38,8 @@ Value ConvertScalar(Type type, const Value& value) {
     Fail(Code::kTypeMismatch, "expected a string, not {}", value.Describe());
   }
   if (integer == nullptr && !value.is_int() && !value.is_bool()) {
-    Fail(Code::kTypeMismatch, "expected {}, not {}", type == Type::kInt ? "an int" : "a bool", value.Describe());
+    Fail(Code::kTypeMismatch, "expected {}, not {}", type == Type::kInt ? "an int" : "a bool",
+         value.Describe());
   }
   const int64_t number = integer != nullptr ? integer->value : value.integer();
   return type == Type::kInt ? Value::Int(number) : Value::Bool(number != 0);
@@ -73,7 +76,8 @@ Value Convert(Interpreter& in, Type type, Value value) {
     case Type::kStr:
       return ConvertScalar(type, value);
     case Type::kDict:
-      if (value.As<Dict>() == nullptr) Fail(Code::kTypeMismatch, "expected a dict, not {}", value.Describe());
+      if (value.As<Dict>() == nullptr)
+        Fail(Code::kTypeMismatch, "expected a dict, not {}", value.Describe());
       [[fallthrough]];
     case Type::kData:
       return Box(in, value);
@@ -93,14 +97,17 @@ class Binding {
     for (Arguments::Argument& argument : arguments.items) {
       if (!argument.keyword.empty()) {
         BindKeyword(argument);
-      } else if (position < parameters_.size() && parameters_[position].passing == Passing::kPositional) {
+      } else if (position < parameters_.size() &&
+                 parameters_[position].passing == Passing::kPositional) {
         slots_[position] = {Converted(position, argument), argument.span};
         ++position;
-      } else if (position < parameters_.size() && parameters_[position].passing == Passing::kVariadic) {
+      } else if (position < parameters_.size() &&
+                 parameters_[position].passing == Passing::kVariadic) {
         BindRest(position, argument, arguments.items.size());
       } else {
         FailAt(in_.Own(argument.span),
-               fmt::format("`{}` takes at most {} positional argument{}", builtin_.name, position, position == 1 ? "" : "s"));
+               fmt::format("`{}` takes at most {} positional argument{}", builtin_.name, position,
+                           position == 1 ? "" : "s"));
       }
     }
     FillDefaults();
@@ -119,7 +126,9 @@ class Binding {
       return Convert(in_, parameter.conversion, std::move(argument.value));
     } catch (const Error& error) {
       if (error.code() != Code::kTypeMismatch) throw;
-      throw Error(error.code(), fmt::format("`{}` of `{}`: {}", parameter.name, builtin_.name, error.what()), in_.Own(argument.span));
+      throw Error(error.code(),
+                  fmt::format("`{}` of `{}`: {}", parameter.name, builtin_.name, error.what()),
+                  in_.Own(argument.span));
     }
   }
 
@@ -137,17 +146,21 @@ class Binding {
       const Builtin::Parameter& parameter = parameters_[i];
       if (parameter.passing == Passing::kKeywords) {
         if (!slots_[i].value.is_bound()) slots_[i] = {Value::New<Dict>(), argument.span};
-        return slots_[i].value.As<Dict>()->Set(Value::Text(argument.keyword), Converted(i, argument));
+        return slots_[i].value.As<Dict>()->Set(Value::Text(argument.keyword),
+                                               Converted(i, argument));
       }
       if (parameter.name != argument.keyword || parameter.passing == Passing::kVariadic) continue;
-      if (slots_[i].value.is_bound()) FailAt(in_.Own(argument.span), fmt::format("`{}` gets `{}` twice", builtin_.name, parameter.name));
+      if (slots_[i].value.is_bound())
+        FailAt(in_.Own(argument.span),
+               fmt::format("`{}` gets `{}` twice", builtin_.name, parameter.name));
       slots_[i] = {Converted(i, argument), argument.span};
       return;
     }
     std::vector<std::string_view> names;
     for (const Builtin::Parameter& parameter : parameters_) names.push_back(parameter.name);
     FailAt(in_.Own(argument.span),
-           fmt::format("`{}` has no parameter `{}`{}", builtin_.name, argument.keyword, DidYouMean(argument.keyword, names)));
+           fmt::format("`{}` has no parameter `{}`{}", builtin_.name, argument.keyword,
+                       DidYouMean(argument.keyword, names)));
   }
 
   void FillDefaults() {
@@ -155,11 +168,13 @@ class Binding {
       const Builtin::Parameter& parameter = parameters_[i];
       Value& value = slots_[i].value;
       if (value.is_bound()) continue;
-      if (parameter.required()) Fail(Code::kInvalidCall, "`{}` needs the argument `{}`", builtin_.name, parameter.name);
+      if (parameter.required())
+        Fail(Code::kInvalidCall, "`{}` needs the argument `{}`", builtin_.name, parameter.name);
       if (parameter.passing == Passing::kVariadic) {
         value = Value::Tuple({});
       } else {
-        value = parameter.passing == Passing::kKeywords ? Value::New<Dict>() : parameter.default_value;
+        value =
+            parameter.passing == Passing::kKeywords ? Value::New<Dict>() : parameter.default_value;
       }
     }
   }
@@ -174,7 +189,9 @@ class Binding {
 class BoundMethod final : public Cell {
  public:
   BoundMethod(const Builtin& builtin, Value self) : builtin_(builtin), self_(std::move(self)) {}
-  [[nodiscard]] std::string Describe() const override { return "the method `" + builtin_.name + "`"; }
+  [[nodiscard]] std::string Describe() const override {
+    return "the method `" + builtin_.name + "`";
+  }
   Value Call(Interpreter& in, Arguments& arguments) override {
     arguments.items.insert(arguments.items.begin(), {"", self_, arguments.span});
     return InvokeBuiltin(in, builtin_, arguments);
@@ -187,15 +204,20 @@ class BoundMethod final : public Cell {
 
 }  // namespace
 
-Value ConvertArgument(Interpreter& in, Builtin::Type type, Value value) { return Convert(in, type, std::move(value)); }
+Value ConvertArgument(Interpreter& in, Builtin::Type type, Value value) {
+  return Convert(in, type, std::move(value));
+}
 
 Value& Call::operator[](std::string_view name) const {
   const auto found = std::ranges::find(builtin.parameters, name, &Builtin::Parameter::name);
-  if (found != builtin.parameters.end()) return slots[static_cast<size_t>(found - builtin.parameters.begin())].value;
+  if (found != builtin.parameters.end())
+    return slots[static_cast<size_t>(found - builtin.parameters.begin())].value;
   return absent = Value::None();
 }
 
-ir::Ref<ir::Expr> Call::Expr(Value& value) { return value.is_none() ? nullptr : std::move(value).Take<ir::Expr>(); }
+ir::Ref<ir::Expr> Call::Expr(Value& value) {
+  return value.is_none() ? nullptr : std::move(value).Take<ir::Expr>();
+}
 
 ir::List<ir::Expr> Call::Exprs(Value& value) {
   ir::List<ir::Expr> exprs;
@@ -207,13 +229,15 @@ ir::List<ir::Expr> Call::Exprs(Value& value) {
 }
 
 build::TirBuilder& Call::tir() const {
-  if (in.context.tir == nullptr) Fail(Code::kInvalidCall, "`{}` can only be used in a prim_func", builtin.name);
+  if (in.context.tir == nullptr)
+    Fail(Code::kInvalidCall, "`{}` can only be used in a prim_func", builtin.name);
   return *in.context.tir;
 }
 
 Value InvokeBuiltin(Interpreter& in, const Builtin& builtin, Arguments& arguments) {
   std::vector<Call::Slot> slots(builtin.parameters.size());
-  if (Value unknown = Binding(in, builtin, slots).Bind(arguments); unknown.is_bound()) return unknown;
+  if (Value unknown = Binding(in, builtin, slots).Bind(arguments); unknown.is_bound())
+    return unknown;
   Call call{in, builtin, arguments.span, slots};
   return builtin.handler(call);
 }
@@ -237,9 +261,11 @@ Value Invoke(Interpreter& in, const Value& callee, std::vector<Value> positional
   return Invoke(in, callee, arguments);
 }
 
-Value FindMethod(Interpreter& in, std::span<const BuiltinRow> methods, const Value& self, std::string_view name) {
+Value FindMethod(Interpreter& in, std::span<const BuiltinRow> methods, const Value& self,
+                 std::string_view name) {
   for (const BuiltinRow& row : methods) {
-    if (row.name == name && row.versions.Contains(in.version)) return Value::New<BoundMethod>(in.library().Prepare(row), self);
+    if (row.name == name && row.versions.Contains(in.version))
+      return Value::New<BoundMethod>(in.library().Prepare(row), self);
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "builtin.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -9,7 +10,6 @@
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/reflection.h"
-#include "builtin.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -23,12 +23,14 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
   if (const auto* expr = value.As<Expr>()) {
     const auto* buffer = expr->ty.As<ir::BufferType>();
     if (buffer == nullptr) return std::move(value).Take<Expr>();
-    if (dialect::IsScalar(*buffer)) return build::Load(&expr->To<ir::Var>(), {ir::IntImm::Get(ir::kInt32, 0)});
+    if (dialect::IsScalar(*buffer))
+      return build::Load(&expr->To<ir::Var>(), {ir::IntImm::Get(ir::kInt32, 0)});
   }
   if (const auto* axis = value.As<ir::IterVar>()) return axis->var;
   if (const auto* region = value.As<ir::TensorRegion>()) {
     if (HasSliceLoads(in.version)) return build::LoadOf(*region);
-    Fail(Code::kTypeMismatch, "a slice is a region and not a value; index with `T.Ramp` to load a vector");
+    Fail(Code::kTypeMismatch,
+         "a slice is a region and not a value; index with `T.Ramp` to load a vector");
   }
   Fail(Code::kTypeMismatch, "expected an expression, not {}", value.Describe());
 }
@@ -37,7 +39,8 @@ Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth);
 
 Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
   // A list can hold itself.
-  if (depth > limits::kNesting) Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  if (depth > limits::kNesting)
+    Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
   if (const auto* sequence = value.As<Sequence>()) {
     if (depth > 1) in.Step(sequence->items.size());
     ir::List<Object> items;
@@ -48,7 +51,9 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
   if (const auto* dict = value.As<Dict>()) {
     ir::Map map;
     for (const auto& [key, item] : dict->entries) {
-      if (!key.is_text()) Fail(Code::kUnsupported, "only strings are supported as the keys of an attribute, not {}", key.Describe());
+      if (!key.is_text())
+        Fail(Code::kUnsupported, "only strings are supported as the keys of an attribute, not {}",
+             key.Describe());
       map.keys.push_back(ir::Make<ir::String>(std::string(key.text())));
       map.values.push_back(BoxWithin(in, item, depth + 1));
     }
@@ -112,9 +117,11 @@ Value PlainField(Interpreter& in, const Object& node, const ir::FieldInfo& field
   }
   std::vector<Value> items;
   if (field.type == ir::FieldType::kInts) {
-    for (const int64_t item : field.Read<std::vector<int64_t>>(node)) items.push_back(Value::Int(item));
+    for (const int64_t item : field.Read<std::vector<int64_t>>(node))
+      items.push_back(Value::Int(item));
   }
-  for (size_t i = 0; i < field.ChildCount(node); ++i) items.push_back(Unbox(in, field.Child(node, i)));
+  for (size_t i = 0; i < field.ChildCount(node); ++i)
+    items.push_back(Unbox(in, field.Child(node, i)));
   return Value::List(std::move(items));
 }
 
@@ -145,12 +152,15 @@ ir::DataType ToDType(const Value& value) {
   if (value.is_unknown()) return ir::DataType::Unknown();
   if (const auto* type = value.As<ir::PrimType>()) return type->dtype;
   if (const auto* boxed = value.As<ir::DataTypeValue>()) return boxed->value;
-  if (value.tag() == Tag::kBuiltin && value.builtin().name == "T.handle") return ir::DataType::Handle();
+  if (value.tag() == Tag::kBuiltin && value.builtin().name == "T.handle")
+    return ir::DataType::Handle();
   if (!value.is_text()) Fail(Code::kTypeMismatch, "expected a dtype, not {}", value.Describe());
   if (const std::optional<ir::DataType> dtype = ir::DataType::Parse(value.text())) return *dtype;
-  constexpr std::array<std::string_view, 14> kCommon{"float32", "float16", "float64", "bfloat16", "int32", "int64", "int8",
-                                                     "int16",   "uint8",   "uint16",  "uint32",   "uint64", "bool", "handle"};
-  Fail(Code::kTypeMismatch, "`{}` is not a dtype{}", value.text(), DidYouMean(value.text(), kCommon));
+  constexpr std::array<std::string_view, 14> kCommon{
+      "float32", "float16", "float64", "bfloat16", "int32",  "int64", "int8",
+      "int16",   "uint8",   "uint16",  "uint32",   "uint64", "bool",  "handle"};
+  Fail(Code::kTypeMismatch, "`{}` is not a dtype{}", value.text(),
+       DidYouMean(value.text(), kCommon));
 }
 
 Ref<ir::Type> ToType(Interpreter& in, Value value) {
@@ -159,7 +169,8 @@ Ref<ir::Type> ToType(Interpreter& in, Value value) {
     in.NoteGap(value.origin());
     return ir::UnknownType::Get();
   }
-  if (value.is_text() || value.tag() == Tag::kDType) return dialect::TypeOf(ToDType(value), in.version);
+  if (value.is_text() || value.tag() == Tag::kDType)
+    return dialect::TypeOf(ToDType(value), in.version);
   if (value.tag() == Tag::kBuiltin) value = Invoke(in, value, {}, {});
   if (value.As<ir::Type>() != nullptr) return std::move(value).Take<ir::Type>();
   if (const auto* var = value.As<ir::Var>()) return var->ty;
@@ -170,10 +181,12 @@ Ref<Object> Box(Interpreter& in, const Value& value) { return BoxWithin(in, valu
 
 Value Unbox(Interpreter& in, const Object* node) {
   if (node == nullptr) return Value::None();
-  if (node->Is<ir::UnknownExpr>() || node->Is<ir::UnknownType>()) return Interpreter::StillUnknown();
+  if (node->Is<ir::UnknownExpr>() || node->Is<ir::UnknownType>())
+    return Interpreter::StillUnknown();
   if (const auto* map = node->As<ir::Map>()) {
     Value dict = Value::New<Dict>();
-    for (size_t i = 0; i < map->size(); ++i) dict.As<Dict>()->Set(in.Keep(map->keys[i]->value), Unbox(in, map->values[i].get()));
+    for (size_t i = 0; i < map->size(); ++i)
+      dict.As<Dict>()->Set(in.Keep(map->keys[i]->value), Unbox(in, map->values[i].get()));
     return dict;
   }
   const bool is_plain = node->kind() <= ir::Kind::kArray;
@@ -181,11 +194,13 @@ Value Unbox(Interpreter& in, const Object* node) {
 }
 
 Value NodeField(Interpreter& in, const Object& node, std::string_view name) {
-  if (const ir::FieldInfo* field = ir::FindField(node.kind(), name)) return PlainField(in, node, *field);
+  if (const ir::FieldInfo* field = ir::FindField(node.kind(), name))
+    return PlainField(in, node, *field);
   if (node.partial()) return Interpreter::StillUnknown();
   const std::string what = Value(Ref<Object>(&node)).Describe();
   // Expressions have no members beyond their fields and the methods that are modelled.
-  if (node.Is<Expr>() && !node.Is<ir::BaseFunc>()) Fail(Code::kUndefinedMember, "{} has no attribute `{}`", what, name);
+  if (node.Is<Expr>() && !node.Is<ir::BaseFunc>())
+    Fail(Code::kUndefinedMember, "{} has no attribute `{}`", what, name);
   Fail(Code::kUnsupported, "the attribute `{}` of {} is not supported", name, what);
 }
 

@@ -73,7 +73,8 @@ class MacroDecorator final : public Cell {
 template <Closure::Reader kReader>
 Value MakeMacro(Call& call) {
   const bool hygienic = Flag(call, "hygienic", true);
-  return call[0].is_none() ? Value::New<MacroDecorator>(kReader, hygienic) : AsMacro(call[0], kReader, hygienic);
+  return call[0].is_none() ? Value::New<MacroDecorator>(kReader, hygienic)
+                           : AsMacro(call[0], kReader, hygienic);
 }
 
 Value Jit(Call& /*call*/) { Fail(Code::kUnsupported, "`T.jit` is not supported yet"); }
@@ -83,14 +84,21 @@ using enum Decorator::Kind;
 // The decorators of definitions come first.
 constexpr size_t kDefinitionRows = 7;
 constexpr auto kRows = std::to_array<BuiltinRow>({
-    {"I.ir_module", "mod = None, check_well_formed: bool = True", MakeDecorator<kModule>, Until(Version::k24)},
-    {"I.ir_module", "mod = None, check_well_formed: bool = True, s_tir: bool = False", MakeDecorator<kModule>, Since(Version::k25)},
+    {"I.ir_module", "mod = None, check_well_formed: bool = True", MakeDecorator<kModule>,
+     Until(Version::k24)},
+    {"I.ir_module", "mod = None, check_well_formed: bool = True, s_tir: bool = False",
+     MakeDecorator<kModule>, Since(Version::k25)},
     {"I.pyfunc", "func = None", MakeDecorator<kPyFunc>},
-    {"T.prim_func", "func = None, private: bool = False, check_well_formed: bool = True", MakeDecorator<kPrimFunc>, Until(Version::k24)},
-    {"T.prim_func", "func = None, private: bool = False, check_well_formed: bool = True, s_tir: bool = False, persistent: bool = False",
+    {"T.prim_func", "func = None, private: bool = False, check_well_formed: bool = True",
+     MakeDecorator<kPrimFunc>, Until(Version::k24)},
+    {"T.prim_func",
+     "func = None, private: bool = False, check_well_formed: bool = True, s_tir: bool = False, "
+     "persistent: bool = False",
      MakeDecorator<kPrimFunc>, Since(Version::k25)},
     {"T.jit", "*args: any, **kwargs: any", Jit, Since(Version::k25)},
-    {"R.function", "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True", MakeDecorator<kFunction>},
+    {"R.function",
+     "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True",
+     MakeDecorator<kFunction>},
     {"T.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kTirMacro>},
     {"T.inline", "func = None", MakeMacro<Closure::Reader::kTirMacro>, Since(Version::k25)},
     {"R.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kRelaxMacro>},
@@ -98,11 +106,13 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 
 bool MakesDefinition(const Value& callee) {
   if (callee.tag() != Value::Tag::kBuiltin) return false;
-  return std::ranges::any_of(std::span(kRows).first(kDefinitionRows),
-                             [&](const BuiltinRow& row) { return row.handler == callee.builtin().handler; });
+  return std::ranges::any_of(std::span(kRows).first(kDefinitionRows), [&](const BuiltinRow& row) {
+    return row.handler == callee.builtin().handler;
+  });
 }
 
-/// The decorator with its keywords. If they are wrong or unknown, the body still deserves a reading.
+/// The decorator with its keywords. If they are wrong or unknown, the body still deserves a
+/// reading.
 Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee) {
   Context context = in.context;
   context.is_host = false;
@@ -126,7 +136,8 @@ Value FindDecorator(Interpreter& in, const Node& statement) {
   for (const Node& expression : statement[syntax::kDecoratorsPart].children()) {
     Value callee;
     {
-      const Interpreter::Enter quietly(in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
+      const Interpreter::Enter quietly(
+          in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
       callee = Eval(in, expression.kind == syntax::Kind::kCall ? expression[0] : expression);
     }
     if (callee.As<Decorator>() != nullptr) return callee;
@@ -138,7 +149,8 @@ Value FindDecorator(Interpreter& in, const Node& statement) {
 Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& decorator) {
   const Span name = statement[syntax::kNamePart].span;
   if ((decorator.kind == kModule) != (statement.kind == syntax::Kind::kClass)) {
-    return in.Report(Code::kInvalidStatement, name, "`I.ir_module` decorates a class, and the other decorators a function");
+    return in.Report(Code::kInvalidStatement, name,
+                     "`I.ir_module` decorates a class, and the other decorators a function");
   }
   try {
     Value built;

@@ -20,9 +20,12 @@ struct Candidate {
   std::string name;
 };
 
-bool IsDefinition(Interpreter& in, const Node& statement) { return FindDecorator(in, statement).is_bound(); }
+bool IsDefinition(Interpreter& in, const Node& statement) {
+  return FindDecorator(in, statement).is_bound();
+}
 
-std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& options, dialect::Version version) {
+std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& options,
+                                      dialect::Version version) {
   Interpreter in(tree, options, version);
   std::vector<Candidate> candidates;
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
@@ -31,7 +34,8 @@ std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& o
     if (statement.kind != syntax::Kind::kClass) return true;
     for (const Node& member : statement.back().children()) {
       if (member.kind != syntax::Kind::kFunction) continue;
-      candidates.push_back({&statement, &member, fmt::format("{}.{}", name, in.Spelling(member[syntax::kNamePart]))});
+      candidates.push_back({&statement, &member,
+                            fmt::format("{}.{}", name, in.Spelling(member[syntax::kNamePart]))});
     }
     return true;
   });
@@ -40,7 +44,8 @@ std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& o
 
 /// A line selects the innermost definition around it. A name selects the last definition so named,
 /// and a module's function only if no outermost definition is.
-const Candidate* Select(const std::vector<Candidate>& candidates, std::string_view wanted, const Source& source) {
+const Candidate* Select(const std::vector<Candidate>& candidates, std::string_view wanted,
+                        const Source& source) {
   uint32_t line = 0;
   const bool is_line = std::from_chars(wanted.begin(), wanted.end(), line).ptr == wanted.end();
   const Candidate* selected = nullptr;
@@ -48,34 +53,43 @@ const Candidate* Select(const std::vector<Candidate>& candidates, std::string_vi
     const std::string& name = candidate.name;
     const Span span = candidate.statement->span;
     if (is_line) {
-      if (source.Locate(span.begin).row <= line && line <= source.Locate(span.end - 1).row) selected = &candidate;
-    } else if (name.ends_with(wanted) && (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == '.')) {
-      const bool yields = selected != nullptr && selected->statement == selected->outermost && candidate.statement != candidate.outermost;
+      if (source.Locate(span.begin).row <= line && line <= source.Locate(span.end - 1).row)
+        selected = &candidate;
+    } else if (name.ends_with(wanted) &&
+               (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == '.')) {
+      const bool yields = selected != nullptr && selected->statement == selected->outermost &&
+                          candidate.statement != candidate.outermost;
       if (!yields) selected = &candidate;
     }
   }
   return selected;
 }
 
-Diagnostic NothingSelected(const std::vector<Candidate>& candidates, const std::string& wanted, const Source& source) {
+Diagnostic NothingSelected(const std::vector<Candidate>& candidates, const std::string& wanted,
+                           const Source& source) {
   std::vector<std::string_view> names;
   for (const Candidate& candidate : candidates) {
     const std::string_view name = candidate.name;
     names.insert(names.end(), {name, name.substr(name.rfind('.') + 1)});
   }
   return Diagnostic::At(Code::kNoDefinition, source, {},
-                        fmt::format("no definition is named `{}` or stands on such a line{}", wanted, DidYouMean(wanted, names)));
+                        fmt::format("no definition is named `{}` or stands on such a line{}",
+                                    wanted, DidYouMean(wanted, names)));
 }
 
-Definition Build(Interpreter& in, const Node& statement, std::string_view name, const Value& decorator) {
-  Definition definition{std::string(name), statement.span, statement[syntax::kNamePart].span, nullptr, {}};
+Definition Build(Interpreter& in, const Node& statement, std::string_view name,
+                 const Value& decorator) {
+  Definition definition{
+      std::string(name), statement.span, statement[syntax::kNamePart].span, nullptr, {}};
   Context context = in.context;
   context.is_host = false;
   const Interpreter::Enter enter(in, std::move(context));
   try {
-    if (const auto* known = decorator.As<Decorator>()) definition.ir = BuildDefinition(in, statement, *known).As<ir::Object>();
+    if (const auto* known = decorator.As<Decorator>())
+      definition.ir = BuildDefinition(in, statement, *known).As<ir::Object>();
   } catch (const Error& error) {
-    in.Report(error.code(), error.span().empty() ? definition.name_span : error.span(), error.what());
+    in.Report(error.code(), error.span().empty() ? definition.name_span : error.span(),
+              error.what());
   }
   definition.gaps = in.TakeGaps();
   return definition;
@@ -83,7 +97,8 @@ Definition Build(Interpreter& in, const Node& statement, std::string_view name, 
 
 /// Narrows a module's definition to the function that was asked for.
 void Narrow(Definition& definition, const Candidate& function) {
-  const std::string_view name = std::string_view(function.name).substr(function.name.rfind('.') + 1);
+  const std::string_view name =
+      std::string_view(function.name).substr(function.name.rfind('.') + 1);
   const auto* module = definition.ir.As<ir::IRModule>();
   definition.ir = module != nullptr ? module->Find(name) : nullptr;
   definition.name = function.name;
@@ -92,16 +107,20 @@ void Narrow(Definition& definition, const Candidate& function) {
 }
 
 /// Builds `selected`, or every outermost definition if that is null.
-void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected, Result& result) {
+void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
+              Result& result) {
   Interpreter in(tree, options, result.version);
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
-    if (selected != nullptr && &statement != selected->outermost) return !statement.span.Contains(selected->outermost->span);
+    if (selected != nullptr && &statement != selected->outermost)
+      return !statement.span.Contains(selected->outermost->span);
     const Value decorator = FindDecorator(in, statement);
     if (decorator.is_bound()) result.definitions.push_back(Build(in, statement, name, decorator));
     return decorator.is_bound();
   });
-  if (selected != nullptr && selected->statement != selected->outermost) Narrow(result.definitions.back(), *selected);
-  for (Diagnostic& diagnostic : in.TakeDiagnostics()) result.diagnostics.push_back(std::move(diagnostic));
+  if (selected != nullptr && selected->statement != selected->outermost)
+    Narrow(result.definitions.back(), *selected);
+  for (Diagnostic& diagnostic : in.TakeDiagnostics())
+    result.diagnostics.push_back(std::move(diagnostic));
 }
 
 }  // namespace
@@ -126,7 +145,8 @@ Result Evaluate(const syntax::Tree& tree, const Options& options) {
     result.diagnostics.push_back(Diagnostic::At(error.code(), source, error.span(), error.what()));
   }
   std::ranges::stable_sort(result.diagnostics, {}, [&](const Diagnostic& diagnostic) {
-    return std::pair(diagnostic.source != &source, diagnostic.source == &source ? diagnostic.span.begin : 0);
+    return std::pair(diagnostic.source != &source,
+                     diagnostic.source == &source ? diagnostic.span.begin : 0);
   });
   return result;
 }

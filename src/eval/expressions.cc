@@ -23,7 +23,8 @@ Value EvalSequence(Interpreter& in, const Node& node) {
 }
 
 /// Calls `add` with each entry of `**mapping`. Returns the mapping if it is unknown.
-Value SpreadMapping(Interpreter& in, const Node& mapping, FunctionRef<void(const Value&, const Value&)> add) {
+Value SpreadMapping(Interpreter& in, const Node& mapping,
+                    FunctionRef<void(const Value&, const Value&)> add) {
   Value value = Eval(in, mapping);
   if (value.is_unknown()) return value;
   const auto* dict = value.As<Dict>();
@@ -42,7 +43,8 @@ Value EvalDict(Interpreter& in, const Node& node) {
       if (key.is_unknown()) unknown = key;
       Value value = Eval(in, entry[1]);
       if (!key.is_unknown()) dict.Set(std::move(key), std::move(value));
-    } else if (Value spread = SpreadMapping(in, entry[0], [&](const Value& key, const Value& item) { dict.Set(key, item); });
+    } else if (Value spread = SpreadMapping(
+                   in, entry[0], [&](const Value& key, const Value& item) { dict.Set(key, item); });
                spread.is_bound()) {
       unknown = spread;
     }
@@ -50,7 +52,9 @@ Value EvalDict(Interpreter& in, const Node& node) {
   return unknown.is_bound() ? unknown : result;
 }
 
-Value EvalOptional(Interpreter& in, const Node& node) { return node.present() ? Eval(in, node) : Value::None(); }
+Value EvalOptional(Interpreter& in, const Node& node) {
+  return node.present() ? Eval(in, node) : Value::None();
+}
 
 Value EvalSlice(Interpreter& in, const Node& node) {
   Value lower = EvalOptional(in, node[0]);
@@ -66,14 +70,16 @@ Value EvalCall(Interpreter& in, const Node& node) {
   }
   Arguments arguments;
   arguments.span = node.span;
-  if (Value unknown = EvalArguments(in, node.children().subspan(1), arguments); unknown.is_bound()) return unknown;
+  if (Value unknown = EvalArguments(in, node.children().subspan(1), arguments); unknown.is_bound())
+    return unknown;
   return Invoke(in, callee, arguments);
 }
 
 Value EvalSubscript(Interpreter& in, const Node& node) {
   const Value value = Eval(in, node[0]);
   const auto* buffer = value.As<ir::Var>();
-  if (buffer == nullptr || !buffer->is_buffer() || node[1].kind != Kind::kTuple) return GetItem(in, value, Eval(in, node[1]));
+  if (buffer == nullptr || !buffer->is_buffer() || node[1].kind != Kind::kTuple)
+    return GetItem(in, value, Eval(in, node[1]));
   std::vector<Value> indices;
   const Value unknown = EvalItems(in, node[1].children(), indices);
   return unknown.is_bound() ? unknown : BufferItem(in, *buffer, indices);
@@ -81,7 +87,8 @@ Value EvalSubscript(Interpreter& in, const Node& node) {
 
 /// Whether `left` decides an `and` or an `or` by Python's own rule.
 bool ShortCircuits(syntax::Op op, const Value& left) {
-  return !left.is_unknown() && left.As<ir::Expr>() == nullptr && IsTruthy(left) == (op == syntax::Op::kOr);
+  return !left.is_unknown() && left.As<ir::Expr>() == nullptr &&
+         IsTruthy(left) == (op == syntax::Op::kOr);
 }
 
 Value EvalBoolean(Interpreter& in, const Node& node) {
@@ -98,10 +105,13 @@ Value EvalCompare(Interpreter& in, const Node& node) {
   if (node.count == 2) return ApplyBinary(in, node[1].op, std::move(left), Eval(in, node[1][0]));
   Value result;
   for (const Node& comparison : node.children().subspan(1)) {
-    if (result.is_bound() && !in.context.is_script && ShortCircuits(syntax::Op::kAnd, result)) break;
+    if (result.is_bound() && !in.context.is_script && ShortCircuits(syntax::Op::kAnd, result))
+      break;
     Value right = Eval(in, comparison[0]);
     Value holds = ApplyBinary(in, comparison.op, std::exchange(left, right), right);
-    result = result.is_bound() ? ApplyLogical(in, syntax::Op::kAnd, std::move(result), std::move(holds)) : std::move(holds);
+    result = result.is_bound()
+                 ? ApplyLogical(in, syntax::Op::kAnd, std::move(result), std::move(holds))
+                 : std::move(holds);
   }
   return result;
 }
@@ -197,13 +207,16 @@ Value EvalArguments(Interpreter& in, std::span<const Node> nodes, Arguments& arg
       items.push_back({in.Spelling(node[0]), Eval(in, node[1]), node.span});
     } else if (node.kind == Kind::kDoubleStarred) {
       spread = SpreadMapping(in, node[0], [&](const Value& key, const Value& item) {
-        if (!key.is_text() || key.text().empty()) Fail(Code::kInvalidCall, "a keyword must be a name");
+        if (!key.is_text() || key.text().empty())
+          Fail(Code::kInvalidCall, "a keyword must be a name");
         items.push_back({key.text(), item, node.span});
       });
     } else if (node.kind == Kind::kStarred) {
       std::vector<Value> values;
       spread = EvalItems(in, {&node, 1}, values);
-      for (Value& value : values) items.insert(items.begin() + static_cast<ptrdiff_t>(positional++), {"", std::move(value), node.span});
+      for (Value& value : values)
+        items.insert(items.begin() + static_cast<ptrdiff_t>(positional++),
+                     {"", std::move(value), node.span});
     } else {
       items.push_back({"", Eval(in, node), node.span});
       ++positional;
@@ -224,7 +237,8 @@ Value EvalItems(Interpreter& in, std::span<const Node> expressions, std::vector<
     } else {
       std::vector<Value> spread = Iterate(in, iterable);
       in.Step(spread.size());
-      items.insert(items.end(), std::make_move_iterator(spread.begin()), std::make_move_iterator(spread.end()));
+      items.insert(items.end(), std::make_move_iterator(spread.begin()),
+                   std::make_move_iterator(spread.end()));
     }
   }
   return unknown;

@@ -16,7 +16,8 @@ const char* StackPosition() { return static_cast<const char*>(__builtin_frame_ad
 }  // namespace
 
 struct Interpreter::Quotation {
-  explicit Quotation(std::string_view text) : source("", std::string(text)), tree(syntax::Parse(source)) {}
+  explicit Quotation(std::string_view text)
+      : source("", std::string(text)), tree(syntax::Parse(source)) {}
   Source source;
   syntax::Tree tree;
   const File* file = nullptr;
@@ -53,7 +54,8 @@ const File& Interpreter::ParseExpression(std::string_view text) {
     found = quotations_.emplace(key, std::move(quotation)).first;
   }
   const syntax::Tree& tree = found->second->tree;
-  if (!tree.diagnostics().empty() || tree.root().count != 1 || tree.root()[0].kind != syntax::Kind::kExpression) {
+  if (!tree.diagnostics().empty() || tree.root().count != 1 ||
+      tree.root()[0].kind != syntax::Kind::kExpression) {
     Fail(Code::kSyntaxError, "this string is not an expression");
   }
   return *found->second->file;
@@ -61,7 +63,8 @@ const File& Interpreter::ParseExpression(std::string_view text) {
 
 NameId Interpreter::Id(std::string_view spelling) {
   if (const std::optional<syntax::Symbol> symbol = main_file_->tree->Find(spelling)) return *symbol;
-  if (const auto found = other_names_.find(spelling); found != other_names_.end()) return found->second;
+  if (const auto found = other_names_.find(spelling); found != other_names_.end())
+    return found->second;
   const auto id = static_cast<NameId>(spellings_.size());
   other_names_.emplace(spellings_.emplace_back(texts_.emplace_back(spelling)), id);
   return id;
@@ -77,7 +80,8 @@ Value Interpreter::Lookup(NameId name) const {
 }
 
 Label Interpreter::At(Span span, std::string message) const {
-  if (context.quoted_at != nullptr) return {context.quoted_at->source, context.quoted_at->span, std::move(message)};
+  if (context.quoted_at != nullptr)
+    return {context.quoted_at->source, context.quoted_at->span, std::move(message)};
   return {&context.file->tree->source(), span, std::move(message)};
 }
 
@@ -89,7 +93,8 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
   }
   const Label place = At(span);
   if (reported_.emplace(place.source, place.span.begin, place.span.end, code).second) {
-    Diagnostic& diagnostic = diagnostics_.emplace_back(Diagnostic::At(code, *place.source, place.span, message));
+    Diagnostic& diagnostic =
+        diagnostics_.emplace_back(Diagnostic::At(code, *place.source, place.span, message));
     diagnostic.related = std::move(related);
   }
   if (code != Code::kUnsupported) return StillUnknown();
@@ -100,12 +105,14 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
 
 Value Interpreter::Report(const Error& error, Span span) {
   const bool has_place = !error.span().empty() && context.file == main_file_;
-  if (error.code() == Code::kLimitExceeded) throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
+  if (error.code() == Code::kLimitExceeded)
+    throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
   return Report(error.code(), has_place ? error.span() : span, error.what());
 }
 
 Value Interpreter::Unknown(Span span, std::string why, std::string settable_name) {
-  return Value::Unknown(origins_.emplace_back(Origin{At(span, std::move(why)), std::move(settable_name)}));
+  return Value::Unknown(
+      origins_.emplace_back(Origin{At(span, std::move(why)), std::move(settable_name)}));
 }
 
 Value Interpreter::StillUnknown() {
@@ -118,7 +125,8 @@ Value Interpreter::UnknownOf(std::span<const Value> operands) {
   for (const Value& operand : operands) {
     const Origin* origin = FindUnknown(operand);
     if (origin == nullptr || origin == merged || origin->reported) continue;
-    merged = merged == nullptr ? origin : &origins_.emplace_back(Origin{{}, "", false, merged, origin});
+    merged =
+        merged == nullptr ? origin : &origins_.emplace_back(Origin{{}, "", false, merged, origin});
   }
   return merged != nullptr ? Value::Unknown(*merged) : StillUnknown();
 }
@@ -152,11 +160,13 @@ std::vector<Gap> Interpreter::TakeGaps() {
 
 void Interpreter::Step(uint64_t count) {
   if (count > limits::kEvaluationSteps || (steps_ += count) > limits::kEvaluationSteps) {
-    Fail(Code::kLimitExceeded, "reading this file takes more than {} steps", limits::kEvaluationSteps);
+    Fail(Code::kLimitExceeded, "reading this file takes more than {} steps",
+         limits::kEvaluationSteps);
   }
 }
 
-Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels) : interpreter_(interpreter), levels_(levels) {
+Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels)
+    : interpreter_(interpreter), levels_(levels) {
   // Half of the stack is left for the deepest tree that one more call may hold.
   const auto used = static_cast<size_t>(interpreter.stack_start_ - StackPosition());
   if (interpreter.depth_ + levels > limits::kCallDepth || used > limits::kStackBytes / 2) {
@@ -167,7 +177,8 @@ Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels) : interpr
 
 Value Interpreter::Keep(std::string text) {
   constexpr size_t kBytesPerStep = 16;
-  if (text.size() > limits::kComputedSize) Fail(Code::kLimitExceeded, "this string is longer than {} bytes", limits::kComputedSize);
+  if (text.size() > limits::kComputedSize)
+    Fail(Code::kLimitExceeded, "this string is longer than {} bytes", limits::kComputedSize);
   Step(text.size() / kBytesPerStep);
   return Value::Text(texts_.emplace_back(std::move(text)));
 }

@@ -60,6 +60,8 @@ class Interpreter {
   /// The file imports nothing from TVM, so it is taken for text that TVM printed.
   const bool is_dump;
   Context context;
+  /// How often each TIR macro's body has been expanded.
+  std::unordered_map<const Node*, int> expansions;
   /// Stands for every unknown value that the host binding being evaluated has met, or unbound.
   Value host_gaps;
   [[nodiscard]] Library& library() { return *library_; }

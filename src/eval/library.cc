@@ -43,15 +43,17 @@ constexpr auto kTypeNames = std::to_array<std::string_view>(
     {"", "any", "known", "expr", "exprs", "dtype", "type", "int", "bool", "str", "data", "dict"});
 
 void ForEachRow(FunctionRef<void(const BuiltinRow&)> visit) {
-  for (const auto table : {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins, TirStatementBuiltins,
-                           TirExpressionBuiltins, TirCallBuiltins, RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
+  for (const auto table : {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
+                           TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins,
+                           RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
     for (const BuiltinRow& row : table()) visit(row);
   }
 }
 
 /// What follows `path` and a dot in `name`, or empty.
 std::string_view Below(std::string_view name, std::string_view path) {
-  const bool is_below = name.size() > path.size() && name[path.size()] == '.' && name.starts_with(path);
+  const bool is_below =
+      name.size() > path.size() && name[path.size()] == '.' && name.starts_with(path);
   return is_below ? name.substr(path.size() + 1) : std::string_view();
 }
 
@@ -70,18 +72,21 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
     for (const dialect::Intrinsic& intrinsic : dialect::Intrinsics()) {
       if (intrinsic.versions.Contains(in.version)) add(intrinsic.name);
     }
-    members.insert(members.end(), {"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float16", "float32", "float64", "bool"});
+    members.insert(members.end(), {"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32",
+                                   "uint64", "float16", "float32", "float64", "bool"});
   } else if (path[0] == 'R') {
     std::vector<std::string_view> operators;
     ListRelaxOperators(in, operators);
-    for (const std::string_view name : operators) add(path == "R" ? name : Below(name, path.substr(2)));
+    for (const std::string_view name : operators)
+      add(path == "R" ? name : Below(name, path.substr(2)));
   }
   return members;
 }
 
 Value ParseDefault(std::string_view text) {
   if (text == "True" || text == "False") return Value::Bool(text == "True");
-  if (text.starts_with('\'') || text.starts_with('"')) return Value::Text(text.substr(1, text.size() - 2));
+  if (text.starts_with('\'') || text.starts_with('"'))
+    return Value::Text(text.substr(1, text.size() - 2));
   int64_t number = 0;
   const bool is_int = std::from_chars(text.begin(), text.end(), number).ptr == text.end();
   return is_int ? Value::Int(number) : Value::None();
@@ -97,9 +102,12 @@ Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*
   Builtin& builtin = builtins_.emplace_back(Builtin{std::move(name), {}, handler});
   for (const dialect::Parameter& parameter : dialect::ParseSignature(signature)) {
     const auto* known = std::ranges::find(kTypeNames, parameter.type);
-    const auto type = known != kTypeNames.end() ? static_cast<Builtin::Type>(known - kTypeNames.begin()) : Builtin::Type::kData;
+    const auto type = known != kTypeNames.end()
+                          ? static_cast<Builtin::Type>(known - kTypeNames.begin())
+                          : Builtin::Type::kData;
     Value fallback = parameter.fallback.empty() ? Value() : ParseDefault(parameter.fallback);
-    if (fallback.is_bound() && !fallback.is_none()) fallback = ConvertArgument(in_, type, std::move(fallback));
+    if (fallback.is_bound() && !fallback.is_none())
+      fallback = ConvertArgument(in_, type, std::move(fallback));
     builtin.parameters.push_back({parameter, type, std::move(fallback)});
   }
   return builtin;
@@ -107,7 +115,9 @@ Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*
 
 const Builtin& Library::Prepare(const BuiltinRow& row) {
   const Builtin*& builtin = rows_[&row];
-  if (builtin == nullptr) builtin = &Prepare(std::string(row.name), row.signature == "=" ? "" : row.signature, row.handler);
+  if (builtin == nullptr)
+    builtin =
+        &Prepare(std::string(row.name), row.signature == "=" ? "" : row.signature, row.handler);
   return *builtin;
 }
 
@@ -123,7 +133,8 @@ Value Library::Import(std::string_view module) {
 }
 
 Value Library::Resolve(const Namespace& space, std::string_view name) {
-  const std::string path = space.path.empty() ? std::string(name) : fmt::format("{}.{}", space.path, name);
+  const std::string path =
+      space.path.empty() ? std::string(name) : fmt::format("{}.{}", space.path, name);
   const BuiltinRow* found = nullptr;
   ForEachRow([&](const BuiltinRow& row) {
     if (row.name == path && row.versions.Contains(in_.version)) found = &row;
@@ -137,12 +148,14 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
   if (space.path == "T") value = FindTirName(in_, name);
   if (space.path[0] == 'R') value = FindRelaxOperatorBuiltin(in_, std::string_view(path).substr(2));
   if (value.is_bound()) return value;
-  if (const auto* alias = std::ranges::find(kModules, path, &Alias::first); alias != kModules.end()) {
+  if (const auto* alias = std::ranges::find(kModules, path, &Alias::first);
+      alias != kModules.end()) {
     return Value::Of(Space(alias->second));
   }
   if (!MembersOf(in_, path).empty()) return Value::Of(Space(path));
   if (space.path == "tvm.script") return name == "ir_module" ? Find(Space("I"), name) : Value();
-  if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name)) return Find(Space("T"), name);
+  if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name))
+    return Find(Space("T"), name);
   return {};
 }
 
@@ -175,10 +188,13 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   const std::string_view spelling = in_.Spelling(name);
   const std::string path = fmt::format("{}.{}", space.path, spelling);
   if (!IsDialect(space.path)) return in_.Unknown(name.span, fmt::format("`{}` is not run", path));
-  if (IsUnmodelled(path, in_.version)) return in_.Report(Code::kUnsupported, name.span, fmt::format("`{}` is not supported yet", path));
-  return in_.Report(Code::kUndefinedMember, name.span,
-                    fmt::format("TVM {} has no `{}`{}", Name(in_.version), path,
-                                DidYouMean(spelling, MembersOf(in_, space.path), space.path + ".")));
+  if (IsUnmodelled(path, in_.version))
+    return in_.Report(Code::kUnsupported, name.span,
+                      fmt::format("`{}` is not supported yet", path));
+  return in_.Report(
+      Code::kUndefinedMember, name.span,
+      fmt::format("TVM {} has no `{}`{}", Name(in_.version), path,
+                  DidYouMean(spelling, MembersOf(in_, space.path), space.path + ".")));
 }
 
 }  // namespace tvmscript::eval

@@ -61,8 +61,10 @@ class ModuleReader {
     const auto [entry, is_new] = module_.members.try_emplace(spelling);
     Member& member = entry->second;
     if (!is_new) {
-      const auto [first, second] = std::ranges::minmax({member.name_span, name.span}, {}, &Span::begin);
-      in_.Report(Code::kDuplicateFunction, second, fmt::format("module `{}` defines `{}` twice", module_.name, spelling),
+      const auto [first, second] =
+          std::ranges::minmax({member.name_span, name.span}, {}, &Span::begin);
+      in_.Report(Code::kDuplicateFunction, second,
+                 fmt::format("module `{}` defines `{}` twice", module_.name, spelling),
                  {in_.At(first, "first defined here")});
       return nullptr;
     }
@@ -76,16 +78,19 @@ class ModuleReader {
   static void Define(Member& member, const ir::BaseFunc& function) {
     member.function = &function;
     ir::Unfinished(*member.global).ty = function.ty;
-    if (const auto* prim_func = function.As<ir::PrimFunc>()) member.tir_result = prim_func->ret_type;
+    if (const auto* prim_func = function.As<ir::PrimFunc>())
+      member.tir_result = prim_func->ret_type;
   }
 
   /// `name = R.ExternFunc(...)`, or a function that was built elsewhere.
   void RunAssignment(const Node& statement) {
-    if (statement.count != 2 || statement[0].kind != Kind::kName) Fail(Code::kInvalidStatement, "a module assigns to one name at a time");
+    if (statement.count != 2 || statement[0].kind != Kind::kName)
+      Fail(Code::kInvalidStatement, "a module assigns to one name at a time");
     const Value value = Eval(in_, statement[1]);
     Member* member = Add(statement[0]);
     const auto* function = value.As<ir::BaseFunc>();
-    if (function == nullptr && !value.is_unknown()) Fail(Code::kTypeMismatch, "a module holds functions, not {}", value.Describe());
+    if (function == nullptr && !value.is_unknown())
+      Fail(Code::kTypeMismatch, "a module holds functions, not {}", value.Describe());
     if (member != nullptr && function != nullptr) Define(*member, *function);
   }
 
@@ -106,14 +111,16 @@ class ModuleReader {
     Member* member = Add(name);
     Value decorator = FindDecorator(in_, statement);
     const auto* known = decorator.As<Decorator>();
-    if (known != nullptr && (known->kind == Decorator::Kind::kPrimFunc || known->kind == Decorator::Kind::kFunction)) {
+    if (known != nullptr &&
+        (known->kind == Decorator::Kind::kPrimFunc || known->kind == Decorator::Kind::kFunction)) {
       pending_.push_back({&statement, std::move(decorator), member});
     } else if (known != nullptr) {
       BuildDefinition(in_, statement, *known);
     } else if (!decorator.is_bound()) {
       const std::span<const Node> others = statement[syntax::kDecoratorsPart].children();
       if (others.empty() || !Eval(in_, others.back()).is_unknown()) {
-        in_.Report(Code::kInvalidStatement, name.span, "a module's function needs `@T.prim_func` or `@R.function`");
+        in_.Report(Code::kInvalidStatement, name.span,
+                   "a module's function needs `@T.prim_func` or `@R.function`");
       }
     }
   }
@@ -125,14 +132,17 @@ class ModuleReader {
       if (decorator.kind == Decorator::Kind::kPrimFunc) {
         function.member->tir_result = DeclarePrimFuncResult(in_, *function.statement);
       } else {
-        ir::Unfinished(*function.member->global).ty = DeclareRelaxFunction(in_, *function.statement, decorator);
+        ir::Unfinished(*function.member->global).ty =
+            DeclareRelaxFunction(in_, *function.statement, decorator);
       }
     });
   }
 
   void Build(const Pending& function) {
-    const Value built = BuildDefinition(in_, *function.statement, *function.decorator.As<Decorator>());
-    if (function.member != nullptr && built.As<ir::BaseFunc>() != nullptr) Define(*function.member, *built.As<ir::BaseFunc>());
+    const Value built =
+        BuildDefinition(in_, *function.statement, *function.decorator.As<Decorator>());
+    if (function.member != nullptr && built.As<ir::BaseFunc>() != nullptr)
+      Define(*function.member, *built.As<ir::BaseFunc>());
   }
 
   Interpreter& in_;
@@ -145,7 +155,9 @@ ir::Ref<ir::IRModule> Assemble(const ModuleMembers& members) {
   for (const auto& [name, member] : members.members) {
     if (member.function) built.push_back(&member);
   }
-  std::ranges::sort(built, {}, [](const Member* member) -> std::string_view { return member->global->name_hint; });
+  std::ranges::sort(built, {}, [](const Member* member) -> std::string_view {
+    return member->global->name_hint;
+  });
   ir::IRModule module;
   for (const Member* member : built) {
     module.globals.push_back(member->global);
@@ -157,13 +169,15 @@ ir::Ref<ir::IRModule> Assemble(const ModuleMembers& members) {
 }
 
 ModuleMembers& CurrentModule(const Call& call) {
-  if (call.in.context.module == nullptr) Fail(Code::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
+  if (call.in.context.module == nullptr)
+    Fail(Code::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
   return *call.in.context.module;
 }
 
 Value SetAttrs(Call& call) {
   ir::Map& attrs = CurrentModule(call).attrs;
-  if (attrs.size() != 0 && call[1].integer() == 0) Fail(Code::kInvalidCall, "the module already has its attributes");
+  if (attrs.size() != 0 && call[1].integer() == 0)
+    Fail(Code::kInvalidCall, "the module already has its attributes");
   attrs = *call[0].As<ir::Map>();
   return Value::None();
 }
@@ -184,7 +198,9 @@ Value GetAttr(Call& call) {
 
 Value SetGlobalInfos(Call& call) {
   const ir::Map& infos = *call[0].As<ir::Map>();
-  if (!std::ranges::all_of(infos.values, [](const auto& value) { return value && value->template Is<ir::Array>(); })) {
+  if (!std::ranges::all_of(infos.values, [](const auto& value) {
+        return value && value->template Is<ir::Array>();
+      })) {
     Fail(Code::kTypeMismatch, "each of a module's global infos must be a list");
   }
   CurrentModule(call).global_infos = infos;
@@ -195,7 +211,8 @@ Value MakeRange(Call& call) {
   ir::Ref<ir::Expr> begin = call.Expr(0);
   ir::Ref<ir::Expr> end = call.Expr(1);
   if (!end) end = std::exchange(begin, ir::IntImm::Get(begin->dtype(), 0));
-  ir::Ref<ir::Expr> extent = ir::IsConstant(*begin, 0) ? std::move(end) : arith::Sub(std::move(end), begin);
+  ir::Ref<ir::Expr> extent =
+      ir::IsConstant(*begin, 0) ? std::move(end) : arith::Sub(std::move(end), begin);
   return ir::Make<ir::Range>(std::move(begin), std::move(extent));
 }
 
@@ -203,7 +220,8 @@ Value MakeMetaVar(Call& call) { return Value::New<MetaVar>(std::move(call[0])); 
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"I.module_attrs", "attrs: dict, allow_overwrite: bool = False", SetAttrs},
-    {"I.module_set_attr", "attr_key: str, attr_value: data, allow_overwrite: bool = False", SetAttr},
+    {"I.module_set_attr", "attr_key: str, attr_value: data, allow_overwrite: bool = False",
+     SetAttr},
     {"I.module_get_attr", "attr_key: str", GetAttr},
     {"I.module_global_infos", "global_infos: dict", SetGlobalInfos},
     {"I.Range", "begin: expr, end: expr = None, span = None", MakeRange},
@@ -227,7 +245,8 @@ Value ModuleMembers::Attribute(Interpreter& /*in*/, std::string_view member) {
   std::vector<std::string_view> names;
   for (const auto& entry : members) names.push_back(entry.first);
   std::ranges::sort(names);
-  Fail(Code::kUndefinedMember, "module `{}` has no function `{}`{}", name, member, DidYouMean(member, names));
+  Fail(Code::kUndefinedMember, "module `{}` has no function `{}`{}", name, member,
+       DidYouMean(member, names));
 }
 
 Value BuildModule(Interpreter& in, const Node& statement) {

@@ -13,7 +13,8 @@ namespace {
 
 std::vector<NameId> VisibleNames(const Interpreter& in) {
   std::vector<NameId> names;
-  for (const Scope* scope = in.context.scope.get(); scope != nullptr; scope = scope->parent.get()) scope->List(names);
+  for (const Scope* scope = in.context.scope.get(); scope != nullptr; scope = scope->parent.get())
+    scope->List(names);
   return names;
 }
 
@@ -28,13 +29,15 @@ std::string_view ModuleAlias(const Interpreter& in, const ModuleMembers& module)
   return "";
 }
 
-Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module, const ModuleMembers::Member& member) {
+Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
+                       const ModuleMembers::Member& member) {
   const std::string_view spelling = in.Spelling(name);
   const std::string_view alias = ModuleAlias(in, module);
-  const std::string cure = !alias.empty()
-                               ? fmt::format("`{}.{}`", alias, spelling)
-                               : fmt::format("`{0}.{1}`, or `cls.{1}` after `cls = {0}`", module.name, spelling);
-  in.Report(Code::kBareGlobal, name.span, fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
+  const std::string cure = !alias.empty() ? fmt::format("`{}.{}`", alias, spelling)
+                                          : fmt::format("`{0}.{1}`, or `cls.{1}` after `cls = {0}`",
+                                                        module.name, spelling);
+  in.Report(Code::kBareGlobal, name.span,
+            fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
             {in.At(member.name_span, "defined here")});
   return member.global;
 }
@@ -47,16 +50,19 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
   }
   Value stand_in;
   if (module != nullptr && spelling == "cls") {
-    in.Report(Code::kUnboundAlias, name.span, fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
+    in.Report(Code::kUnboundAlias, name.span,
+              fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
     stand_in = Value::Share(*module);
   } else {
     std::vector<std::string_view> candidates;
     for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
-    stand_in = in.Report(Code::kUndefinedName, name.span,
-                         fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
+    stand_in =
+        in.Report(Code::kUndefinedName, name.span,
+                  fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
   }
   // The function's other uses of the name are the same mistake.
-  if (!in.context.is_host && in.context.quoted_at == nullptr) in.context.scope->BindOutermost(in.Id(name), stand_in);
+  if (!in.context.is_host && in.context.quoted_at == nullptr)
+    in.context.scope->BindOutermost(in.Id(name), stand_in);
   return stand_in;
 }
 

@@ -50,7 +50,8 @@ Kind NodeKindOf(Op op) {
 /// Whether Python's operators build IR from it.
 bool IsOperand(const Value& value) {
   const auto* node = value.As<ir::Object>();
-  return node != nullptr && (node->Is<Expr>() || node->Is<ir::IterVar>() || node->Is<ir::TensorRegion>());
+  return node != nullptr &&
+         (node->Is<Expr>() || node->Is<ir::IterVar>() || node->Is<ir::TensorRegion>());
 }
 
 bool IsRelax(const Interpreter& in, const Value& value) {
@@ -64,7 +65,9 @@ Ref<Expr> Comparand(Interpreter& in, Value value, const Value& other) {
   const auto* typed = other.As<Expr>();
   if (!value.is_number() || typed == nullptr) return ToExpr(in, std::move(value));
   const ir::DataType dtype = typed->dtype().element();
-  if (dtype.is_floating()) return arith::FloatImm(dtype, value.is_float() ? value.real() : static_cast<double>(value.integer()));
+  if (dtype.is_floating())
+    return arith::FloatImm(dtype,
+                           value.is_float() ? value.real() : static_cast<double>(value.integer()));
   if (value.is_float() || dtype.is_handle()) return ToExpr(in, std::move(value));
   return ConvertToDType(in, dtype, std::move(value)).Take<Expr>();
 }
@@ -91,17 +94,23 @@ bool IsIdentityOrMembership(Op op) { return op >= Op::kIs && op <= Op::kNotIn; }
 }  // namespace
 
 Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
-  const bool builds = (IsOperand(left) || IsOperand(right)) && !IsIdentityOrMembership(op) && left.cell() == nullptr &&
-                      right.cell() == nullptr && !left.is_none() && !right.is_none() && !(op == Op::kMod && left.is_text());
+  const bool builds = (IsOperand(left) || IsOperand(right)) && !IsIdentityOrMembership(op) &&
+                      left.cell() == nullptr && right.cell() == nullptr && !left.is_none() &&
+                      !right.is_none() && !(op == Op::kMod && left.is_text());
   if (!builds) {
     if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
     return PythonBinary(in, op, left, right);
   }
-  if (IsRelax(in, left) || IsRelax(in, right)) return RelaxBinary(in, op, std::move(left), std::move(right));
+  if (IsRelax(in, left) || IsRelax(in, right))
+    return RelaxBinary(in, op, std::move(left), std::move(right));
   // Outside TIR, the unknown operand may be a tensor.
-  if (in.context.tir == nullptr && (left.is_unknown() || right.is_unknown())) return in.UnknownOf(std::array{left, right});
+  if (in.context.tir == nullptr && (left.is_unknown() || right.is_unknown()))
+    return in.UnknownOf(std::array{left, right});
   const Kind kind = NodeKindOf(op);
-  if (in.context.is_script && ir::Binary::kComparisons.Contains(kind)) {
+  // With unified types, Relax's `<`, `<=`, `>` and `>=` serve every expression on the left.
+  const bool promotes =
+      kind >= Kind::kLT && !left.is_number() && dialect::HasUnifiedTypes(in.version);
+  if (in.context.is_script && ir::Binary::kComparisons.Contains(kind) && !promotes) {
     return CompareAsWritten(in, kind, std::move(left), std::move(right));
   }
   Ref<Expr> a = ToExpr(in, std::move(left));
@@ -117,7 +126,7 @@ Value ApplyUnary(Interpreter& in, Op op, Value operand) {
   if (!IsOperand(operand)) return PythonUnary(in, op, operand);
   if (IsRelax(in, operand)) return RelaxUnary(in, op, std::move(operand));
   Ref<Expr> expr = ToExpr(in, std::move(operand));
-  if (op == Op::kMinus) return arith::Negate(std::move(expr));
+  if (op == Op::kMinus) return arith::Mul(expr, arith::Constant(expr->dtype(), int64_t{-1}));
   if (op == Op::kInvert) return arith::Apply(Kind::kBitwiseNot, std::move(expr));
   if (op == Op::kPlus) Fail(Code::kTypeMismatch, "unary `+` is not defined for expressions");
   if (!in.context.is_script && expr->Is<ir::IntImm>()) return Value::Bool(ir::IsConstant(*expr, 0));
@@ -125,7 +134,8 @@ Value ApplyUnary(Interpreter& in, Op op, Value operand) {
 }
 
 Value ApplyLogical(Interpreter& in, Op op, Value left, Value right) {
-  const bool builds = IsOperand(left) || (IsOperand(right) && left.is_bool() && in.context.is_script);
+  const bool builds =
+      IsOperand(left) || (IsOperand(right) && left.is_bool() && in.context.is_script);
   if (!builds) {
     if (left.is_unknown()) return in.UnknownOf(std::array{left, right});
     return IsTruthy(left) == (op == Op::kOr) ? left : right;
@@ -133,7 +143,8 @@ Value ApplyLogical(Interpreter& in, Op op, Value left, Value right) {
   Ref<Expr> a = ToExpr(in, std::move(left));
   Ref<Expr> b = ToExpr(in, std::move(right));
   if (a->dtype().is_vector() || b->dtype().is_vector()) {
-    return arith::Apply(op == Op::kAnd ? Kind::kBitwiseAnd : Kind::kBitwiseOr, std::move(a), std::move(b));
+    return arith::Apply(op == Op::kAnd ? Kind::kBitwiseAnd : Kind::kBitwiseOr, std::move(a),
+                        std::move(b));
   }
   return arith::Exact(op == Op::kAnd ? Kind::kAnd : Kind::kOr, std::move(a), std::move(b));
 }
@@ -158,18 +169,22 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
     const auto* indices = index.As<Sequence>();
     // An unknown index may be a whole tuple of them.
     if (index.is_unknown() && var->buffer().shape.size() != 1) return index;
-    return BufferItem(in, *var, indices != nullptr ? std::span(indices->items) : std::span(&index, 1));
+    return BufferItem(in, *var,
+                      indices != nullptr ? std::span(indices->items) : std::span(&index, 1));
   }
   if (value.is_unknown() || index.is_unknown()) return in.UnknownOf(std::array{value, index});
   if (Cell* cell = value.cell()) return cell->Subscript(in, index);
   if (value.tag() == Value::Tag::kDType) return DTypeItem(in, value.dtype(), index);
-  if (value.tag() == Value::Tag::kBuiltin && (value.builtin().name == "T.Buffer" || value.builtin().name == "T.Ptr")) {
+  if (value.tag() == Value::Tag::kBuiltin &&
+      (value.builtin().name == "T.Buffer" || value.builtin().name == "T.Ptr")) {
     // The deprecated `T.Buffer[(4,), "int32"]`.
     const auto* items = index.As<Sequence>();
-    const bool has_dtype = items != nullptr && items->items.size() >= 2 && items->items[1].is_text();
+    const bool has_dtype =
+        items != nullptr && items->items.size() >= 2 && items->items[1].is_text();
     return Invoke(in, value, has_dtype ? items->items : std::vector{index}, {});
   }
-  if (const auto* expr = value.As<Expr>(); expr != nullptr && !expr->is_prim()) return RelaxItem(in, *expr, index);
+  if (const auto* expr = value.As<Expr>(); expr != nullptr && !expr->is_prim())
+    return RelaxItem(in, *expr, index);
   return PythonItem(in, value, index);
 }
 

@@ -51,7 +51,8 @@ void Scope::Clear() {
 }
 
 void Scope::Block::List(std::vector<NameId>& names) const {
-  for (const Slot& slot : std::span(scope_.undo_).subspan(*scope_.block_start_)) names.push_back(slot.name);
+  for (const Slot& slot : std::span(scope_.undo_).subspan(*scope_.block_start_))
+    names.push_back(slot.name);
 }
 
 Scope::Block::~Block() {

@@ -12,7 +12,8 @@ using syntax::Kind;
 /// The part of `value` that an assignment to `target` gives the name, or null.
 const Node* AssignedTo(const File& file, NameId name, const Node& target, const Node& value) {
   if (target.kind == Kind::kName) return file.ids[target.symbol()] == name ? &value : nullptr;
-  if (target.kind != Kind::kTuple || value.kind != Kind::kTuple || target.count != value.count) return nullptr;
+  if (target.kind != Kind::kTuple || value.kind != Kind::kTuple || target.count != value.count)
+    return nullptr;
   for (size_t i = 0; i < target.count; ++i) {
     if (const Node* part = AssignedTo(file, name, target[i], value[i])) return part;
   }
@@ -28,7 +29,8 @@ bool LooksLikeDeclaration(const Node& value) {
 
 Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_dtype)
     : in_(in), definition_(definition), home_(in.context), default_dtype_(default_dtype) {
-  for (const Node& parameter : definition[syntax::kTypeParametersPart].children()) Define(in.Id(parameter[0]), ir::kInt64);
+  for (const Node& parameter : definition[syntax::kTypeParametersPart].children())
+    Define(in.Id(parameter[0]), ir::kInt64);
 }
 
 Value Symbols::Define(NameId name, ir::DataType dtype) {

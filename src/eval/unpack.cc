@@ -13,7 +13,8 @@ std::vector<Value> PartsFor(Interpreter& in, std::span<const Node> targets, cons
   std::vector<Value> items = Iterate(in, value);
   const auto star = std::ranges::find(targets, Kind::kStarred, &Node::kind);
   if (star == targets.end() ? items.size() != targets.size() : items.size() + 1 < targets.size()) {
-    Fail(Code::kTypeMismatch, "there {} {} to unpack into {} names", items.size() == 1 ? "is" : "are",
+    Fail(Code::kTypeMismatch, "there {} {} to unpack into {} names",
+         items.size() == 1 ? "is" : "are",
          items.size() == 1 ? "1 value" : std::to_string(items.size()) + " values", targets.size());
   }
   if (star == targets.end()) return items;
@@ -26,16 +27,19 @@ std::vector<Value> PartsFor(Interpreter& in, std::span<const Node> targets, cons
 
 }  // namespace
 
-void Unpack(Interpreter& in, const Node& target, Value value, FunctionRef<void(const Node&, Value)> bind) {
+void Unpack(Interpreter& in, const Node& target, Value value,
+            FunctionRef<void(const Node&, Value)> bind) {
   if (target.kind == Kind::kStarred) return Unpack(in, target[0], std::move(value), bind);
-  if (target.kind != Kind::kTuple && target.kind != Kind::kList) return bind(target, std::move(value));
+  if (target.kind != Kind::kTuple && target.kind != Kind::kList)
+    return bind(target, std::move(value));
   std::vector<Value> parts;
   try {
     if (!value.is_unknown()) parts = PartsFor(in, target.children(), value);
   } catch (const Error& error) {
     value = in.Report(error, target.span);
   }
-  for (size_t i = 0; i < target.count; ++i) Unpack(in, target[i], value.is_unknown() ? value : std::move(parts[i]), bind);
+  for (size_t i = 0; i < target.count; ++i)
+    Unpack(in, target[i], value.is_unknown() ? value : std::move(parts[i]), bind);
 }
 
 }  // namespace tvmscript::eval

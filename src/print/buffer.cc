@@ -213,17 +213,22 @@ void PrintStore(Printer& p, const ir::BufferStore& store) {
   if (store.predicate) {
     return PrintMaskedAccess(p, *store.buffer, store.indices, store.value.get(), *store.predicate);
   }
+  // Free variables are declared in the order buffer, value, indices.
+  BufferName(p, *store.buffer);
+  const size_t start = p.out.position();
+  PrintExpr(p, *store.value);
+  const size_t middle = p.out.position();
   PrintElement(p, *store.buffer, store.indices, true);
   p.out << " = ";
-  PrintExpr(p, *store.value);
+  p.out.Swap(start, middle);
 }
 
-void PrintRegion(Printer& p, const ir::TensorRegion& region) {
+void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices) {
   PrintBuffer(p, *region.source);
   p.out << (region.region.empty() ? "[()" : "[");
   Join(p.out, region.region, [&](const ir::Ref<ir::Range>& range) {
     PrintExpr(p, *range->min);
-    if (ir::IsConstant(*range->extent, 1)) return;
+    if (!always_slices && ir::IsConstant(*range->extent, 1)) return;
     p.out << ':';
     PrintEnd(p, *range->min, *range->extent);
   });

@@ -13,7 +13,8 @@ std::string_view BufferName(Printer& p, const ir::Var& buffer);
 void PrintBuffer(Printer& p, const ir::Var& buffer);
 void PrintLoad(Printer& p, const ir::TensorLoad& load);
 void PrintStore(Printer& p, const ir::BufferStore& store);
-void PrintRegion(Printer& p, const ir::TensorRegion& region);
+/// A range of one element is written as its index, unless `always_slices`.
+void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices = false);
 void PrintLayout(Printer& p, const ir::TileLayout& layout);
 
 /// Whether the buffer's one element is written as its bare name.

@@ -159,7 +159,11 @@ void PrintIntrinsicCall(Printer& p, const ir::Call& call, const dialect::Intrins
     p.out << comma;
     PrintResultType(p, *call.ty);
   }
-  if (call.attrs) PrintKeywords(p, *call.attrs->fields);
+  if (call.attrs) {
+    PrintKeywords(p, *call.attrs->fields);
+    p.out << ", ret_ty=";
+    PrintResultType(p, *call.ty);
+  }
   p.out << ')';
 }
 
@@ -270,9 +274,15 @@ void PrintType(Printer& p, const ir::Type& type) {
   } else if (const auto* pointer = type.As<ir::PointerType>()) {
     const auto* element = pointer->element_type.As<ir::PrimType>();
     if (element == nullptr) return PrintType(p, *pointer->element_type);
+    Comma comma;
     p.T("handle(");
-    PrintDType(p, element->dtype);
-    if (!pointer->storage_scope.empty()) (p.out << ", ").Quoted(pointer->storage_scope);
+    const bool is_untyped = element->dtype.is_void() && HasUnifiedTypes(p.version);
+    if (!is_untyped) {
+      p.out << comma;
+      PrintDType(p, element->dtype);
+    }
+    if (!pointer->storage_scope.empty())
+      (p.out << comma << (is_untyped ? "storage_scope=" : "")).Quoted(pointer->storage_scope);
     p.out << ')';
   } else if (type.Is<ir::TensorMapType>()) {
     p.T("TensorMap()");

@@ -103,8 +103,8 @@ bool PrintView(Printer& p, const ir::DeclBuffer& declaration) {
   const ir::Ref<ir::BufferType> view = retyped
                                            ? dialect::Retyped(parent->buffer(), type.dtype->dtype)
                                            : dialect::Reshaped(parent->buffer(), type.shape);
-  if (!view || type.shape.empty() || !ir::StructuralEqual(*view, type) ||
-      ir::StructuralEqual(type, *parent->ty)) {
+  if (!view || type.shape.empty() || 
+      !ir::StructuralEqual(*view, type) || ir::StructuralEqual(type, *parent->ty)) {
     return false;
   }
   PrintBuffer(p, *parent);

@@ -100,7 +100,7 @@ void PrintAttr(Printer& p, const ir::AttrStmt& attr, bool concise) {
 void PrintRealize(Printer& p, const ir::BufferRealize& realize, bool concise) {
   const auto print_call = [&] {
     p.T("realize(");
-    PrintRegion(p, *realize.region);
+    PrintRegion(p, *realize.region, true);
     (p.out << ", ").Quoted(realize.storage_scope);
     if (!ir::IsConstant(*realize.condition, 1)) {
       p.out << ", condition=";
@@ -113,7 +113,10 @@ void PrintRealize(Printer& p, const ir::BufferRealize& realize, bool concise) {
 
 void PrintEvaluate(Printer& p, const ir::Expr& value) {
   p.Statement();
-  const bool bare = value.Is<ir::Call>() && dialect::OwnerOf(value) == nullptr;
+  const bool is_bitwise =
+      ir::Binary::kBitwise.Contains(value.kind()) || value.kind() == ir::Kind::kBitwiseNot;
+  const bool bare = value.Is<ir::Call>() ? dialect::OwnerOf(value) == nullptr
+                                         : is_bitwise && !HasBitOperators(p.version);
   if (!bare) p.T("evaluate(");
   PrintExpr(p, value);
   if (!bare) p.out << ')';

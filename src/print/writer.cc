@@ -54,6 +54,15 @@ std::string Writer::Cut(size_t position) {
   return tail;
 }
 
+void Writer::Swap(size_t start, size_t middle) {
+  const size_t end = size_;
+  Extend(middle - start);
+  char* text = text_.data();
+  std::memcpy(text + end, text + start, middle - start);
+  std::memmove(text + start, text + middle, size_ - middle);
+  size_ = end;
+}
+
 void Writer::Grow(size_t count) {
   // The string doubles its capacity itself; filling only a little ahead touches no spare pages.
   constexpr size_t kLookahead = 4096;

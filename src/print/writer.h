@@ -42,6 +42,8 @@ class Writer {
   [[nodiscard]] size_t position() const { return size_; }
   /// Removes and returns what was written since `position`, which no insertion may follow.
   std::string Cut(size_t position);
+  /// Moves what was written since `middle` in front of what lies between `start` and it.
+  void Swap(size_t start, size_t middle);
   /// Puts `text` at an earlier position, after what was inserted there before. Positions stay
   /// valid.
   void Insert(size_t position, std::string text) {

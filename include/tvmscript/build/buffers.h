@@ -34,10 +34,11 @@ ir::Ref<ir::Var> CopyBuffer(const ir::Var& buffer);
 /// Names a variable, and for a buffer also the variables that were made with it.
 void SetName(const ir::Var& var, std::string_view name);
 
-ir::Ref<ir::Expr> Load(ir::Ref<ir::Var> buffer, ir::List<ir::Expr> indices, ir::Ref<ir::Expr> predicate = nullptr);
+ir::Ref<ir::Expr> Load(ir::Ref<ir::Var> buffer, ir::List<ir::Expr> indices,
+                       ir::Ref<ir::Expr> predicate = nullptr);
 /// Casts the value to the buffer's dtype.
-ir::Ref<ir::Stmt> Store(ir::Ref<ir::Var> buffer, ir::Ref<ir::Expr> value, ir::List<ir::Expr> indices,
-                        ir::Ref<ir::Expr> predicate = nullptr);
+ir::Ref<ir::Stmt> Store(ir::Ref<ir::Var> buffer, ir::Ref<ir::Expr> value,
+                        ir::List<ir::Expr> indices, ir::Ref<ir::Expr> predicate = nullptr);
 /// The index of the elements `start:stop:step`: a ramp, or `start` if there is only one.
 ir::Ref<ir::Expr> SliceIndex(ir::Ref<ir::Expr> start, const ir::Expr& stop, ir::Ref<ir::Expr> step);
 
@@ -48,6 +49,7 @@ ir::Ref<ir::TensorRegion> RegionOf(const ir::TensorLoad& load);
 ir::Ref<ir::Expr> LoadOf(const ir::TensorRegion& region);
 
 /// `buffer = T.match_buffer(source, ...)`, if the two fit.
-ir::Ref<ir::MatchBufferRegion> MatchRegion(ir::Ref<ir::Var> buffer, ir::Ref<ir::TensorRegion> source);
+ir::Ref<ir::MatchBufferRegion> MatchRegion(ir::Ref<ir::Var> buffer,
+                                           ir::Ref<ir::TensorRegion> source);
 
 }  // namespace tvmscript::build

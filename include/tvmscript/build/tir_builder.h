@@ -17,6 +17,9 @@ class TirBuilder {
   /// Whether blocks are allowed and buffers have no layout: always, before 0.25.
   [[nodiscard]] bool s_tir() const { return s_tir_; }
 
+  /// How often the macro being expanded was expanded before, which numbers its blocks.
+  int macro_repeats = 0;
+
   void AddParam(ir::Ref<ir::Var> param);
   [[nodiscard]] bool HasParam(std::string_view name) const;
   /// Makes `buffer` the parameter that `handle` was.
@@ -25,7 +28,8 @@ class TirBuilder {
   void SetResult(ir::Ref<ir::Type> type) { function_.ret_type = std::move(type); }
 
   void Emit(ir::Ref<ir::Stmt> statement, Span span);
-  /// Returns the frame's depth, for `Close`. A frame that nobody closes ends with the one around it.
+  /// Returns the frame's depth, for `Close`. A frame that nobody closes ends with the one around
+  /// it.
   size_t Open(Frame frame, Span span);
   [[nodiscard]] size_t depth() const { return levels_.size(); }
   /// Ends the frame at `depth`, and those inside it.
@@ -38,8 +42,12 @@ class TirBuilder {
   void MatchInBlock(ir::Ref<ir::MatchBufferRegion> match);
   /// The open loop over `var`, or null.
   [[nodiscard]] const ir::For* FindLoop(const ir::Expr& var) const;
-  /// Whether an open attribute is about `var`.
-  [[nodiscard]] bool HasAttributeOn(const ir::Var& var) const;
+
+  /// Records a variable that nothing defines so far.
+  void NoteDeclared(ir::Ref<ir::Var> var) { declared_.push_back(std::move(var)); }
+  /// If `declared` is such a variable, and of the same type, puts it in the place of `fresh`, which
+  /// the last statement or the innermost loops define. Returns whether it did.
+  bool Adopt(const ir::Var& declared, const ir::Var& fresh);
 
   /// `T.env_thread`. With a void dtype, the variable takes that of its first launch.
   ir::Ref<ir::Var> NewThread(std::string_view tag, ir::DataType dtype);
@@ -80,6 +88,7 @@ class TirBuilder {
   ir::List<ir::Var> visible_;
   ir::List<ir::Var> root_buffers_;
   std::vector<Thread> threads_;
+  ir::List<ir::Var> declared_;
   /// From 0.26 on: handles that a buffer has replaced, each with that buffer.
   std::vector<std::pair<ir::Ref<ir::Var>, const ir::Var*>> matched_;
   bool has_blocks_ = false;

@@ -46,17 +46,19 @@ struct UnknownFrame {
   BlockFrame ignored;
 };
 
-using Frame = std::variant<LoopsFrame, BlockFrame, InitFrame, AttrsFrame, IfFrame, ThenFrame, ElseFrame, ScopeFrame,
-                           ir::While, ir::BufferRealize, UnknownFrame>;
+using Frame = std::variant<LoopsFrame, BlockFrame, InitFrame, AttrsFrame, IfFrame, ThenFrame,
+                           ElseFrame, ScopeFrame, ir::While, ir::BufferRealize, UnknownFrame>;
 
-/// A loop over `[start, stop)` with a new variable. `dtype` is the variable's, or void to follow the
-/// bounds; `step` may be null.
-ir::For Loop(ir::For::LoopKind kind, ir::Ref<ir::Expr> start, const ir::Expr& stop, ir::Ref<ir::Expr> step, ir::DataType dtype);
+/// A loop over `[start, stop)` with a new variable. `dtype` is the variable's, or void to follow
+/// the bounds; `step` may be null.
+ir::For Loop(ir::For::LoopKind kind, ir::Ref<ir::Expr> start, const ir::Expr& stop,
+             ir::Ref<ir::Expr> step, ir::DataType dtype);
 /// A serial loop over `[min, min + extent)`.
 ir::For CountedLoop(ir::Ref<ir::Expr> min, ir::Ref<ir::Expr> extent, ir::DataType dtype);
 
 /// An axis with a new variable, at least as wide as `dtype`.
-ir::Ref<ir::IterVar> Axis(ir::IterVar::IterType type, ir::Ref<ir::Range> domain, ir::DataType dtype);
+ir::Ref<ir::IterVar> Axis(ir::IterVar::IterType type, ir::Ref<ir::Range> domain,
+                          ir::DataType dtype);
 /// `var = value`, if their types agree.
 ir::Ref<ir::Stmt> Bind(ir::Ref<ir::Var> var, ir::Ref<ir::Expr> value);
 

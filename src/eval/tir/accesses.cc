@@ -12,6 +12,7 @@
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/reflection.h"
+#include "tvmscript/ir/structural.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -25,19 +26,22 @@ using ir::Ref;
 using ir::Var;
 
 /// A slice's bounds, which default to those of the buffer's dimension.
-std::pair<Ref<Expr>, Ref<Expr>> BoundsOf(Interpreter& in, const Slice& slice, const Var& buffer, size_t dimension) {
+std::pair<Ref<Expr>, Ref<Expr>> BoundsOf(Interpreter& in, const Slice& slice, const Var& buffer,
+                                         size_t dimension) {
   const List<Expr>& shape = buffer.buffer().shape;
   const Value whole = dimension < shape.size() ? Value(shape[dimension]) : Value::Int(1);
-  return {ToExpr(in, slice.lower.is_none() ? Value::Int(0) : slice.lower), ToExpr(in, slice.upper.is_none() ? whole : slice.upper)};
+  return {ToExpr(in, slice.lower.is_none() ? Value::Int(0) : slice.lower),
+          ToExpr(in, slice.upper.is_none() ? whole : slice.upper)};
 }
 
-Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer, std::span<const Value> indices) {
+Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer,
+                                  std::span<const Value> indices) {
   List<ir::Range> ranges;
   ranges.reserve(indices.size());
   for (const Value& index : indices) {
     if (const auto* slice = index.As<Slice>()) {
       auto [start, stop] = BoundsOf(in, *slice, buffer, ranges.size());
-      Ref<Expr> extent = arith::Extent(*start, *stop);
+      Ref<Expr> extent = ExtentOf(in, *start, *stop);
       ranges.push_back(ir::Make<ir::Range>(std::move(start), std::move(extent)));
     } else {
       Ref<Expr> point = ToExpr(in, index);
@@ -52,7 +56,8 @@ Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer, std::span<
 List<Expr> VectorIndices(List<Expr> indices, const Var& buffer, ir::DataType vector) {
   const int factor = vector.lanes / std::max<int>(buffer.buffer().dtype->dtype.lanes, 1);
   if (factor > 1 && !indices.empty() && indices.back()->dtype().is_scalar()) {
-    indices.back() = arith::Ramp(indices.back(), arith::Literal(int64_t{1}), arith::Literal(int64_t{factor}));
+    indices.back() =
+        arith::Ramp(indices.back(), arith::Literal(int64_t{1}), arith::Literal(int64_t{factor}));
   }
   return indices;
 }
@@ -60,13 +65,15 @@ List<Expr> VectorIndices(List<Expr> indices, const Var& buffer, ir::DataType vec
 Value VectorLoad(Call& call) {
   const Var& buffer = ToBuffer(call[0]);
   const ir::DataType dtype = call[2].is_none() ? buffer.buffer().dtype->dtype : call[2].dtype();
-  return build::Load(&buffer, VectorIndices(call.Exprs(1), buffer, dtype), Call::Expr(call["predicate"]));
+  return build::Load(&buffer, VectorIndices(call.Exprs(1), buffer, dtype),
+                     Call::Expr(call["predicate"]));
 }
 
 Value VectorStore(Call& call) {
   const Var& buffer = ToBuffer(call[0]);
   const Ref<Expr> value = call.Expr(2);
-  return build::Store(&buffer, value, VectorIndices(call.Exprs(1), buffer, value->dtype()), Call::Expr(call["predicate"]));
+  return build::Store(&buffer, value, VectorIndices(call.Exprs(1), buffer, value->dtype()),
+                      Call::Expr(call["predicate"]));
 }
 
 Ref<Expr> ElementsOf(const ir::BufferType& type) {
@@ -82,7 +89,8 @@ int64_t AccessMask(const Value& mask) {
   if (!mask.is_text() || mask.text().find_first_not_of("rw") != std::string_view::npos) {
     Fail(Code::kInvalidCall, "an access mask is made of `r` and `w`");
   }
-  return (mask.text().find('r') != std::string_view::npos ? 1 : 0) | (mask.text().find('w') != std::string_view::npos ? 2 : 0);
+  return (mask.text().find('r') != std::string_view::npos ? 1 : 0) |
+         (mask.text().find('w') != std::string_view::npos ? 2 : 0);
 }
 
 Value AccessPointer(Call& call) {
@@ -99,11 +107,13 @@ Value AccessPointer(Call& call) {
     start = arith::Apply(ir::Kind::kDiv, type.elem_offset, arith::Constant(start->dtype(), lanes));
   }
   if (Ref<Expr> given = call.Expr(5)) extent = std::move(given);
-  Ref<Expr> annotation = dialect::CallIntrinsic(*dialect::FindIntrinsic("type_annotation"), {}, ir::PrimType::Get(element), version);
-  return dialect::CallIntrinsic("tvm_access_ptr",
-                                {std::move(annotation), dialect::DataOf(buffer, version), std::move(start), std::move(extent),
-                                 arith::Literal(AccessMask(call[1]))},
-                                version);
+  Ref<Expr> annotation = dialect::CallIntrinsic(*dialect::FindIntrinsic("type_annotation"), {},
+                                                ir::PrimType::Get(element), version);
+  return dialect::CallIntrinsic(
+      "tvm_access_ptr",
+      {std::move(annotation), dialect::DataOf(buffer, version), std::move(start), std::move(extent),
+       arith::Literal(AccessMask(call[1]))},
+      version);
 }
 
 Value View(Call& call) {
@@ -112,50 +122,67 @@ Value View(Call& call) {
   Ref<ir::BufferType> type;
   if (arguments.size() == 1 && arguments[0].is_text()) {
     type = dialect::Retyped(parent.buffer(), ToDType(arguments[0]));
-    if (!type) Fail(Code::kTypeMismatch, "`{}` cannot be viewed as `{}`", parent.name, arguments[0].text());
+    if (!type)
+      Fail(Code::kTypeMismatch, "`{}` cannot be viewed as `{}`", parent.name, arguments[0].text());
   } else {
     List<Expr> shape;
     Ref<Expr> others = arith::Literal(int64_t{1});
     for (const Value& extent : arguments) {
-      if (!ir::IsConstant(*shape.emplace_back(ToExpr(call.in, extent)), -1)) others = arith::Mul(others, shape.back());
+      if (!ir::IsConstant(*shape.emplace_back(ToExpr(call.in, extent)), -1))
+        others = arith::Mul(others, shape.back());
     }
     for (Ref<Expr>& extent : shape) {
-      if (ir::IsConstant(*extent, -1)) extent = arith::FloorDiv(ElementsOf(parent.buffer()), others);
+      if (ir::IsConstant(*extent, -1))
+        extent = arith::FloorDiv(ElementsOf(parent.buffer()), others);
     }
     type = dialect::Reshaped(parent.buffer(), std::move(shape));
   }
   Ref<Var> view = ir::Make<Var>(std::move(type));
-  call.tir().Emit(ir::Make<ir::DeclBuffer>(view, dialect::DataOf(parent, call.in.version)), call.in.Own(call.span));
+  call.tir().Emit(ir::Make<ir::DeclBuffer>(view, dialect::DataOf(parent, call.in.version)),
+                  call.in.Own(call.span));
   return view;
 }
 
 Value PointerTo(Call& call) {
-  return dialect::CallIntrinsic("address_of", {build::Load(&ToBuffer(call[0]), call.Exprs(1))}, call.in.version);
+  return dialect::CallIntrinsic("address_of", {build::Load(&ToBuffer(call[0]), call.Exprs(1))},
+                                call.in.version);
 }
 
 constexpr auto kBufferMethods = std::to_array<BuiltinRow>({
-    {"vload", "self, begin: exprs, dtype: dtype = None, predicate: expr = None", VectorLoad, Until(Version::k26)},
+    {"vload", "self, begin: exprs, dtype: dtype = None, predicate: expr = None", VectorLoad,
+     Until(Version::k26)},
     {"vload", "self, begin: exprs, dtype: dtype = None", VectorLoad, Since(Version::k27)},
-    {"vstore", "self, begin: exprs, value: expr, predicate: expr = None", VectorStore, Until(Version::k26)},
+    {"vstore", "self, begin: exprs, value: expr, predicate: expr = None", VectorStore,
+     Until(Version::k26)},
     {"vstore", "self, begin: exprs, value: expr", VectorStore, Since(Version::k27)},
-    {"access_ptr", "self, access_mask, ptr_type = None, content_lanes: int = 1, offset: expr = 0, extent: expr = None", AccessPointer},
-    {"scope", "self", [](Call& call) { return call.in.Keep(ToBuffer(call[0]).buffer().storage_scope); }},
+    {"access_ptr",
+     "self, access_mask, ptr_type = None, content_lanes: int = 1, offset: expr = 0, extent: expr = "
+     "None",
+     AccessPointer},
+    {"scope", "self",
+     [](Call& call) { return call.in.Keep(ToBuffer(call[0]).buffer().storage_scope); }},
     {"view", "self, *shape_or_dtype", View, Since(Version::k25)},
     {"ptr_to", "self, indices: exprs", PointerTo, Since(Version::k25)},
 });
 
 constexpr auto kScalarMethods = std::to_array<BuiltinRow>({
-    {"astype", "self: expr, dtype: dtype", [](Call& call) -> Value { return arith::CastTo(call[1].dtype(), call.Expr(0)); }},
-    {"equal", "self: expr, other: expr", [](Call& call) -> Value { return arith::Apply(ir::Kind::kEQ, call.Expr(0), call.Expr(1)); }},
+    {"astype", "self: expr, dtype: dtype",
+     [](Call& call) -> Value { return arith::CastTo(call[1].dtype(), call.Expr(0)); }},
+    {"equal", "self: expr, other: expr",
+     [](Call& call) -> Value { return arith::Apply(ir::Kind::kEQ, call.Expr(0), call.Expr(1)); }},
 });
 
 constexpr auto kUnmodelledMethods = std::to_array<std::string_view>(
-    {"byte_offset", "byte_offset_of", "chunk", "elem_offset_of", "get_flattened_buffer", "is_scalar", "local", "offset_of",
-     "permute", "rearrange", "sub", "tile", "with_allocated_addr", "with_dtype"});
+    {"byte_offset", "byte_offset_of", "chunk", "elem_offset_of", "get_flattened_buffer",
+     "is_scalar", "local", "offset_of", "permute", "rearrange", "sub", "tile",
+     "with_allocated_addr", "with_dtype"});
 
-Value NameOf(Interpreter& in, ir::DataType dtype) { return dtype.is_unknown() ? Interpreter::StillUnknown() : in.Keep(dtype.Name()); }
+Value NameOf(Interpreter& in, ir::DataType dtype) {
+  return dtype.is_unknown() ? Interpreter::StillUnknown() : in.Keep(dtype.Name());
+}
 
-Value BufferAttribute(Interpreter& in, const Value& value, const Var& buffer, std::string_view name) {
+Value BufferAttribute(Interpreter& in, const Value& value, const Var& buffer,
+                      std::string_view name) {
   if (name == "data") return dialect::DataOf(buffer, in.version);
   if (name == "dtype") return NameOf(in, buffer.buffer().dtype->dtype);
   // TVM prints a one-element parameter as it does a scalar.
@@ -176,17 +203,27 @@ std::span<const Value> ItemsOf(const Value& value) {
   return sequence != nullptr ? std::span<const Value>(sequence->items) : std::span(&value, 1);
 }
 
+Ref<Expr> ExtentOf(const Interpreter& in, const Expr& begin, const Expr& end) {
+  const auto* sum = in.is_dump && end.kind() == ir::Kind::kAdd ? end.As<ir::Binary>() : nullptr;
+  return sum != nullptr && ir::StructuralEqual(*sum->a, begin) ? sum->b : arith::Extent(begin, end);
+}
+
 const Var& ToBuffer(const Value& value) {
   const auto* var = value.As<Var>();
-  if (var == nullptr || !var->is_buffer()) Fail(Code::kTypeMismatch, "expected a buffer, not {}", value.Describe());
+  if (var == nullptr || !var->is_buffer())
+    Fail(Code::kTypeMismatch, "expected a buffer, not {}", value.Describe());
   return *var;
 }
 
 Ref<ir::TensorRegion> ToRegion(Interpreter& in, Value value) {
   if (value.As<ir::TensorRegion>() != nullptr) return std::move(value).Take<ir::TensorRegion>();
-  if (const auto* var = value.As<Var>(); var != nullptr && var->is_buffer() && dialect::IsScalar(var->buffer())) value = ToExpr(in, value);
+  if (const auto* var = value.As<Var>();
+      var != nullptr && var->is_buffer() && dialect::IsScalar(var->buffer()))
+    value = ToExpr(in, value);
   const auto* load = value.As<ir::TensorLoad>();
-  if (load == nullptr) Fail(Code::kTypeMismatch, "expected an element or a slice of a buffer, not {}", value.Describe());
+  if (load == nullptr)
+    Fail(Code::kTypeMismatch, "expected an element or a slice of a buffer, not {}",
+         value.Describe());
   Ref<ir::TensorRegion> region = build::RegionOf(*load);
   region->Place(load->span());
   return region;
@@ -198,7 +235,9 @@ List<Expr> ToIndices(Interpreter& in, const Var& buffer, std::span<const Value> 
   for (const Value& index : indices) {
     if (const auto* slice = index.As<Slice>()) {
       auto [start, stop] = BoundsOf(in, *slice, buffer, exprs.size());
-      exprs.push_back(build::SliceIndex(std::move(start), *stop, ToExpr(in, slice->step.is_none() ? Value::Int(1) : slice->step)));
+      exprs.push_back(
+          build::SliceIndex(std::move(start), *stop,
+                            ToExpr(in, slice->step.is_none() ? Value::Int(1) : slice->step)));
     } else {
       exprs.push_back(ToExpr(in, index));
     }
@@ -214,7 +253,8 @@ Value BufferItem(Interpreter& in, const Var& buffer, std::span<const Value> indi
     has_slice = has_slice || slice != nullptr;
     has_step = has_step || (slice != nullptr && !slice->step.is_none());
   }
-  if (has_step && !HasSliceLoads(in.version)) Fail(Code::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
+  if (has_step && !HasSliceLoads(in.version))
+    Fail(Code::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
   if (has_slice && !has_step) return SliceRegion(in, buffer, indices);
   return build::Load(&buffer, ToIndices(in, buffer, indices));
 }
@@ -224,16 +264,20 @@ void StoreItem(Interpreter& in, const Node& target, Value value, Span span) {
   const Value index = Eval(in, target[1]);
   if (buffer.is_unknown() || index.is_unknown()) return Emit(in, ir::Make<ir::UnknownStmt>(), span);
   const Var& var = ToBuffer(buffer);
-  Emit(in, build::Store(&var, ToExpr(in, std::move(value)), ToIndices(in, var, ItemsOf(index))), span);
+  Emit(in, build::Store(&var, ToExpr(in, std::move(value)), ToIndices(in, var, ItemsOf(index))),
+       span);
 }
 
 Value TirAttribute(Interpreter& in, const Value& value, std::string_view name) {
   const auto* expr = value.As<Expr>();
-  if (const auto* var = value.As<Var>(); var != nullptr && var->is_buffer()) return BufferAttribute(in, value, *var, name);
+  if (const auto* var = value.As<Var>(); var != nullptr && var->is_buffer())
+    return BufferAttribute(in, value, *var, name);
   if (const auto* axis = value.As<ir::IterVar>()) expr = axis->var.get();
   if (expr == nullptr) return {};
   if (name == "dtype" && !HasUnifiedTypes(in.version)) return NameOf(in, expr->dtype());
-  if (const auto* load = expr->As<ir::TensorLoad>(); load != nullptr && name == "buffer" && !HasTypeVars(in.version)) return load->source;
+  if (const auto* load = expr->As<ir::TensorLoad>();
+      load != nullptr && name == "buffer" && !HasTypeVars(in.version))
+    return load->source;
   return FindMethod(in, kScalarMethods, value, name);
 }
 

@@ -20,8 +20,25 @@ using ir::Var;
 using syntax::Kind;
 
 void NameVariable(Interpreter& in, const Var& var, std::string_view name, Span span) {
+  // 0.23 renames every variable among a buffer's strides after the buffer.
+  if (var.is_buffer() && !HasFlatStatements(in.version) && !in.is_dump) {
+    for (const Ref<Expr>& stride : var.buffer().strides) {
+      if (const auto* symbol = stride.As<Var>()) build::SetName(*symbol, "");
+    }
+  }
   build::SetName(var, name);
   in.Place(var, span);
+}
+
+/// TVM declares a variable that is used before or beyond its definition, as in `n = T.int32()`, and
+/// then prints the definition under the same name. In a dump, the two are therefore one variable.
+Value Reunited(const Interpreter& in, const Node& name, Value defined) {
+  const Value* current = in.is_dump ? in.context.scope->Find(in.Id(name)) : nullptr;
+  const auto* declared = current != nullptr ? current->As<Var>() : nullptr;
+  const auto* fresh = defined.As<Var>();
+  return declared != nullptr && fresh != nullptr && in.context.tir->Adopt(*declared, *fresh)
+             ? *current
+             : defined;
 }
 
 Ref<Expr> Zero() { return ir::IntImm::Get(ir::kInt32, 0); }
@@ -40,7 +57,8 @@ Ref<Expr> ToExprOrTuple(Interpreter& in, Value value) {
   const Interpreter::Nested nested(in);
   ir::List<Expr> fields;
   ir::List<ir::Type> types;
-  for (const Value& item : sequence->items) types.push_back(TypeOfValue(in, *fields.emplace_back(ToExprOrTuple(in, item))));
+  for (const Value& item : sequence->items)
+    types.push_back(TypeOfValue(in, *fields.emplace_back(ToExprOrTuple(in, item))));
   return ir::Make<ir::Tuple>(ir::Make<ir::TupleType>(std::move(types)), std::move(fields));
 }
 
@@ -72,7 +90,8 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
   if (const auto* sequence = value.As<Sequence>()) {
     const Interpreter::Nested nested(in);
     in.Step(sequence->items.size());
-    for (size_t i = 0; i < sequence->items.size(); ++i) BindValue(in, std::string(name) + "_" + std::to_string(i), sequence->items[i], span);
+    for (size_t i = 0; i < sequence->items.size(); ++i)
+      BindValue(in, std::string(name) + "_" + std::to_string(i), sequence->items[i], span);
     return value;
   }
   if (auto* frame = value.As<FrameValue>()) {
@@ -83,14 +102,17 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
   const auto* var = value.As<Var>();
   if (const auto* axis = value.As<ir::IterVar>()) var = axis->var.get();
   // `T.local_scalar` gives the element of a buffer that has no name yet.
-  if (const auto* load = value.As<ir::TensorLoad>(); load != nullptr && load->source->name.empty() && dialect::IsScalar(load->source->buffer())) {
+  if (const auto* load = value.As<ir::TensorLoad>();
+      load != nullptr && load->source->name.empty() && dialect::IsScalar(load->source->buffer())) {
     var = load->source.get();
   }
   if (var != nullptr && (value.As<Var>() == nullptr || IsFresh(in, *var))) {
     NameVariable(in, *var, name, span);
     return value;
   }
-  if (value.is_unknown() || (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version))) return value;
+  if (value.is_unknown() ||
+      (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version)))
+    return value;
   return BindExpression(in, name, ToExpr(in, std::move(value)), span);
 }
 
@@ -113,12 +135,14 @@ bool IsStorable(const Value& value) {
 /// `n = T.int32()` after the signature has made `n`. Null if that is not the case.
 Ref<Var> Redeclared(const Interpreter& in, const Node& name, const Value& value) {
   const auto* var = value.As<Var>();
-  if (var == nullptr || !var->name.empty() || !var->is_prim() || in.context.symbols == nullptr) return nullptr;
+  if (var == nullptr || !var->name.empty() || !var->is_prim() || in.context.symbols == nullptr)
+    return nullptr;
   Ref<Var> symbol = in.context.symbols->Find(in.Id(name));
   const Value* current = symbol ? in.context.scope->Find(in.Id(name)) : nullptr;
   if (current == nullptr || current->As<Var>() != symbol.get()) return nullptr;
   if (symbol->ty != var->ty) {
-    Fail(Code::kTypeMismatch, "`{}` is `{}` in the signature, but is declared as `{}`", symbol->name, symbol->dtype().Name(), var->dtype().Name());
+    Fail(Code::kTypeMismatch, "`{}` is `{}` in the signature, but is declared as `{}`",
+         symbol->name, symbol->dtype().Name(), var->dtype().Name());
   }
   return symbol;
 }
@@ -136,16 +160,20 @@ void BindGuarded(Interpreter& in, const Node& name, Span span, FunctionRef<Value
 
 void Assign(Interpreter& in, const Node& target, Value value, Span span) {
   if (target.kind == Kind::kSubscript) return StoreItem(in, target, std::move(value), span);
-  if (HasMutableScalars(in.version) && (target.kind == Kind::kName || target.kind == Kind::kAttribute) && IsStorable(value)) {
+  if (HasMutableScalars(in.version) &&
+      (target.kind == Kind::kName || target.kind == Kind::kAttribute) && IsStorable(value)) {
     const Value current = target.kind == Kind::kName ? in.Lookup(in.Id(target)) : Eval(in, target);
-    if (const Var* buffer = StoreTarget(current)) return Emit(in, build::Store(buffer, ToExpr(in, std::move(value)), {Zero()}), span);
-    if (current.is_unknown() && target.kind == Kind::kAttribute) return Emit(in, ir::Make<ir::UnknownStmt>(), span);
+    if (const Var* buffer = StoreTarget(current))
+      return Emit(in, build::Store(buffer, ToExpr(in, std::move(value)), {Zero()}), span);
+    if (current.is_unknown() && target.kind == Kind::kAttribute)
+      return Emit(in, ir::Make<ir::UnknownStmt>(), span);
   }
   Unpack(in, target, std::move(value), [&](const Node& name, Value part) {
-    if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
+    if (name.kind != Kind::kName)
+      Fail(Code::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
     BindGuarded(in, name, span, [&]() -> Value {
       if (Ref<Var> symbol = Redeclared(in, name, part)) return symbol;
-      return BindValue(in, in.Spelling(name), std::move(part), name.span);
+      return Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
     });
   });
 }
@@ -153,10 +181,12 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
 /// `x: T.int32 = e` from 0.25 on, with or without the value.
 Value DeclareScalar(Interpreter& in, const ir::Type& type, Value value, const Node& statement) {
   const auto* prim = type.As<ir::PrimType>();
-  if (prim == nullptr || prim->dtype.is_handle()) Fail(Code::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
+  if (prim == nullptr || prim->dtype.is_handle())
+    Fail(Code::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
   const Ref<Var> scalar = AllocateScalar(in, prim->dtype, "local", statement.span);
   NameVariable(in, *scalar, in.Spelling(statement[0]), statement[0].span);
-  if (value.is_bound()) Emit(in, build::Store(scalar, ToExpr(in, std::move(value)), {Zero()}), statement.span);
+  if (value.is_bound())
+    Emit(in, build::Store(scalar, ToExpr(in, std::move(value)), {Zero()}), statement.span);
   return build::Load(scalar, {Zero()});
 }
 
@@ -165,11 +195,15 @@ Value Declare(Interpreter& in, const Node& statement, Value annotation, Value va
   if (annotation.is_unknown()) return annotation;
   if (const auto* array = annotation.As<ArrayAnnotation>()) {
     if (value.is_bound()) Fail(Code::kInvalidStatement, "a local buffer takes no initial value");
-    return BindValue(in, name, Allocate(in, {.shape = array->shape, .dtype = array->dtype, .scope = "local"}, statement.span), statement[0].span);
+    return BindValue(in, name,
+                     Allocate(in, {.shape = array->shape, .dtype = array->dtype, .scope = "local"},
+                              statement.span),
+                     statement[0].span);
   }
   const auto* let = annotation.As<LetAnnotation>();
   Ref<ir::Type> type = let != nullptr ? let->type : ToType(in, std::move(annotation));
-  if (let == nullptr && HasMutableScalars(in.version)) return DeclareScalar(in, *type, std::move(value), statement);
+  if (let == nullptr && HasMutableScalars(in.version))
+    return DeclareScalar(in, *type, std::move(value), statement);
   if (!value.is_bound()) Fail(Code::kInvalidStatement, "`{}` needs a value", name);
   Ref<Expr> expr = ToExprOrTuple(in, std::move(value));
   if (!type) type = TypeOfValue(in, *expr);
@@ -186,23 +220,38 @@ Ref<ir::Type> TypeOfValue(const Interpreter& in, const Expr& value) {
   return is_handle ? dialect::HandleType(in.version) : value.ty;
 }
 
-Value LetAnnotation::Subscript(Interpreter& in, const Value& index) { return Value::New<LetAnnotation>(ToType(in, index)); }
+Ref<Var> Declared(const Interpreter& in, Ref<Var> var) {
+  const bool in_body = in.context.tir != nullptr && in.context.symbols != nullptr &&
+                       !in.context.symbols->in_signature();
+  if (in.is_dump && in_body) in.context.tir->NoteDeclared(var);
+  return var;
+}
+
+Value LetAnnotation::Subscript(Interpreter& in, const Value& index) {
+  return Value::New<LetAnnotation>(ToType(in, index));
+}
 
 void RunTirAssignment(Interpreter& in, const Node& statement) {
   const Node& target = statement[0];
   if (statement.kind == Kind::kAnnotated) {
     if (target.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
     Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
-    return BindGuarded(in, target, statement.span, [&] { return Declare(in, statement, Eval(in, statement[1]), std::move(value)); });
+    return BindGuarded(in, target, statement.span, [&] {
+      return Declare(in, statement, Eval(in, statement[1]), std::move(value));
+    });
   }
   if (statement.kind == Kind::kAugmented) {
     Value current = Eval(in, target);
-    return Assign(in, target, ApplyBinary(in, statement.op, std::move(current), Eval(in, statement[1])), statement.span);
+    return Assign(in, target,
+                  ApplyBinary(in, statement.op, std::move(current), Eval(in, statement[1])),
+                  statement.span);
   }
   Value value = Eval(in, statement.back());
   if (statement.count == 2) return Assign(in, target, std::move(value), statement.span);
-  const Value unknown = in.Report(Code::kInvalidStatement, statement.span, "TIR assigns to one target at a time");
-  for (const Node& each : statement.children().first(statement.count - 1)) Assign(in, each, unknown, statement.span);
+  const Value unknown =
+      in.Report(Code::kInvalidStatement, statement.span, "TIR assigns to one target at a time");
+  for (const Node& each : statement.children().first(statement.count - 1))
+    Assign(in, each, unknown, statement.span);
 }
 
 void BindFrameResult(Interpreter& in, const Node& target, Value result) {
@@ -212,11 +261,12 @@ void BindFrameResult(Interpreter& in, const Node& target, Value result) {
       return;
     }
     BindGuarded(in, name, name.span, [&] {
-      if (part.is_none()) Fail(Code::kInvalidStatement, "this scope gives no value for `{}`", in.Spelling(name));
+      if (part.is_none())
+        Fail(Code::kInvalidStatement, "this scope gives no value for `{}`", in.Spelling(name));
       const auto* var = part.As<Var>();
       if (var == nullptr) return BindValue(in, in.Spelling(name), std::move(part), name.span);
       NameVariable(in, *var, in.Spelling(name), name.span);
-      return std::move(part);
+      return Reunited(in, name, std::move(part));
     });
   });
 }

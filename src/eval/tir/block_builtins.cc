@@ -6,7 +6,6 @@
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
-#include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/structural.h"
 
@@ -22,8 +21,12 @@ using IterType = ir::IterVar::IterType;
 
 Value Block(Call& call) {
   build::BlockFrame frame;
-  if (!call[0].is_unknown() && !call[0].is_text()) Fail(Code::kTypeMismatch, "a block's name must be a string, not {}", call[0].Describe());
+  if (!call[0].is_unknown() && !call[0].is_text())
+    Fail(Code::kTypeMismatch, "a block's name must be a string, not {}", call[0].Describe());
   if (call[0].is_text()) frame.block.name_hint = call[0].text();
+  if (const int repeats = call.tir().macro_repeats; repeats > 0 && !frame.block.name_hint.empty()) {
+    frame.block.name_hint += "_" + std::to_string(repeats);
+  }
   frame.realized = call[1].integer() == 0;
   return Framed(call, std::move(frame));
 }
@@ -39,7 +42,8 @@ Value Where(Call& call) {
   Ref<Expr> predicate = call.Expr(0);
   const bool is_literal = ir::IsConstant(*predicate, 0) || ir::IsConstant(*predicate, 1);
   if (is_literal) predicate = arith::CastTo(ir::kBool, std::move(predicate));
-  if (!predicate->dtype().Agrees(ir::kBool)) Fail(Code::kTypeMismatch, "`T.where` takes a bool, not `{}`", predicate->dtype().Name());
+  if (!predicate->dtype().Agrees(ir::kBool))
+    Fail(Code::kTypeMismatch, "`T.where` takes a bool, not `{}`", predicate->dtype().Name());
   block.predicate = std::move(predicate);
   return Value::None();
 }
@@ -47,7 +51,8 @@ Value Where(Call& call) {
 template <ir::List<ir::TensorRegion> ir::SBlock::*kRegions, bool build::BlockFrame::*kGiven>
 Value Regions(Call& call) {
   build::BlockFrame& block = call.tir().Block(call.builtin.name);
-  if (std::exchange(block.*kGiven, true)) Fail(Code::kInvalidStatement, "the block already has a `{}`", call.builtin.name);
+  if (std::exchange(block.*kGiven, true))
+    Fail(Code::kInvalidStatement, "the block already has a `{}`", call.builtin.name);
   const std::vector<Value>& arguments = call.Rest(0);
   const std::span<const Value> items = arguments.size() == 1 ? ItemsOf(arguments[0]) : arguments;
   ir::List<ir::TensorRegion>& regions = block.block.*kRegions;
@@ -58,16 +63,26 @@ Value Regions(Call& call) {
   return regions.size() == items.size() ? Value::None() : call.in.UnknownOf(items);
 }
 
-Value Annotate(Call& call) {
-  ir::Map& annotations = call.tir().Block(call.builtin.name).annotations;
-  const ir::Map& given = *call[0].As<ir::Map>();
-  for (size_t i = 0; i < given.size(); ++i) {
-    const std::string& key = given.keys[i]->value;
-    if (const Ref<ir::Object>* known = annotations.Find(key); known != nullptr && !(*known && given.values[i] && ir::StructuralEqual(**known, *given.values[i]))) {
+/// Dictionaries merge key by key. Any other value must stay as it is.
+void Merge(ir::Map& into, const ir::Map& from) {
+  for (size_t i = 0; i < from.size(); ++i) {
+    const std::string& key = from.keys[i]->value;
+    const Ref<ir::Object>& value = from.values[i];
+    const Ref<ir::Object>* known = into.Find(key);
+    if (known == nullptr) {
+      into.Set(key, value);
+    } else if (known->As<ir::Map>() != nullptr && value.As<ir::Map>() != nullptr) {
+      ir::Map merged = *known->As<ir::Map>();
+      Merge(merged, value->To<ir::Map>());
+      into.Set(key, ir::Finish(std::move(merged)));
+    } else if (*known != value && !(*known && value && ir::StructuralEqual(**known, *value))) {
       Fail(Code::kInvalidStatement, "the block already has another value for `{}`", key);
     }
-    annotations.Set(key, given.values[i]);
   }
+}
+
+Value Annotate(Call& call) {
+  Merge(call.tir().Block(call.builtin.name).annotations, *call[0].As<ir::Map>());
   return Value::None();
 }
 
@@ -79,14 +94,12 @@ Ref<ir::Range> DomainOf(Interpreter& in, const Value& domain) {
     Ref<Expr> extent = ToExpr(in, domain);
     return ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent);
   }
-  if (bounds.size() != 2) Fail(Code::kTypeMismatch, "an axis's domain is an extent or `(begin, end)`");
+  if (bounds.size() != 2)
+    Fail(Code::kTypeMismatch, "an axis's domain is an extent or `(begin, end)`");
   const Ref<Expr> begin = ToExpr(in, bounds[0]);
   const Ref<Expr> end = ToExpr(in, bounds[1]);
-  Ref<Expr> extent = arith::Extent(*begin, *end);
-  if (!extent->Is<ir::IntImm>()) extent = arith::Sub(end, begin);
-  // `T.axis.spatial((a, a + n), ...)` is how a domain of extent `n` prints.
-  const auto* sum = in.is_dump ? end.As<ir::Binary>() : nullptr;
-  if (sum != nullptr && sum->kind() == ir::Kind::kAdd && ir::StructuralEqual(*sum->a, *begin)) extent = sum->b;
+  Ref<Expr> extent = ExtentOf(in, *begin, *end);
+  if (!extent->Is<ir::IntImm>() && !in.is_dump) extent = arith::Sub(end, begin);
   return ir::Make<ir::Range>(begin, std::move(extent));
 }
 
@@ -98,29 +111,36 @@ Value AddAxis(build::BlockFrame& block, Ref<ir::IterVar> axis, Ref<Expr> value) 
 template <IterType kType>
 Value Axis(Call& call) {
   build::BlockFrame& block = call.tir().Block(call.builtin.name);
-  return AddAxis(block, build::Axis(kType, DomainOf(call.in, call[0]), call[2].dtype()), call.Expr(1));
+  return AddAxis(block, build::Axis(kType, DomainOf(call.in, call[0]), call[2].dtype()),
+                 call.Expr(1));
 }
 
 Value Remap(Call& call) {
   build::BlockFrame& block = call.tir().Block("T.axis.remap");
   const std::string_view kinds = call[0].text();
   const std::span<const Value> values = ItemsOf(call[1]);
-  if (kinds.size() != values.size()) Fail(Code::kInvalidCall, "`T.axis.remap` gets {} kinds for {} loops", kinds.size(), values.size());
+  if (kinds.size() != values.size())
+    Fail(Code::kInvalidCall, "`T.axis.remap` gets {} kinds for {} loops", kinds.size(),
+         values.size());
   std::vector<Value> vars;
   vars.reserve(kinds.size());
   for (size_t i = 0; i < kinds.size(); ++i) {
-    if (kinds[i] != 'S' && kinds[i] != 'R') Fail(Code::kInvalidCall, "an axis's kind is `S` or `R`");
+    if (kinds[i] != 'S' && kinds[i] != 'R')
+      Fail(Code::kInvalidCall, "an axis's kind is `S` or `R`");
     const auto* value = values[i].As<ir::Var>();
     const ir::For* loop = value != nullptr ? call.tir().FindLoop(*value) : nullptr;
-    if (loop == nullptr && !values[i].is_unknown()) Fail(Code::kInvalidCall, "`T.axis.remap` takes the variables of enclosing loops");
+    if (loop == nullptr && !values[i].is_unknown())
+      Fail(Code::kInvalidCall, "`T.axis.remap` takes the variables of enclosing loops");
     if (loop == nullptr) {
       vars.push_back(values[i]);
       continue;
     }
-    vars.push_back(AddAxis(block,
-                           ir::Make<ir::IterVar>(ir::Make<ir::Range>(loop->min, loop->extent), ir::Make<ir::Var>(value->ty),
-                                                 kinds[i] == 'S' ? IterType::kDataPar : IterType::kCommReduce),
-                           value));
+    vars.push_back(
+        AddAxis(block,
+                ir::Make<ir::IterVar>(ir::Make<ir::Range>(loop->min, loop->extent),
+                                      ir::Make<ir::Var>(value->ty),
+                                      kinds[i] == 'S' ? IterType::kDataPar : IterType::kCommReduce),
+                value));
   }
   return vars.size() == 1 ? std::move(vars[0]) : Value::List(std::move(vars));
 }
@@ -135,7 +155,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.init", "", Init},
     {"T.where", "predicate: expr", Where},
     {"T.reads", "*buffer_slices: any", Regions<&ir::SBlock::reads, &build::BlockFrame::has_reads>},
-    {"T.writes", "*buffer_slices: any", Regions<&ir::SBlock::writes, &build::BlockFrame::has_writes>},
+    {"T.writes", "*buffer_slices: any",
+     Regions<&ir::SBlock::writes, &build::BlockFrame::has_writes>},
     {"T.axis.spatial", kAxis, Axis<IterType::kDataPar>},
     {"T.axis.S", kAxis, Axis<IterType::kDataPar>},
     {"T.axis.reduce", kAxis, Axis<IterType::kCommReduce>},

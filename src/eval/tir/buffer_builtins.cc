@@ -30,11 +30,14 @@ bool HasDefaultLayouts(const Interpreter& in) {
 /// From 0.26 on, an extent in quotes in a signature is an expression that may define symbols.
 List<Expr> ShapeOf(const Call& call, const Value& shape) {
   Symbols* symbols = call.in.context.symbols;
-  const bool unquotes = symbols != nullptr && symbols->in_signature() && HasUnifiedTypes(call.in.version);
+  const bool unquotes =
+      symbols != nullptr && symbols->in_signature() && HasUnifiedTypes(call.in.version);
   List<Expr> extents;
   extents.reserve(ItemsOf(shape).size());
   for (const Value& extent : ItemsOf(shape)) {
-    extents.push_back(ToExpr(call.in, unquotes && extent.is_text() ? symbols->EvalQuoted(extent.text(), call.span) : extent));
+    extents.push_back(ToExpr(call.in, unquotes && extent.is_text()
+                                          ? symbols->EvalQuoted(extent.text(), call.span)
+                                          : extent));
   }
   return extents;
 }
@@ -45,7 +48,9 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
   const Value& given = call["strides"];
   if (given.is_none()) return strides;
   for (const Value& stride : ItemsOf(given)) {
-    strides.push_back(stride.is_text() ? ir::Make<Var>(ir::PrimType::Get(dtype), std::string(stride.text())) : ToExpr(call.in, stride));
+    strides.push_back(stride.is_text()
+                          ? ir::Make<Var>(ir::PrimType::Get(dtype), std::string(stride.text()))
+                          : ToExpr(call.in, stride));
   }
   return strides;
 }
@@ -53,7 +58,8 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
 void ReadLayout(const Call& call, BufferSpec& spec) {
   const Value& layout = call["layout"];
   if (layout.is_none()) return;
-  if (!layout.is_text() || layout.text() != "default") Fail(Code::kUnsupported, "layouts are not supported yet");
+  if (!layout.is_text() || layout.text() != "default")
+    Fail(Code::kUnsupported, "layouts are not supported yet");
   if (HasDefaultLayouts(call.in)) spec.layout = dialect::DefaultLayout(spec.shape);
 }
 
@@ -64,11 +70,13 @@ BufferSpec SpecOf(const Call& call, List<Expr> shape) {
   spec.dtype = call["dtype"].dtype();
   spec.data = Call::Expr(call["data"]);
   // TVM makes an `int32` outside `T.match_buffer`, but it prints strides that follow the shape.
-  const bool follows_shape = !spec.shape.empty() && (call.in.is_dump || call.builtin.name == "T.match_buffer");
+  const bool follows_shape =
+      !spec.shape.empty() && (call.in.is_dump || call.builtin.name == "T.match_buffer");
   spec.strides = StridesOf(call, follows_shape ? spec.shape[0]->dtype() : ir::kInt32);
   spec.elem_offset = Call::Expr(call["elem_offset"]);
   if (Ref<Expr> bytes = Call::Expr(call["byte_offset"])) {
-    spec.elem_offset = arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})), arith::Literal(int64_t{spec.dtype.bits}));
+    spec.elem_offset = arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
+                                       arith::Literal(int64_t{spec.dtype.bits}));
   }
   spec.scope = call["scope"].text();
   spec.align = call["align"].integer();
@@ -86,17 +94,21 @@ BufferSpec SpecOf(const Call& call, List<Expr> shape) {
 
 BufferSpec SpecOf(const Call& call) { return SpecOf(call, ShapeOf(call, call["shape"])); }
 
+/// With `typed`, plain numbers become constants, as TVM's script functions make them.
 Ref<ir::Map> AnnotationsOf(const Call& call, bool typed) {
   const auto* given = call["annotations"].As<ir::Map>();
   if (given == nullptr || given->size() == 0) return nullptr;
   ir::Map annotations = *given;
   for (Ref<ir::Object>& value : annotations.values) {
-    if (typed && value && value->kind() <= ir::Kind::kFloat) value = ToExpr(call.in, Unbox(call.in, value.get()));
+    if (typed && value && value->kind() <= ir::Kind::kFloat)
+      value = ToExpr(call.in, Unbox(call.in, value.get()));
   }
   return ir::Finish(std::move(annotations));
 }
 
-Value NewBuffer(Call& call) { return build::MakeBuffer(SpecOf(call), call.in.version); }
+Value NewBuffer(Call& call) {
+  return Declared(call.in, build::MakeBuffer(SpecOf(call), call.in.version));
+}
 
 Value MatchBuffer(Call& call) {
   const auto* handle = call[0].As<Var>();
@@ -121,7 +133,8 @@ Value MatchBuffer(Call& call) {
 
 Value AllocateBuffer(Call& call) {
   Ref<Var> buffer = build::MakeBuffer(SpecOf(call), call.in.version);
-  return Flat(call, {ir::Make<ir::AllocBuffer>(buffer, AnnotationsOf(call, true))}, buffer);
+  return Flat(call, {ir::Make<ir::AllocBuffer>(buffer, AnnotationsOf(call, !call.in.is_dump))},
+              buffer);
 }
 
 Value AllocateInBlock(Call& call) {
@@ -137,20 +150,25 @@ Value DeclareBuffer(Call& call) {
   const Ref<Var> buffer = build::MakeBuffer(std::move(spec), call.in.version);
   const ir::BufferType& type = buffer->buffer();
   if (data) return Flat(call, {ir::Make<ir::DeclBuffer>(buffer, std::move(data))}, buffer);
-  if (HasFlatStatements(call.in.version)) return Flat(call, {ir::Make<ir::AllocBuffer>(buffer)}, buffer);
-  return Flat(call,
-              {ir::Make<ir::Allocate>(type.data, type.dtype, type.shape, ir::IntImm::Get(ir::kBool, 1)),
-               ir::Make<ir::DeclBuffer>(buffer, type.data)},
-              buffer);
+  if (HasFlatStatements(call.in.version))
+    return Flat(call, {ir::Make<ir::AllocBuffer>(buffer)}, buffer);
+  return Flat(
+      call,
+      {ir::Make<ir::Allocate>(type.data, type.dtype, type.shape, ir::IntImm::Get(ir::kBool, 1)),
+       ir::Make<ir::DeclBuffer>(buffer, type.data)},
+      buffer);
 }
 
 BufferSpec ScalarSpec(ir::DataType dtype, std::string_view scope) {
-  BufferSpec spec{.shape = {ir::IntImm::Get(ir::kInt32, 1)}, .dtype = dtype, .scope = std::string(scope)};
+  BufferSpec spec{
+      .shape = {ir::IntImm::Get(ir::kInt32, 1)}, .dtype = dtype, .scope = std::string(scope)};
   spec.layout = dialect::DefaultLayout(spec.shape);
   return spec;
 }
 
-Value ElementOf(Ref<Var> scalar) { return build::Load(std::move(scalar), {ir::IntImm::Get(ir::kInt32, 0)}); }
+Value ElementOf(Ref<Var> scalar) {
+  return build::Load(std::move(scalar), {ir::IntImm::Get(ir::kInt32, 0)});
+}
 
 Value NewScalar(Call& call) {
   static_cast<void>(call.tir());
@@ -171,7 +189,9 @@ Ref<Var> NewPointer(ir::DataType dtype, std::string_view scope) {
 
 Value AllocateMemory(Call& call) {
   const Ref<Var> pointer = NewPointer(call[1].dtype(), call[2].text());
-  return Flat(call, {ir::Make<ir::Allocate>(pointer, ir::PrimType::Get(call[1].dtype()), call.Exprs(0), call.Expr(3), AnnotationsOf(call, false))},
+  return Flat(call,
+              {ir::Make<ir::Allocate>(pointer, ir::PrimType::Get(call[1].dtype()), call.Exprs(0),
+                                      call.Expr(3), AnnotationsOf(call, false))},
               pointer);
 }
 
@@ -179,12 +199,18 @@ Value AllocateConstant(Call& call) {
   ir::Tensor data;
   data.dtype = call[1].dtype();
   for (const Value& number : ItemsOf(call[0])) {
-    if (!number.is_number()) Fail(Code::kTypeMismatch, "`T.allocate_const` takes a list of numbers, not of {}", number.Describe());
-    dialect::AppendElement(data, number.is_float() ? dialect::Number(number.real()) : dialect::Number(number.integer()));
+    if (!number.is_number())
+      Fail(Code::kTypeMismatch, "`T.allocate_const` takes a list of numbers, not of {}",
+           number.Describe());
+    dialect::AppendElement(data, number.is_float() ? dialect::Number(number.real())
+                                                   : dialect::Number(number.integer()));
   }
   data.shape = {static_cast<int64_t>(ItemsOf(call[0]).size())};
   const Ref<Var> pointer = NewPointer(data.dtype, "");
-  return Flat(call, {ir::Make<ir::AllocateConst>(pointer, ir::Finish(std::move(data)), call.Exprs(2), AnnotationsOf(call, false))}, pointer);
+  return Flat(call,
+              {ir::Make<ir::AllocateConst>(pointer, ir::Finish(std::move(data)), call.Exprs(2),
+                                           AnnotationsOf(call, false))},
+              pointer);
 }
 
 Value Realize(Call& call) {
@@ -197,15 +223,19 @@ Value Realize(Call& call) {
 
 Value StoreByCall(Call& call) {
   const Var& buffer = ToBuffer(call[0]);
-  call.tir().Emit(build::Store(&buffer, call.Expr(1), ToIndices(call.in, buffer, ItemsOf(call[2])), Call::Expr(call["predicate"])),
+  call.tir().Emit(build::Store(&buffer, call.Expr(1), ToIndices(call.in, buffer, ItemsOf(call[2])),
+                               Call::Expr(call["predicate"])),
                   call.in.Own(call.span));
   return Value::None();
 }
 
-Value LoadByCall(Call& call) { return build::Load(&ToBuffer(call[0]), call.Exprs(1), Call::Expr(call["predicate"])); }
+Value LoadByCall(Call& call) {
+  return build::Load(&ToBuffer(call[0]), call.Exprs(1), Call::Expr(call["predicate"]));
+}
 
 // A signature is one string, so the parts that many share are macros.
-#define HEAD "dtype: dtype = 'float32', data: expr = None, strides = None, elem_offset: expr = None, "
+#define HEAD \
+  "dtype: dtype = 'float32', data: expr = None, strides = None, elem_offset: expr = None, "
 #define BYTES "byte_offset: expr = None, "
 #define PLACE(scope) "scope: str = '" scope "', align: int = 0, offset_factor: int = 0, "
 #define OLD_TAIL "buffer_type: str = '', axis_separators: exprs = None"
@@ -229,9 +259,12 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.decl_buffer", kOldBuffer, DeclareBuffer, kOld},
     {"T.decl_buffer", kNewBuffer, DeclareBuffer, kNew},
     {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") OLD_TAIL, MatchBuffer, kOld},
-    {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") "layout = 'default'", MatchBuffer, kNew},
+    {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") "layout = 'default'",
+     MatchBuffer, kNew},
     {"T.alloc_buffer", kOldBuffer, AllocateInBlock, k23},
-    {"T.alloc_buffer", "shape, dtype: dtype = 'float32', " PLACE("global") "annotations: dict = None", AllocateBuffer, k24},
+    {"T.alloc_buffer",
+     "shape, dtype: dtype = 'float32', " PLACE("global") "annotations: dict = None", AllocateBuffer,
+     k24},
     {"T.alloc_buffer", ALLOCATION("global"), AllocateBuffer, kNew},
     {"T.alloc_local", ALLOCATION("local"), AllocateBuffer, kNew},
     {"T.alloc_shared", ALLOCATION("shared"), AllocateBuffer, kNew},
@@ -241,13 +274,20 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.alloc_scalar", "dtype: dtype = 'float32', scope: str = 'global'", NewScalar, kNew},
     {"T.local_scalar", "dtype: dtype = 'float32', *, scope: str = 'local'", NewScalar, kNew},
     {"T.shared_scalar", "dtype: dtype = 'float32', *, scope: str = 'shared'", NewScalar, kNew},
-    {"T.decl_scalar", "dtype: dtype, data: expr, scope: str, elem_offset: expr = None", DeclareScalar, kNew},
-    {"T.allocate", "extents: exprs, dtype: dtype, scope: str = 'global', condition: expr = True, annotations: dict = None", AllocateMemory, k23},
-    {"T.allocate_const", "data: known, dtype: dtype, extents: exprs, annotations: dict = None", AllocateConstant, k23},
+    {"T.decl_scalar", "dtype: dtype, data: expr, scope: str, elem_offset: expr = None",
+     DeclareScalar, kNew},
+    {"T.allocate",
+     "extents: exprs, dtype: dtype, scope: str = 'global', condition: expr = True, annotations: "
+     "dict = None",
+     AllocateMemory, k23},
+    {"T.allocate_const", "data: known, dtype: dtype, extents: exprs, annotations: dict = None",
+     AllocateConstant, k23},
     {"T.realize", "buffer_slice, storage_scope: str, condition: expr = True", Realize, k23},
-    {"T.buffer_store", "buffer, value: expr, indices, predicate: expr = None", StoreByCall, Until(Version::k26)},
+    {"T.buffer_store", "buffer, value: expr, indices, predicate: expr = None", StoreByCall,
+     Until(Version::k26)},
     {"T.buffer_store", "buffer, value: expr, indices", StoreByCall, Since(Version::k27)},
-    {"T.BufferLoad", "buffer, indices: exprs, predicate: expr = None", LoadByCall, Until(Version::k26)},
+    {"T.BufferLoad", "buffer, indices: exprs, predicate: expr = None", LoadByCall,
+     Until(Version::k26)},
     {"T.BufferLoad", "buffer, indices: exprs", LoadByCall, Since(Version::k27)},
 });
 

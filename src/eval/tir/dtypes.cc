@@ -16,14 +16,16 @@ double ParseFloat(std::string_view text) {
   double number = 0;
   const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  if (error != std::errc() || end != digits.end()) Fail(Code::kTypeMismatch, "`{}` is not a number", text);
+  if (error != std::errc() || end != digits.end())
+    Fail(Code::kTypeMismatch, "`{}` is not a number", text);
   return number;
 }
 
 }  // namespace
 
 Value ConvertToDType(Interpreter& in, ir::DataType dtype, Value value) {
-  if (value.is_int() && dtype.is_scalar() && dtype.is_integer()) return arith::IntImm(dtype, value.integer());
+  if (value.is_int() && dtype.is_scalar() && dtype.is_integer())
+    return arith::IntImm(dtype, value.integer());
   if (value.is_text()) value = Value::Float(ParseFloat(value.text()));
   if (value.is_float() && dtype.is_floating()) return arith::Constant(dtype, value.real());
   return arith::CastTo(dtype, ToExpr(in, std::move(value)));
@@ -38,13 +40,16 @@ Value InvokeDType(Interpreter& in, ir::DataType dtype, Arguments& arguments) {
     } else if (value.is_none() && (argument.keyword.empty() || argument.keyword == "expr")) {
       value = std::move(argument.value);
     } else if (argument.keyword.empty()) {
-      return in.Report(Code::kInvalidCall, argument.span, "`T." + dtype.Name() + "` takes at most one value");
+      return in.Report(Code::kInvalidCall, argument.span,
+                       "`T." + dtype.Name() + "` takes at most one value");
     } else {
-      return in.Report(Code::kInvalidCall, argument.span, "`T." + dtype.Name() + "` has no parameter `" + std::string(argument.keyword) + "`");
+      return in.Report(
+          Code::kInvalidCall, argument.span,
+          "`T." + dtype.Name() + "` has no parameter `" + std::string(argument.keyword) + "`");
     }
   }
   if (!value.is_none()) return ConvertToDType(in, dtype, std::move(value));
-  return ir::Make<ir::Var>(ir::PrimType::Get(dtype), "", is_size);
+  return Declared(in, ir::Make<ir::Var>(ir::PrimType::Get(dtype), "", is_size));
 }
 
 Value DTypeItem(Interpreter& in, ir::DataType dtype, const Value& index) {

@@ -52,20 +52,25 @@ Ref<Expr> Intrinsic(const Call& call, std::string_view name, Ref<Expr> operand) 
 }
 
 Ref<Expr> IsInfinite(const Call& call, const Ref<Expr>& x) {
-  if (x->dtype().is_integer()) return arith::Constant(ir::kBool.WithLanes(x->dtype().lanes), int64_t{0});
-  return arith::Apply(Kind::kAnd, arith::Apply(Kind::kEQ, Intrinsic(call, "fabs", x), arith::Infinity(x->dtype())),
-                      arith::Apply(Kind::kNot, Intrinsic(call, "isnan", x)));
+  if (x->dtype().is_integer())
+    return arith::Constant(ir::kBool.WithLanes(x->dtype().lanes), int64_t{0});
+  return arith::Apply(
+      Kind::kAnd, arith::Apply(Kind::kEQ, Intrinsic(call, "fabs", x), arith::Infinity(x->dtype())),
+      arith::Apply(Kind::kNot, Intrinsic(call, "isnan", x)));
 }
 
 Value IsFinite(Call& call) {
   const Ref<Expr> x = call.Expr(0);
-  return arith::Apply(Kind::kAnd, arith::Apply(Kind::kNot, IsInfinite(call, x)), arith::Apply(Kind::kNot, Intrinsic(call, "isnan", x)));
+  return arith::Apply(Kind::kAnd, arith::Apply(Kind::kNot, IsInfinite(call, x)),
+                      arith::Apply(Kind::kNot, Intrinsic(call, "isnan", x)));
 }
 
 Value Let(Call& call) {
   const auto* where = call[1].As<Dict>();
-  if (where != nullptr && where->entries.size() == 1 && where->entries[0].first.As<Var>() != nullptr) {
-    return arith::Let(where->entries[0].first.As<Var>(), ToExpr(call.in, where->entries[0].second), call.Expr(0));
+  if (where != nullptr && where->entries.size() == 1 &&
+      where->entries[0].first.As<Var>() != nullptr) {
+    return arith::Let(where->entries[0].first.As<Var>(), ToExpr(call.in, where->entries[0].second),
+                      call.Expr(0));
   }
   Fail(Code::kInvalidCall, "`where` must map one variable to its value");
 }
@@ -78,9 +83,11 @@ Value Handle(Call& call) {
   const std::string_view scope = call[1].text();
   const bool is_plain = call[0].is_none() && scope == "global";
   if (is_plain) return NewVariable("", dialect::HandleType(call.in.version));
-  if (call[0].is_text() && call[0].text() == "tensormap") return NewVariable("", ir::Make<ir::PointerType>(ir::TensorMapType::Get(), "global"));
+  if (call[0].is_text() && call[0].text() == "tensormap")
+    return NewVariable("", ir::Make<ir::PointerType>(ir::TensorMapType::Get(), "global"));
   const ir::DataType element = call[0].is_none() ? ir::DataType::Void() : ToDType(call[0]);
-  return NewVariable("", ir::Make<ir::PointerType>(ir::PrimType::Get(element), std::string(scope)));
+  return Declared(call.in, ir::Make<Var>(ir::Make<ir::PointerType>(ir::PrimType::Get(element),
+                                                                   std::string(scope))));
 }
 
 Value TupleOfTypes(Call& call) {
@@ -94,11 +101,18 @@ Value NewAxis(Call& call) {
   const auto* type = std::ranges::find(names, call[2].text());
   if (type == names.end()) Fail(Code::kInvalidCall, "`{}` is not a kind of axis", call[2].text());
   const auto* domain = call[1].As<ir::Range>();
-  if (domain == nullptr && !call[1].is_none()) Fail(Code::kTypeMismatch, "an axis's domain is a `T.Range` or `None`, not {}", call[1].Describe());
+  if (domain == nullptr && !call[1].is_none())
+    Fail(Code::kTypeMismatch, "an axis's domain is a `T.Range` or `None`, not {}",
+         call[1].Describe());
   Value var = call[0];
-  if (var.is_text()) var = NewVariable(var.text(), domain != nullptr ? domain->extent->ty : ir::PrimType::Get(ir::kInt32));
-  if (var.As<Var>() == nullptr) Fail(Code::kTypeMismatch, "an axis needs a variable or a name, not {}", var.Describe());
-  return ir::Make<ir::IterVar>(domain, var.As<Var>(), static_cast<ir::IterVar::IterType>(type - names.begin()), std::string(call[3].text()));
+  if (var.is_text())
+    var = NewVariable(var.text(),
+                      domain != nullptr ? domain->extent->ty : ir::PrimType::Get(ir::kInt32));
+  if (var.As<Var>() == nullptr)
+    Fail(Code::kTypeMismatch, "an axis needs a variable or a name, not {}", var.Describe());
+  return ir::Make<ir::IterVar>(domain, var.As<Var>(),
+                               static_cast<ir::IterVar::IterType>(type - names.begin()),
+                               std::string(call[3].text()));
 }
 
 /// A function's body on new variables, named after its parameters.
@@ -110,24 +124,30 @@ struct Traced {
 /// `type_of` gives each parameter's type by its position.
 Traced Trace(const Call& call, const Value& function, FunctionRef<Ref<ir::Type>(size_t)> type_of) {
   const auto* closure = function.As<Closure>();
-  if (closure == nullptr) Fail(Code::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name, function.Describe());
+  if (closure == nullptr)
+    Fail(Code::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name,
+         function.Describe());
   Traced traced;
   for (const std::string_view name : closure->ParameterNames(call.in)) {
     traced.params.push_back(ir::Make<Var>(type_of(traced.params.size()), std::string(name)));
   }
-  const Value result = Invoke(call.in, function, std::vector<Value>(traced.params.begin(), traced.params.end()), call.span);
+  const Value result = Invoke(
+      call.in, function, std::vector<Value>(traced.params.begin(), traced.params.end()), call.span);
   for (const Value& item : ItemsOf(result)) traced.results.push_back(ToExpr(call.in, item));
   return traced;
 }
 
 Value Reducer(Call& call) {
   List<Expr> identity = call.Exprs(1);
-  const auto mismatch = [] { Fail(Code::kInvalidCall, "a reducer takes two parameters for each identity element"); };
+  const auto mismatch = [] {
+    Fail(Code::kInvalidCall, "a reducer takes two parameters for each identity element");
+  };
   if (identity.empty()) mismatch();
   Traced traced = Trace(call, call[0], [&](size_t i) { return identity[i % identity.size()]->ty; });
   if (traced.params.size() != 2 * identity.size()) mismatch();
   const auto middle = traced.params.begin() + static_cast<ptrdiff_t>(identity.size());
-  return ir::Make<ir::CommReducer>(List<Var>(traced.params.begin(), middle), List<Var>(middle, traced.params.end()),
+  return ir::Make<ir::CommReducer>(List<Var>(traced.params.begin(), middle),
+                                   List<Var>(middle, traced.params.end()),
                                    std::move(traced.results), std::move(identity));
 }
 
@@ -219,6 +239,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.iter_var", "v, dom, iter_type: str, thread_tag: str", NewAxis},
     {"T.comm_reducer", "combiner, identity: exprs", Reducer},
     {"T.index_map", "mapping, *, inverse_index_map = None, index_dtype: dtype = 'int64'", IndexMap},
+    {"T.llvm_lookup_intrinsic_id", "name: str", [](Call& call) { return call[0]; }, Since(Version::k27)},
     {"T.target", "target_config: data, host: data = None", Target},
 });
 // clang-format on
@@ -227,11 +248,13 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 
 std::span<const BuiltinRow> TirExpressionBuiltins() { return kRows; }
 
-Ref<ir::IndexMap> MakeIndexMap(const Call& call, const Value& mapping, const Value& inverse, ir::DataType dtype) {
+Ref<ir::IndexMap> MakeIndexMap(const Call& call, const Value& mapping, const Value& inverse,
+                               ir::DataType dtype) {
   if (const auto* built = mapping.As<ir::IndexMap>()) return built;
   Traced traced = Trace(call, mapping, [&](size_t) { return ir::PrimType::Get(dtype); });
-  return ir::Make<ir::IndexMap>(std::move(traced.params), std::move(traced.results),
-                                inverse.is_none() ? nullptr : MakeIndexMap(call, inverse, Value::None(), dtype));
+  return ir::Make<ir::IndexMap>(
+      std::move(traced.params), std::move(traced.results),
+      inverse.is_none() ? nullptr : MakeIndexMap(call, inverse, Value::None(), dtype));
 }
 
 }  // namespace tvmscript::eval

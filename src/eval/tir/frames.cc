@@ -20,20 +20,16 @@ constexpr auto kMethods = std::to_array<BuiltinRow>({
 
 Value FrameValue::Attribute(Interpreter& in, std::string_view name) {
   Value method = FindMethod(in, kMethods, Value::Share(*this), name);
-  if (!method.is_bound()) Fail(Code::kUnsupported, "the attribute `{}` of a frame is not supported", name);
+  if (!method.is_bound())
+    Fail(Code::kUnsupported, "the attribute `{}` of a frame is not supported", name);
   return method;
 }
 
-void FrameValue::AdoptLoopVariable(const ir::Var& var) {
-  std::vector<ir::For>& loops = std::get<build::LoopsFrame>(frame_).loops;
-  if (loops.size() != 1 || loops[0].loop_var->ty != var.ty) return;
-  loops[0].loop_var = &var;
-  result_ = loops[0].loop_var;
-}
-
 build::TirBuilder& FrameValue::Begin(const Interpreter& in) {
-  if (in.context.tir == nullptr) Fail(Code::kInvalidStatement, "{} of TIR can only stand in a prim_func", Describe());
-  if (std::exchange(entered_, true)) Fail(Code::kUnsupported, "entering {} twice is not supported", Describe());
+  if (in.context.tir == nullptr)
+    Fail(Code::kInvalidStatement, "{} of TIR can only stand in a prim_func", Describe());
+  if (std::exchange(entered_, true))
+    Fail(Code::kUnsupported, "entering {} twice is not supported", Describe());
   return *in.context.tir;
 }
 
@@ -52,13 +48,16 @@ Value FrameValue::EnterForTheRest(Interpreter& in) {
 }
 
 void FrameValue::Leave(const Interpreter& in) {
-  if (!depth_ || in.context.tir == nullptr) Fail(Code::kInvalidStatement, "{} is left, but was not entered", Describe());
+  if (!depth_ || in.context.tir == nullptr)
+    Fail(Code::kInvalidStatement, "{} is left, but was not entered", Describe());
   in.context.tir->Close(*std::exchange(depth_, std::nullopt));
 }
 
 Value Flat(const Call& call, ir::List<ir::Stmt> statements, Value result) {
-  if (!HasFlatStatements(call.in.version)) return Framed(call, build::ScopeFrame{std::move(statements)}, std::move(result));
-  for (ir::Ref<ir::Stmt>& statement : statements) call.tir().Emit(std::move(statement), call.in.Own(call.span));
+  if (!HasFlatStatements(call.in.version))
+    return Framed(call, build::ScopeFrame{std::move(statements)}, std::move(result));
+  for (ir::Ref<ir::Stmt>& statement : statements)
+    call.tir().Emit(std::move(statement), call.in.Own(call.span));
   return result;
 }
 

@@ -10,16 +10,16 @@ namespace tvmscript::eval {
 /// `T.serial(4)`, `T.sblock("b")`: a frame that has not been entered yet.
 class FrameValue final : public Cell {
  public:
-  FrameValue(build::Frame frame, Value result, Span span) : frame_(std::move(frame)), result_(std::move(result)), span_(span) {}
+  FrameValue(build::Frame frame, Value result, Span span)
+      : frame_(std::move(frame)), result_(std::move(result)), span_(span) {}
   [[nodiscard]] std::string Describe() const override { return is_loop() ? "a loop" : "a scope"; }
   /// `__enter__` and `__exit__`, for helpers that call them by hand.
   Value Attribute(Interpreter& in, std::string_view name) override;
 
   [[nodiscard]] bool is_loop() const { return std::holds_alternative<build::LoopsFrame>(frame_); }
-  /// Makes a single loop run over an existing variable of the same dtype.
-  void AdoptLoopVariable(const ir::Var& var);
 
-  /// Opens the frame, and returns what it yields. Unless it is left, it ends with the one around it.
+  /// Opens the frame, and returns what it yields. Unless it is left, it ends with the one around
+  /// it.
   Value Enter(Interpreter& in);
   /// The same where no `with` gives it a body, so that a flat statement needs no scope.
   Value EnterForTheRest(Interpreter& in);

@@ -23,35 +23,56 @@ using Result = Intrinsic::Result;
 using Alias = std::pair<std::string_view, std::string_view>;
 
 constexpr auto kShortDTypes = std::to_array<Alias>({
-    {"bf16", "bfloat16"}, {"f16", "float16"}, {"f32", "float32"}, {"f64", "float64"}, {"i8", "int8"},    {"i16", "int16"},
-    {"i32", "int32"},     {"i64", "int64"},   {"u8", "uint8"},    {"u16", "uint16"},  {"u32", "uint32"}, {"u64", "uint64"},
+    {"bf16", "bfloat16"},
+    {"f16", "float16"},
+    {"f32", "float32"},
+    {"f64", "float64"},
+    {"i8", "int8"},
+    {"i16", "int16"},
+    {"i32", "int32"},
+    {"i64", "int64"},
+    {"u8", "uint8"},
+    {"u16", "uint16"},
+    {"u32", "uint32"},
+    {"u64", "uint64"},
 });
 
 /// A buffer as a packed function takes it.
 Ref<Expr> Packed(const ir::Var& buffer, dialect::Version version) {
   const ir::BufferType& type = buffer.buffer();
-  const auto make_shape = [&](const List<Expr>& values) { return dialect::CallIntrinsic("tvm_stack_make_shape", values, version); };
+  const auto make_shape = [&](const List<Expr>& values) {
+    return dialect::CallIntrinsic("tvm_stack_make_shape", values, version);
+  };
   return dialect::CallIntrinsic(
       "tvm_stack_make_array",
-      {dialect::DataOf(buffer, version), make_shape(type.shape), type.strides.empty() ? arith::Literal(int64_t{0}) : make_shape(type.strides),
-       arith::Literal(static_cast<int64_t>(type.shape.size())), arith::Constant(type.dtype->dtype, int64_t{0}), type.elem_offset},
+      {dialect::DataOf(buffer, version), make_shape(type.shape),
+       type.strides.empty() ? arith::Literal(int64_t{0}) : make_shape(type.strides),
+       arith::Literal(static_cast<int64_t>(type.shape.size())),
+       arith::Constant(type.dtype->dtype, int64_t{0}), type.elem_offset},
       version);
 }
 
 /// The operand that a value gives a parameter. Some parameters take a buffer or a dtype too.
-Ref<Expr> Operand(Interpreter& in, const Intrinsic& intrinsic, std::string_view parameter, Value value) {
+Ref<Expr> Operand(Interpreter& in, const Intrinsic& intrinsic, std::string_view parameter,
+                  Value value) {
   const auto* var = value.As<ir::Var>();
   if (var != nullptr && var->is_buffer()) {
     if (parameter == "buffer") return var;
-    if (intrinsic.name.starts_with("call_") && intrinsic.name.find("packed") != std::string_view::npos) return Packed(*var, in.version);
-    if (intrinsic.name == "address_of") return build::Load(var, List<Expr>(var->buffer().shape.size(), arith::Literal(int64_t{0})));
+    if (intrinsic.name.starts_with("call_") &&
+        intrinsic.name.find("packed") != std::string_view::npos)
+      return Packed(*var, in.version);
+    if (intrinsic.name == "address_of")
+      return build::Load(var, List<Expr>(var->buffer().shape.size(), arith::Literal(int64_t{0})));
   }
-  const bool is_dtype = value.is_text() || value.tag() == Value::Tag::kDType || value.As<ir::PrimType>() != nullptr;
+  const bool is_dtype =
+      value.is_text() || value.tag() == Value::Tag::kDType || value.As<ir::PrimType>() != nullptr;
   if (is_dtype && parameter == "arr_dtype") return arith::Constant(ToDType(value), int64_t{0});
   if (is_dtype && (parameter == "ptype" || parameter == "dtype")) {
-    return dialect::CallIntrinsic(*dialect::FindIntrinsic("type_annotation"), {}, ir::PrimType::Get(ToDType(value)), in.version);
+    return dialect::CallIntrinsic(*dialect::FindIntrinsic("type_annotation"), {},
+                                  ir::PrimType::Get(ToDType(value)), in.version);
   }
-  if (value.is_int() && parameter == "name") return arith::IntImm(ir::DataType::UInt(32), value.integer());
+  if (value.is_int() && parameter == "name")
+    return arith::IntImm(ir::DataType::UInt(32), value.integer());
   return ToExpr(in, std::move(value));
 }
 
@@ -72,8 +93,10 @@ Value CallOfIntrinsic(Call& call) {
     if (parameter.conversion == Builtin::Type::kType) {
       type = call[i].As<ir::Type>();
     } else if (parameter.passing == dialect::Parameter::Passing::kVariadic) {
-      for (Value& item : call.Rest(i)) args.push_back(Operand(in, intrinsic, parameter.name, std::move(item)));
-    } else if (parameter.passing == dialect::Parameter::Passing::kPositional && !(call[i].is_none() && !parameter.required())) {
+      for (Value& item : call.Rest(i))
+        args.push_back(Operand(in, intrinsic, parameter.name, std::move(item)));
+    } else if (parameter.passing == dialect::Parameter::Passing::kPositional &&
+               !(call[i].is_none() && !parameter.required())) {
       args.push_back(Operand(in, intrinsic, parameter.name, std::move(call[i])));
     }
   }
@@ -82,8 +105,10 @@ Value CallOfIntrinsic(Call& call) {
     if (args.size() < 2) args.emplace_back(ir::IntImm::Get(ir::kBool, 0));
     if (args.size() < 3) args.push_back(arith::Literal(int64_t{-1}));
   }
-  Ref<Expr> result = dialect::CallIntrinsic(intrinsic, std::move(args), std::move(type), in.version);
-  if (intrinsic.name == "call_ffi_kernel") ir::Unfinished(result->To<ir::Call>()).attrs = KernelAttrs(call["launch_params"]);
+  Ref<Expr> result =
+      dialect::CallIntrinsic(intrinsic, std::move(args), std::move(type), in.version);
+  if (intrinsic.name == "call_ffi_kernel")
+    ir::Unfinished(result->To<ir::Call>()).attrs = KernelAttrs(call["launch_params"]);
   return result;
 }
 
@@ -112,10 +137,12 @@ const Builtin& PrepareIntrinsic(Interpreter& in, const Intrinsic& intrinsic) {
     signature += ", launch_params: data, ret_ty: type = None";
   } else if (intrinsic.name != "ptr_byte_offset") {
     // Old scripts pass a `dtype`, which TVM ignores.
-    signature += comma + (signature.find('*') == std::string::npos ? "*, " : "") + "dtype: any = None";
+    signature +=
+        comma + (signature.find('*') == std::string::npos ? "*, " : "") + "dtype: any = None";
   }
   const std::string name = "T." + std::string(intrinsic.name);
-  Builtin& builtin = in.library().Prepare(name, in.Keep(std::move(signature)).text(), CallOfIntrinsic);
+  Builtin& builtin =
+      in.library().Prepare(name, in.Keep(std::move(signature)).text(), CallOfIntrinsic);
   builtin.op = &intrinsic;
   for (Builtin::Parameter& parameter : builtin.parameters) {
     if (parameter.conversion == Builtin::Type::kPlain) parameter.conversion = Builtin::Type::kAny;
@@ -133,8 +160,10 @@ const Intrinsic* FindByRegisteredName(std::string_view name) {
 }
 
 /// `T.call_intrin` and `T.Call`: exactly this call, with this type.
-Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> arguments, Ref<ir::Type> type) {
+Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> arguments,
+                 Ref<ir::Type> type) {
   Ref<Expr> op = callee.As<ir::GlobalVar>();
+  if (const auto* known = callee.As<ir::Op>(); known != nullptr && known->family == ir::Op::Family::kTir) op = known;
   if (callee.is_text()) op = FindByRegisteredName(callee.text());
   if (!op) Fail(Code::kUnsupported, "this operator is not supported");
   List<Expr> args;
@@ -142,18 +171,25 @@ Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> ar
   return ir::Make<ir::Call>(std::move(type), std::move(op), std::move(args));
 }
 
-
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.call_intrin", "*args: any, dtype: type = None",
      [](Call& call) {
        std::span<const Value> rest = call.Rest(0);
        const size_t leading = call[1].is_none() ? 2 : 1;
-       if (rest.size() < leading) Fail(Code::kInvalidCall, "`T.call_intrin` needs a dtype and an operator");
-       return CallByName(call.in, rest[leading - 1], rest.subspan(leading), ToType(call.in, leading == 2 ? rest[0] : call[1]));
+       if (rest.size() < leading)
+         Fail(Code::kInvalidCall, "`T.call_intrin` needs a dtype and an operator");
+       return CallByName(call.in, rest[leading - 1], rest.subspan(leading),
+                         ToType(call.in, leading == 2 ? rest[0] : call[1]));
      }},
-    {"T.Call", "dtype: type, op, args", [](Call& call) { return CallByName(call.in, call[1], ItemsOf(call[2]), call[0].As<ir::Type>()); },
+    {"T.Call", "dtype: type, op, args",
+     [](Call& call) {
+       return CallByName(call.in, call[1], ItemsOf(call[2]), call[0].As<ir::Type>());
+     },
      Until(dialect::Version::k25)},
-    {"T.Call", "op, args, *, ret_ty: type", [](Call& call) { return CallByName(call.in, call[0], ItemsOf(call[1]), call[2].As<ir::Type>()); },
+    {"T.Call", "op, args, *, ret_ty: type",
+     [](Call& call) {
+       return CallByName(call.in, call[0], ItemsOf(call[1]), call[2].As<ir::Type>());
+     },
      Since(dialect::Version::k26)},
 });
 
@@ -162,29 +198,37 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 std::span<const BuiltinRow> TirCallBuiltins() { return kRows; }
 
 Value FindTirName(Interpreter& in, std::string_view name) {
-  const Intrinsic* intrinsic = dialect::FindIntrinsic(name.starts_with("tvm_call_") ? name.substr(4) : name);
-  if (intrinsic != nullptr) return intrinsic->versions.Contains(in.version) ? Value::Of(PrepareIntrinsic(in, *intrinsic)) : Value();
+  const Intrinsic* intrinsic =
+      dialect::FindIntrinsic(name.starts_with("tvm_call_") ? name.substr(4) : name);
+  if (intrinsic != nullptr)
+    return intrinsic->versions.Contains(in.version) ? Value::Of(PrepareIntrinsic(in, *intrinsic))
+                                                    : Value();
   if (name == "boolean") name = "bool";
   const auto* alias = std::ranges::find(kShortDTypes, name, &Alias::first);
   if (alias != kShortDTypes.end() && HasMutableScalars(in.version)) name = alias->second;
   // Any dtype may be printed, so any may be read; but only by its full name.
   const std::optional<ir::DataType> dtype = ir::DataType::Parse(name);
   if (!dtype || dtype->Name() != name) return {};
-  const bool is_usual_width = dtype->is_void() || (dtype->bits >= 8 && std::has_single_bit(dtype->bits)) || dtype->is_floating();
+  const bool is_usual_width = dtype->is_void() ||
+                              (dtype->bits >= 8 && std::has_single_bit(dtype->bits)) ||
+                              dtype->is_floating();
   return is_usual_width || in.is_dump ? Value::DType(*dtype) : Value();
 }
 
 Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& arguments) {
   List<Expr> args;
   for (Arguments::Argument& argument : arguments.items) {
-    if (!argument.keyword.empty()) return in.Report(Code::kInvalidCall, argument.span, "a prim_func takes no keyword arguments");
+    if (!argument.keyword.empty())
+      return in.Report(Code::kInvalidCall, argument.span, "a prim_func takes no keyword arguments");
     // From 0.26 on a buffer is a variable, and can be passed.
     const auto* var = HasUnifiedTypes(in.version) ? argument.value.As<ir::Var>() : nullptr;
     args.push_back(var != nullptr ? var : ToExpr(in, std::move(argument.value)));
   }
-  const ModuleMembers::Member* member = in.context.module != nullptr ? in.context.module->Find(callee.name_hint) : nullptr;
+  const ModuleMembers::Member* member =
+      in.context.module != nullptr ? in.context.module->Find(callee.name_hint) : nullptr;
   Ref<ir::Type> type = member != nullptr ? member->tir_result : ir::TupleType::Void();
-  if (ir::IsVoid(*type) && !HasUnifiedTypes(in.version)) type = ir::PrimType::Get(ir::DataType::Void());
+  if (ir::IsVoid(*type) && !HasUnifiedTypes(in.version))
+    type = ir::PrimType::Get(ir::DataType::Void());
   return ir::Make<ir::Call>(std::move(type), &callee, std::move(args));
 }
 

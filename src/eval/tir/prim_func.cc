@@ -6,6 +6,7 @@
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/build/tir_builder.h"
+#include "tvmscript/dialect/effects.h"
 #include "tvmscript/dialect/relax_types.h"
 
 namespace tvmscript::eval {
@@ -24,17 +25,22 @@ Value EvalAnnotation(Interpreter& in, const Node& annotation) {
 /// The variable that a parameter's annotation makes, or an unknown value.
 Value MakeParam(Interpreter& in, const Node& parameter) {
   const std::string_view name = in.Spelling(parameter[0]);
-  if (parameter.op != syntax::Op::kPositional) Fail(Code::kInvalidStatement, "a prim_func takes plain parameters only");
-  if (!parameter[1].present()) Fail(Code::kInvalidStatement, "the parameter `{}` needs a type annotation", name);
+  if (parameter.op != syntax::Op::kPositional)
+    Fail(Code::kInvalidStatement, "a prim_func takes plain parameters only");
+  if (!parameter[1].present())
+    Fail(Code::kInvalidStatement, "the parameter `{}` needs a type annotation", name);
   Value annotation = EvalAnnotation(in, parameter[1]);
   if (annotation.is_unknown()) return annotation;
   const auto* given = annotation.As<Var>();
   // An annotation that the host made once may serve several parameters.
-  const bool is_new = given != nullptr && given->unique();
+  const bool is_new =
+      given != nullptr && parameter[1].kind == syntax::Kind::kCall && given->name.empty();
   Ref<Var> param = is_new ? given : ir::Make<Var>(ToType(in, annotation));
   if (!is_new && param->is_buffer()) param = build::CopyBuffer(*param);
   if (Ref<Var> symbol = in.context.symbols->Find(in.Id(parameter[0]))) {
-    if (symbol->ty != param->ty) Fail(Code::kTypeMismatch, "`{}` is already a size of type `{}`", name, symbol->dtype().Name());
+    if (symbol->ty != param->ty)
+      Fail(Code::kTypeMismatch, "`{}` is already a size of type `{}`", name,
+           symbol->dtype().Name());
     param = std::move(symbol);
   }
   build::SetName(*param, name);
@@ -46,14 +52,17 @@ void ReadParams(Interpreter& in, const Node& parameters, build::TirBuilder& buil
   for (const Node& parameter : parameters.children()) {
     Value param;
     try {
-      if (in.context.scope->Find(in.Id(parameter[0])) != nullptr && builder.HasParam(in.Spelling(parameter[0]))) {
+      if (in.context.scope->Find(in.Id(parameter[0])) != nullptr &&
+          builder.HasParam(in.Spelling(parameter[0]))) {
         Fail(Code::kSyntaxError, "there are two parameters named `{}`", in.Spelling(parameter[0]));
       }
       param = MakeParam(in, parameter);
     } catch (const Error& error) {
       param = in.Report(error, parameter.span);
     }
-    builder.AddParam(param.is_unknown() ? ir::Make<Var>(ir::UnknownType::Get(), std::string(in.Spelling(parameter[0]))) : param.As<Var>());
+    builder.AddParam(param.is_unknown() ? ir::Make<Var>(ir::UnknownType::Get(),
+                                                        std::string(in.Spelling(parameter[0])))
+                                        : param.As<Var>());
     in.Bind(parameter[0], std::move(param));
   }
 }
@@ -70,9 +79,11 @@ Ref<ir::Type> DeclarePrimFuncResult(Interpreter& in, const Node& definition) {
   }
 }
 
-Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition, const Decorator& decorator) {
+Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition,
+                                const Decorator& decorator) {
   build::TirBuilder builder(in.version, decorator.s_tir);
-  if (decorator.persistent) builder.SetAttribute("tirx.persistent_kernel", ir::Make<ir::Bool>(true));
+  if (decorator.persistent)
+    builder.SetAttribute("tirx.persistent_kernel", ir::Make<ir::Bool>(true));
   const Interpreter::Enter enter(in, {.file = in.context.file,
                                       .scope = std::make_shared<Scope>(in.context.scope),
                                       .is_script = true,
@@ -85,8 +96,10 @@ Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition, const D
   builder.SetResult(DeclarePrimFuncResult(in, definition));
   symbols.EndSignature();
   RunTirBlock(in, definition.back());
-  ir::PrimFunc function = builder.Finish(decorator.is_private ? "" : in.Spelling(definition[syntax::kNamePart]));
-  function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(), function.body.get(), in.version);
+  ir::PrimFunc function =
+      builder.Finish(decorator.is_private ? "" : in.Spelling(definition[syntax::kNamePart]));
+  function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(),
+                                      dialect::IsPure(function), in.version);
   return ir::Finish(std::move(function));
 }
 

@@ -22,22 +22,27 @@ using ir::Expr;
 using ir::Ref;
 using LoopKind = ir::For::LoopKind;
 
-DataType DTypeOrVoid(const Value& dtype) { return dtype.is_none() ? DataType::Void() : dtype.dtype(); }
+DataType DTypeOrVoid(const Value& dtype) {
+  return dtype.is_none() ? DataType::Void() : dtype.dtype();
+}
 
 Ref<ir::Map> LoopAnnotations(const Call& call) {
   const auto* given = call["annotations"].As<ir::Map>();
   const Value& unroll = call["unroll"];
   if (unroll.is_none()) return given != nullptr && given->size() != 0 ? given : nullptr;
-  if (!unroll.is_bool() && !(unroll.is_int() && unroll.integer() > 0)) Fail(Code::kTypeMismatch, "`unroll` is a bool or a positive int");
+  if (!unroll.is_bool() && !(unroll.is_int() && unroll.integer() > 0))
+    Fail(Code::kTypeMismatch, "`unroll` is a bool or a positive int");
   ir::Map annotations = given != nullptr ? *given : ir::Map();
   const bool disables = unroll.integer() == 0;
-  annotations.Set(disables ? "disable_unroll" : "pragma_unroll", Box(call.in, disables ? Value::Bool(true) : unroll));
+  annotations.Set(disables ? "disable_unroll" : "pragma_unroll",
+                  Box(call.in, disables ? Value::Bool(true) : unroll));
   return ir::Finish(std::move(annotations));
 }
 
 ir::For LoopOf(const Call& call, LoopKind kind, Ref<Expr> start, Ref<Expr> stop) {
   if (!stop) stop = std::exchange(start, ir::IntImm::Get(start->dtype(), 0));
-  ir::For loop = build::Loop(kind, std::move(start), *stop, Call::Expr(call["step"]), DTypeOrVoid(call["dtype"]));
+  ir::For loop = build::Loop(kind, std::move(start), *stop, Call::Expr(call["step"]),
+                             DTypeOrVoid(call["dtype"]));
   loop.annotations = LoopAnnotations(call);
   return loop;
 }
@@ -58,12 +63,15 @@ Value Loop(Call& call) {
 Value ThreadLoop(Call& call) {
   if (call[2].is_none()) {
     if (call[1].is_unknown()) return call[1];
-    if (!call[1].is_text()) Fail(Code::kInvalidCall, "`T.thread_binding` needs the argument `thread`");
+    if (!call[1].is_text())
+      Fail(Code::kInvalidCall, "`T.thread_binding` needs the argument `thread`");
     std::swap(call[1], call[2]);
   }
-  ir::For loop = LoopOf(call, LoopKind::kThreadBinding, call.Expr(0), call[1].is_none() ? nullptr : ToExpr(call.in, call[1]));
-  loop.thread_binding = ir::Make<ir::IterVar>(nullptr, ir::Make<ir::Var>(loop.loop_var->ty, "iter"),
-                                              ir::IterVar::IterType::kThreadIndex, std::string(call[2].text()));
+  ir::For loop = LoopOf(call, LoopKind::kThreadBinding, call.Expr(0),
+                        call[1].is_none() ? nullptr : ToExpr(call.in, call[1]));
+  loop.thread_binding =
+      ir::Make<ir::IterVar>(nullptr, ir::Make<ir::Var>(loop.loop_var->ty, "iter"),
+                            ir::IterVar::IterType::kThreadIndex, std::string(call[2].text()));
   return OneLoop(call, std::move(loop));
 }
 
@@ -74,19 +82,26 @@ Value Grid(Call& call) {
   std::vector<Value> vars;
   vars.reserve(call.Rest(0).size());
   for (const Value& range : call.Rest(0)) {
-    const std::span<const Value> parts = HasMutableScalars(call.in.version) ? ItemsOf(range) : std::span(&range, 1);
-    if (parts.empty() || parts.size() > 2) Fail(Code::kTypeMismatch, "`T.grid` takes extents, or pairs `(start, extent)`");
+    const std::span<const Value> parts =
+        HasMutableScalars(call.in.version) ? ItemsOf(range) : std::span(&range, 1);
+    if (parts.empty() || parts.size() > 2)
+      Fail(Code::kTypeMismatch, "`T.grid` takes extents, or pairs `(start, extent)`");
     Ref<Expr> extent = ToExpr(call.in, parts.back());
-    Ref<Expr> min = parts.size() == 2 ? ToExpr(call.in, parts[0]) : ir::IntImm::Get(extent->dtype(), 0);
-    vars.emplace_back(frame.loops.emplace_back(build::CountedLoop(std::move(min), std::move(extent), dtype)).loop_var);
+    Ref<Expr> min =
+        parts.size() == 2 ? ToExpr(call.in, parts[0]) : ir::IntImm::Get(extent->dtype(), 0);
+    vars.emplace_back(
+        frame.loops.emplace_back(build::CountedLoop(std::move(min), std::move(extent), dtype))
+            .loop_var);
   }
-  return Framed(call, std::move(frame), vars.size() == 1 ? std::move(vars[0]) : Value::List(std::move(vars)));
+  return Framed(call, std::move(frame),
+                vars.size() == 1 ? std::move(vars[0]) : Value::List(std::move(vars)));
 }
 
 Value Attribute(Call& call) {
   build::AttrsFrame frame;
   const auto add = [&](Ref<ir::Object> node, const Value& key, Ref<Expr> value) {
-    if (!key.is_text() || !value) Fail(Code::kInvalidCall, "`T.attr` needs a node, a key and a value");
+    if (!key.is_text() || !value)
+      Fail(Code::kInvalidCall, "`T.attr` needs a node, a key and a value");
     ir::AttrStmt& attr = frame.attrs.emplace_back();
     attr.node = std::move(node);
     attr.attr_key = key.text();
@@ -96,7 +111,8 @@ Value Attribute(Call& call) {
   if (dict == nullptr) {
     add(Box(call.in, call[0]), call[1], call.Expr(2));
   } else {
-    for (const auto& [key, value] : dict->entries) add(ir::Make<ir::Int>(0), key, ToExpr(call.in, value));
+    for (const auto& [key, value] : dict->entries)
+      add(ir::Make<ir::Int>(0), key, ToExpr(call.in, value));
   }
   return Framed(call, std::move(frame));
 }
@@ -109,25 +125,34 @@ Value NewThread(Call& call) {
 
 Value LaunchThread(Call& call) {
   Ref<Expr> extent = call.Expr(1);
-  const Ref<ir::Var> thread = call[0].is_text() ? call.tir().NewThread(call[0].text(), extent->dtype()) : call[0].As<ir::Var>();
-  if (!thread) Fail(Code::kTypeMismatch, "`T.launch_thread` takes a thread or its tag, not {}", call[0].Describe());
+  const Ref<ir::Var> thread = call[0].is_text()
+                                  ? call.tir().NewThread(call[0].text(), extent->dtype())
+                                  : call[0].As<ir::Var>();
+  if (!thread)
+    Fail(Code::kTypeMismatch, "`T.launch_thread` takes a thread or its tag, not {}",
+         call[0].Describe());
   return Framed(call, call.tir().LaunchThread(*thread, std::move(extent)), thread);
 }
 
 Value Bind(Call& call) {
   Ref<Expr> value = call.Expr(0);
   Ref<ir::Var> var = call[2].As<ir::Var>();
-  if (!var && !call[2].is_none()) Fail(Code::kTypeMismatch, "`var` must be a variable, not {}", call[2].Describe());
-  if (!var) var = ir::Make<ir::Var>(call[1].is_none() ? TypeOfValue(call.in, *value) : call[1].As<ir::Type>());
+  if (!var && !call[2].is_none())
+    Fail(Code::kTypeMismatch, "`var` must be a variable, not {}", call[2].Describe());
+  if (!var)
+    var = ir::Make<ir::Var>(call[1].is_none() ? TypeOfValue(call.in, *value)
+                                              : call[1].As<ir::Type>());
   return Flat(call, {build::Bind(var, std::move(value))}, var);
 }
 
 Value Assert(Call& call) {
   Ref<Expr> condition = call.Expr(0);
-  if (!condition->dtype().element().Agrees(ir::kBool)) Fail(Code::kTypeMismatch, "an assertion takes a bool, not `{}`", condition->dtype().Name());
+  if (!condition->dtype().element().Agrees(ir::kBool))
+    Fail(Code::kTypeMismatch, "an assertion takes a bool, not `{}`", condition->dtype().Name());
   Ref<Expr> kind = Call::Expr(call["error_kind"]);
   if (!kind) kind = ir::StringImm::Of("RuntimeError");
-  return Framed(call, build::ScopeFrame{{ir::Make<ir::AssertStmt>(std::move(condition), std::move(kind), call.Exprs(1))}});
+  return Framed(call, build::ScopeFrame{{ir::Make<ir::AssertStmt>(
+                          std::move(condition), std::move(kind), call.Exprs(1))}});
 }
 
 Value While(Call& call) {
@@ -155,7 +180,8 @@ Value EmitWithValue(Call& call) {
 
 Value SetAttributes(Call& call) {
   const ir::Map& attrs = *call[0].As<ir::Map>();
-  for (size_t i = 0; i < attrs.size(); ++i) call.tir().SetAttribute(attrs.keys[i]->value, attrs.values[i]);
+  for (size_t i = 0; i < attrs.size(); ++i)
+    call.tir().SetAttribute(attrs.keys[i]->value, attrs.values[i]);
   return Value::None();
 }
 
@@ -189,11 +215,13 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.vectorized", kLoop, Loop<LoopKind::kVectorized>, kTyped},
     {"T.unroll", kOldLoop, Loop<LoopKind::kUnrolled>, kUntyped},
     {"T.unroll", kLoop, Loop<LoopKind::kUnrolled>, kTyped},
-    {"T.thread_binding", "start: expr, stop: any = None, thread: str = None, *, annotations: dict = None", ThreadLoop},
+    {"T.thread_binding",
+     "start: expr, stop: any = None, thread: str = None, *, annotations: dict = None", ThreadLoop},
     {"T.grid", "*extents: any", Grid, kUntyped},
     {"T.grid", "*extents: any, dtype: dtype = None", Grid, kTyped},
     {"T.attr", "node, attr_key: str, value: expr", Attribute, Until(Version::k24)},
-    {"T.attr", "node_or_dict, attr_key: str = None, value: expr = None", Attribute, Since(Version::k25)},
+    {"T.attr", "node_or_dict, attr_key: str = None, value: expr = None", Attribute,
+     Since(Version::k25)},
     {"T.env_thread", "thread_tag: str, dtype: dtype = 'int32'", NewThread},
     {"T.launch_thread", "thread, extent: expr", LaunchThread},
     {"T.LetStmt", kBind, Bind, Until(Version::k23)},
@@ -201,14 +229,16 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.Bind", kBind, Bind, Since(Version::k24)},
     {"T.let", "=", [](Call&) { return Value::New<LetAnnotation>(nullptr); }, Since(Version::k25)},
     {"T.Assert", "condition: expr, message: exprs", Assert, Until(Version::k23)},
-    {"T.Assert", "condition: expr, message: exprs, error_kind: expr = None", Assert, Since(Version::k24)},
+    {"T.Assert", "condition: expr, message: exprs, error_kind: expr = None", Assert,
+     Since(Version::k24)},
     {"T.While", "condition: expr", While},
     {"T.If", "condition: expr", If},
     {"T.Then", "", [](Call& call) { return Framed(call, build::ThenFrame()); }},
     {"T.Else", "", [](Call& call) { return Framed(call, build::ElseFrame()); }},
     {"T.evaluate", "value: any", EmitWithValue<ir::Evaluate>},
     {"T.Return", "value: expr", EmitWithValue<ir::Return>, Since(Version::k26)},
-    {"T.ret", "val: expr, *, dtype: any = None", [](Call& call) -> Value { return ir::Make<ir::Return>(call.Expr(0)); }, Until(Version::k25)},
+    {"T.ret", "val: expr, *, dtype: any = None",
+     [](Call& call) -> Value { return ir::Make<ir::Return>(call.Expr(0)); }, Until(Version::k25)},
     {"T.func_attr", "attrs: dict", SetAttributes},
     {"T.func_ret", "ret_type: type", SetResult},
     {"T.static_assert", "x, message: str = ''", StaticAssert, Since(Version::k25)},

@@ -48,44 +48,46 @@ Value CallT(Interpreter& in, std::string_view function, Arguments& arguments) {
 
 /// `range` is a keyword of TIR's loops, whatever the name is bound to.
 Value EvalIterable(Interpreter& in, const Node& iterable) {
-  if (iterable.kind != Kind::kCall || iterable[0].kind != Kind::kName || in.Spelling(iterable[0]) != "range") {
+  if (iterable.kind != Kind::kCall || iterable[0].kind != Kind::kName ||
+      in.Spelling(iterable[0]) != "range") {
     Value frame = Eval(in, iterable);
     const auto* loops = frame.As<FrameValue>();
     if (frame.is_unknown() || (loops != nullptr && loops->is_loop())) return frame;
-    Fail(Code::kInvalidStatement, "a loop runs over `range`, `T.grid`, `T.serial` or a relative, not over {}", frame.Describe());
+    Fail(Code::kInvalidStatement,
+         "a loop runs over `range`, `T.grid`, `T.serial` or a relative, not over {}",
+         frame.Describe());
   }
   Arguments arguments;
   arguments.span = iterable.span;
-  if (Value unknown = EvalArguments(in, iterable.children().subspan(1), arguments); unknown.is_bound()) return unknown;
-  if (arguments.items.size() >= 3 && arguments.items[2].keyword.empty()) arguments.items[2].keyword = "step";
+  if (Value unknown = EvalArguments(in, iterable.children().subspan(1), arguments);
+      unknown.is_bound())
+    return unknown;
+  if (arguments.items.size() >= 3 && arguments.items[2].keyword.empty())
+    arguments.items[2].keyword = "step";
   return CallT(in, "serial", arguments);
 }
 
 bool Mentions(const Node& node, syntax::Symbol name) {
   if (node.kind == Kind::kName) return node.symbol() == name;
-  return std::ranges::any_of(node.children(), [&](const Node& child) { return Mentions(child, name); });
+  return std::ranges::any_of(node.children(),
+                             [&](const Node& child) { return Mentions(child, name); });
 }
 
-/// TVM declares a free variable that only a loop's header uses inside that loop. Returns whether the
-/// first statement of `body` is such a declaration.
+/// TVM declares a free variable that only a loop's header uses inside that loop. Returns whether
+/// the first statement of `body` is such a declaration.
 bool DeclaresForHeader(const Interpreter& in, const Node& iterable, const Node& body) {
   if (!in.is_dump || body.count == 0) return false;
   const Node& first = body[0];
-  if (first.kind != Kind::kAssign || first[0].kind != Kind::kName || !LooksLikeDeclaration(first[1])) return false;
-  return in.context.scope->Find(in.Id(first[0])) == nullptr && Mentions(iterable, first[0].symbol());
-}
-
-/// TVM prints an attribute on a loop's variable before the loop, and declares the variable there.
-void AdoptDeclaredVariable(const Interpreter& in, const Node& target, const Value& frame) {
-  auto* loops = in.is_dump && target.kind == Kind::kName ? frame.As<FrameValue>() : nullptr;
-  const Value* declared = loops != nullptr ? in.context.scope->Find(in.Id(target)) : nullptr;
-  const auto* var = declared != nullptr ? declared->As<ir::Var>() : nullptr;
-  if (var == nullptr || !in.context.tir->HasAttributeOn(*var) || in.context.tir->FindLoop(*var) != nullptr) return;
-  loops->AdoptLoopVariable(*var);
+  if (first.kind != Kind::kAssign || first[0].kind != Kind::kName ||
+      !LooksLikeDeclaration(first[1]))
+    return false;
+  return in.context.scope->Find(in.Id(first[0])) == nullptr &&
+         Mentions(iterable, first[0].symbol());
 }
 
 void RunFor(Interpreter& in, const Node& loop) {
-  if (loop[3].present()) in.Report(Code::kInvalidStatement, loop[3].span, "a loop has no `else` in TIR");
+  if (loop[3].present())
+    in.Report(Code::kInvalidStatement, loop[3].span, "a loop has no `else` in TIR");
   const Scope::Block names(*in.context.scope);
   std::span<const Node> body = loop[2].children();
   if (DeclaresForHeader(in, loop[1], loop[2])) {
@@ -93,7 +95,7 @@ void RunFor(Interpreter& in, const Node& loop) {
     body = body.subspan(1);
   }
   const Value frame = Attempt(in, loop[1].span, [&] { return EvalIterable(in, loop[1]); });
-  AdoptDeclaredVariable(in, loop[0], frame);
+
   const size_t depth = in.context.tir->depth();
   BindFrameResult(in, loop[0], EnterOrPretend(in, frame, loop.span));
   RunTirStatements(in, body);
@@ -107,7 +109,8 @@ void RunWith(Interpreter& in, const Node& statement) {
     const Value frame = Attempt(in, item[0].span, [&] {
       Value value = Eval(in, item[0]);
       if (value.is_unknown() || IsTirFrame(value)) return value;
-      Fail(Code::kInvalidStatement, "`with` takes a block or another scope, not {}", value.Describe());
+      Fail(Code::kInvalidStatement, "`with` takes a block or another scope, not {}",
+           value.Describe());
     });
     Value result = EnterOrPretend(in, frame, statement.span);
     if (item[1].present()) BindFrameResult(in, item[1], std::move(result));
@@ -121,13 +124,15 @@ Ref<Expr> AsCondition(Interpreter& in, Value value, Span span) {
 }
 
 void RunWhile(Interpreter& in, const Node& loop) {
-  if (loop[2].present()) in.Report(Code::kInvalidStatement, loop[2].span, "a loop has no `else` in TIR");
+  if (loop[2].present())
+    in.Report(Code::kInvalidStatement, loop[2].span, "a loop has no `else` in TIR");
   ir::While frame;
   frame.condition = AsCondition(in, Eval(in, loop[0]), loop[0].span);
   RunInFrame(in, std::move(frame), loop[1], loop.span);
 }
 
-/// Both branches of an `if` that Python would decide are checked. What either binds is unknown after.
+/// Both branches of an `if` that Python would decide are checked. What either binds is unknown
+/// after.
 void RunUndecided(Interpreter& in, const Node& statement, const Value& condition) {
   std::vector<NameId> bound;
   for (const Node& branch : statement.children().subspan(1)) {
@@ -152,7 +157,9 @@ void RunIf(Interpreter& in, const Node& statement) {
     return RunTirBlock(in, branch);
   }
   if (condition.As<ir::Object>() == nullptr) {
-    condition = in.Report(Code::kTypeMismatch, statement[0].span, "a condition must be a bool or an expression, not " + condition.Describe());
+    condition =
+        in.Report(Code::kTypeMismatch, statement[0].span,
+                  "a condition must be a bool or an expression, not " + condition.Describe());
   }
   build::IfFrame frame;
   frame.branch.condition = AsCondition(in, std::move(condition), statement[0].span);
@@ -189,7 +196,8 @@ void RunAssert(Interpreter& in, const Node& statement) {
   const Value message = Eval(in, statement[1]);
   const auto* pair = HasFlatStatements(in.version) ? message.As<Sequence>() : nullptr;
   if (pair != nullptr && !pair->is_list) {
-    if (pair->items.size() != 2) Fail(Code::kInvalidStatement, "the message must be a string or `(kind, [parts])`");
+    if (pair->items.size() != 2)
+      Fail(Code::kInvalidStatement, "the message must be a string or `(kind, [parts])`");
     arguments.items.push_back({"", pair->items[1], statement[1].span});
     arguments.items.push_back({"", pair->items[0], statement[1].span});
   } else {
@@ -223,7 +231,8 @@ void RunStatement(Interpreter& in, const Node& statement) {
     case Kind::kBreak:
     case Kind::kContinue: {
       const std::string_view name = statement.kind == Kind::kBreak ? "break_loop" : "continue_loop";
-      return Emit(in, ir::Make<ir::Evaluate>(dialect::CallIntrinsic(name, {}, in.version)), statement.span);
+      return Emit(in, ir::Make<ir::Evaluate>(dialect::CallIntrinsic(name, {}, in.version)),
+                  statement.span);
     }
     case Kind::kFunction:
       return in.Bind(statement[syntax::kNamePart], EvalDefinitionStatement(in, statement));
@@ -241,7 +250,8 @@ void RunStatement(Interpreter& in, const Node& statement) {
 /// The statement's own line, without the block under it.
 Span HeaderOf(const Node& statement) {
   for (const Node& child : statement.children()) {
-    if (child.kind == Kind::kBlock && &child != &statement[0]) return {statement.span.begin, std::max((&child - 1)->span.end, statement.span.begin + 1)};
+    if (child.kind == Kind::kBlock && &child != &statement[0])
+      return {statement.span.begin, std::max((&child - 1)->span.end, statement.span.begin + 1)};
   }
   return statement.span;
 }
@@ -260,8 +270,11 @@ void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
 }
 
 Value ExpandTirMacro(Interpreter& in, const Node& body) {
-  if (in.context.tir == nullptr) Fail(Code::kInvalidCall, "a TIR macro can only be used in a prim_func");
+  if (in.context.tir == nullptr)
+    Fail(Code::kInvalidCall, "a TIR macro can only be used in a prim_func");
+  const int outer = std::exchange(in.context.tir->macro_repeats, in.expansions[&body]++);
   RunTirBlock(in, body);
+  in.context.tir->macro_repeats = outer;
   return Value::None();
 }
 

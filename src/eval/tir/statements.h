@@ -19,7 +19,8 @@ class LetAnnotation final : public Cell {
 /// `T.float32[4]`: the annotation of a local buffer.
 class ArrayAnnotation final : public Cell {
  public:
-  ArrayAnnotation(ir::DataType dtype, ir::List<ir::Expr> shape) : dtype(dtype), shape(std::move(shape)) {}
+  ArrayAnnotation(ir::DataType dtype, ir::List<ir::Expr> shape)
+      : dtype(dtype), shape(std::move(shape)) {}
   [[nodiscard]] std::string Describe() const override { return "the annotation of a local buffer"; }
 
   ir::DataType dtype;
@@ -28,7 +29,9 @@ class ArrayAnnotation final : public Cell {
 
 /// Reads statements in the current scope. A mistake costs only its own statement.
 void RunTirStatements(Interpreter& in, std::span<const Node> statements);
-inline void RunTirBlock(Interpreter& in, const Node& block) { RunTirStatements(in, block.children()); }
+inline void RunTirBlock(Interpreter& in, const Node& block) {
+  RunTirStatements(in, block.children());
+}
 
 /// The type of a variable that is bound to `value` with no annotation.
 ir::Ref<ir::Type> TypeOfValue(const Interpreter& in, const ir::Expr& value);

@@ -26,7 +26,8 @@ Value DTypeItem(Interpreter& in, ir::DataType dtype, const Value& index);
 Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& arguments);
 
 /// The index map of a Python function, or one that is already built. `inverse` may be None.
-ir::Ref<ir::IndexMap> MakeIndexMap(const Call& call, const Value& mapping, const Value& inverse, ir::DataType dtype);
+ir::Ref<ir::IndexMap> MakeIndexMap(const Call& call, const Value& mapping, const Value& inverse,
+                                   ir::DataType dtype);
 
 /// `buffer[index]`: a load, or a region.
 Value BufferItem(Interpreter& in, const ir::Var& buffer, std::span<const Value> indices);
