@@ -159,6 +159,7 @@ Ref<Expr> Exact(Kind op, Ref<Expr> a) {
 
 bool Folds(const ir::Binary& node) {
   const DataType dtype = node.a->dtype();
+  if (!dtype.Agrees(node.b->dtype())) return true;
   if (IsFlooring(node.kind()) && !dtype.is_integer() && !dtype.is_unknown()) return true;
   return static_cast<bool>(Fold(node.kind(), *node.a, *node.b));
 }

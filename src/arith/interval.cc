@@ -33,7 +33,6 @@ Interval Around(const Interval& a, const Interval& b) {
 
 Interval Simplified(const Interval& interval) {
   const auto simplify = [](const Ref<Expr>& end) { return end ? Simplify(*end) : nullptr; };
-  if (interval.is_point()) return Interval::Point(simplify(interval.min));
   return {simplify(interval.min), simplify(interval.max)};
 }
 
@@ -165,7 +164,8 @@ class Relaxer {
     if (stride == nullptr || lanes == nullptr || !dtype.is_int()) return {};
     const Wide reach = Wide{stride->value} * (lanes->value - 1);
     if (reach != Wrap(dtype, static_cast<int64_t>(reach))) return {};
-    Interval covered = Of(*ramp.base);
+    const Interval base = Of(*ramp.base);
+    Interval covered{base.min, base.max};
     Ref<Expr>& far_end = reach > 0 ? covered.max : covered.min;
     far_end = Both(Kind::kAdd, far_end, ir::IntImm::Get(dtype, static_cast<int64_t>(reach)));
     return covered;

@@ -52,6 +52,7 @@ TEST(Folding, AppliesIdentities) {
   EXPECT_EQ(Text(*Apply(Kind::kLShift, x, Formula(0))), "x");
   EXPECT_EQ(Text(*Apply(Kind::kBitwiseOr, x, Formula(0))), "x | 0");
   EXPECT_TRUE(Folds(Exact(Kind::kAdd, x, Formula(0))->To<ir::Binary>()));
+  EXPECT_TRUE(Folds(*ir::MakeKind<ir::Binary>(Kind::kAdd, x->ty, x, Int("int64", 2))));
   EXPECT_FALSE(Folds((x + 1)->To<ir::Binary>()));
 }
 

@@ -12,13 +12,14 @@ namespace tvmscript::arith {
 struct Interval {
   ir::Ref<ir::Expr> min;
   ir::Ref<ir::Expr> max;
+  /// Whether it was made from one value. As in TVM, ends that only come out equal make no point.
+  bool single = false;
 
-  static Interval Point(const ir::Ref<ir::Expr>& value) { return {value, value}; }
+  static Interval Point(const ir::Ref<ir::Expr>& value) { return {value, value, true}; }
   static Interval From(const ir::Ref<ir::Expr>& min, const ir::Ref<ir::Expr>& extent);
 
   [[nodiscard]] bool is_bounded() const { return min && max; }
-  /// Whether both ends are one node.
-  [[nodiscard]] bool is_point() const { return min && min == max; }
+  [[nodiscard]] bool is_point() const { return single || (min == max && min.As<ir::Var>()); }
   /// Simplified. The interval must be bounded.
   [[nodiscard]] ir::Ref<ir::Range> ToRange() const;
 };
