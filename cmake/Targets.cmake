@@ -5,12 +5,26 @@ function(tvmscript_sources variable folder)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# The library `tvmscript_<name>` from src/<name>, and the program `<name>_test` from tests/<name>.
+# The program `<name>_test` from tests/<name>. The other arguments name layers.
+function(tvmscript_tests name)
+  set(layers ${ARGN})
+  list(TRANSFORM layers PREPEND tvmscript_)
+  tvmscript_sources(tests tests/${name})
+  if(TVMSCRIPT_TESTS AND tests)
+    add_executable(${name}_test ${tests})
+    target_include_directories(${name}_test PRIVATE tests)
+    target_compile_definitions(${name}_test PRIVATE TVMSCRIPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(${name}_test PRIVATE -O0)  # Optimising assertions only slows the build.
+    target_link_libraries(${name}_test PRIVATE ${layers} GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endfunction()
+
+# The library `tvmscript_<name>` from src/<name>, and its tests.
 # USES and TESTS_USE name other layers; PUBLIC and PRIVATE name libraries.
 function(tvmscript_layer name)
   cmake_parse_arguments(ARG "" "" "USES;TESTS_USE;PUBLIC;PRIVATE" ${ARGN})
   list(TRANSFORM ARG_USES PREPEND tvmscript_)
-  list(TRANSFORM ARG_TESTS_USE PREPEND tvmscript_)
   set(library tvmscript_${name})
 
   tvmscript_sources(sources src/${name})
@@ -23,15 +37,7 @@ function(tvmscript_layer name)
     target_link_libraries(${library} INTERFACE ${ARG_USES} ${ARG_PUBLIC})
   endif()
 
-  tvmscript_sources(tests tests/${name})
-  if(TVMSCRIPT_TESTS AND tests)
-    add_executable(${name}_test ${tests})
-    target_include_directories(${name}_test PRIVATE tests)
-    target_compile_definitions(${name}_test PRIVATE TVMSCRIPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_compile_options(${name}_test PRIVATE -O0)  # Optimising assertions only slows the build.
-    target_link_libraries(${name}_test PRIVATE ${library} ${ARG_TESTS_USE} GTest::gtest_main)
-    add_test(NAME ${name} COMMAND ${name}_test)
-  endif()
+  tvmscript_tests(${name} ${name} ${ARG_TESTS_USE})
 endfunction()
 
 # The program bin/<name> from the sources in `folder`.

@@ -161,17 +161,7 @@ ARGUMENTS = {
     "invoke_closure invoke_pure_closure": f"R.null_value(), (<n a>,), ty_args={RESULT}",
 }
 
-IMPURE = frozenset(
-    [
-        "print",
-        "assert_op",
-        "call_packed",
-        "call_builtin_with_ctx",
-        "invoke_closure",
-        "memory.kill_tensor",
-        "memory.kill_storage",
-        "vm.kill_object",
-    ]
-)
+IMPURE = {"print", "assert_op", "call_packed", "call_builtin_with_ctx", "invoke_closure"}
+IMPURE |= {"memory.kill_tensor", "memory.kill_storage", "vm.kill_object"}
 
 OPERATORS = [(name, call) for names, call in ARGUMENTS.items() for name in names.split()]

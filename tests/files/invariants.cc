@@ -1,0 +1,106 @@
+#include "files/invariants.h"
+
+#include <gtest/gtest.h>
+
+#include "tvmscript/base/render.h"
+#include "tvmscript/ir/stmt.h"
+#include "tvmscript/ir/structural.h"
+#include "tvmscript/ir/walk.h"
+#include "tvmscript/json/graph.h"
+
+namespace tvmscript::files {
+namespace {
+
+void ExpectNested(const syntax::Node& node) {
+  for (const syntax::Node& child : node.children()) {
+    if (child.span.empty()) continue;
+    EXPECT_TRUE(node.span.Contains(child.span)) << "syntax at offset " << child.span.begin;
+    ExpectNested(child);
+  }
+}
+
+void ExpectNested(const Script& script, const eval::Definition& definition) {
+  EXPECT_TRUE(definition.span.Contains(definition.name_span));
+  if (!definition.ir) return;
+  // A macro's statements keep the places where they are written.
+  const bool has_macros = script.tree.Find("macro") || script.tree.Find("inline");
+  const Span file{0, static_cast<uint32_t>(script.source.text().size())};
+  ir::Walk(*definition.ir, [&](const ir::Object& node) {
+    const Span outer = node.Is<ir::Stmt>() && !has_macros ? definition.span : file;
+    EXPECT_TRUE(node.span().empty() || outer.Contains(node.span()))
+        << "IR at offset " << node.span().begin;
+    return true;
+  });
+}
+
+void ExpectEqual(const ir::Object& original, const ir::Object& copy) {
+  if (const auto mismatch = ir::FirstMismatch(original, copy, ir::FreeVars::kByPosition)) {
+    ADD_FAILURE() << "the IR differs at " << mismatch->path << ": " << mismatch->difference;
+  } else {
+    EXPECT_EQ(ir::StructuralHash(original), ir::StructuralHash(copy));
+  }
+}
+
+void ExpectReadsBack(const ir::Object& original, const print::Options& options) {
+  const std::string text = print::Print(original, options);
+  SCOPED_TRACE(text);
+  const Script copy("printed", text, {.version = options.version});
+  ASSERT_EQ(copy.result.definitions.size(), 1);
+  const eval::Definition& definition = copy.result.definitions.front();
+  ASSERT_TRUE(copy.IsWhole(definition)) << RenderText(copy.result.diagnostics, false);
+  ExpectEqual(original, *definition.ir);
+  EXPECT_EQ(print::Print(*definition.ir, options), text);
+}
+
+void ExpectRoundTrips(const ir::Object& original, dialect::Version version) {
+  ExpectReadsBack(original, {.version = version});
+  for (const Style& style : Styles(version)) {
+    // One fault would be reported again in each style.
+    if (testing::Test::HasFailure()) return;
+    SCOPED_TRACE(style.name);
+    if (style.reads_back) ExpectReadsBack(original, style.options);
+  }
+
+  SCOPED_TRACE("JSON");
+  const json::Graph graph = json::LoadGraph(json::SaveGraph(original, version));
+  EXPECT_EQ(graph.version, version);
+  ExpectEqual(original, *graph.root);
+  EXPECT_EQ(print::Print(*graph.root, {.version = version}),
+            print::Print(original, {.version = version}));
+}
+
+}  // namespace
+
+std::vector<Style> Styles(dialect::Version version) {
+  return {
+      {"module alias", {.version = version, .module_alias = "self_"}},
+      {"no module alias", {.version = version, .module_alias = ""}},
+      {"prefixes and imports",
+       {.version = version,
+        .ir_prefix = "ir",
+        .tir_prefix = "tir",
+        .relax_prefix = "rx",
+        .imports = true}},
+      {"indent", {.version = version, .indent = 2}},
+      {"no sugar", {.version = version, .sugar = false}},
+      {"no inferred types", {.version = version, .inferred_types = false}},
+      {"type parameters", {.version = version, .type_params = true}},
+      {"metadata", {.version = version, .show_meta = true}},
+      {"name", {.version = version, .name = "Renamed"}, false},
+      {"bare dtypes",
+       {.version = version, .int_dtype = ir::kInt64, .float_dtype = ir::kFloat32},
+       false},
+      {"line numbers", {.version = version, .line_numbers = true}, false},
+  };
+}
+
+void ExpectInvariants(const Script& script) {
+  ExpectNested(script.tree.root());
+  for (const eval::Definition& definition : script.result.definitions) {
+    SCOPED_TRACE(definition.name);
+    ExpectNested(script, definition);
+    if (script.IsWhole(definition)) ExpectRoundTrips(*definition.ir, script.result.version);
+  }
+}
+
+}  // namespace tvmscript::files

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "files/script.h"
+#include "tvmscript/print/print.h"
+
+namespace tvmscript::files {
+
+/// The printer's options with one of them changed.
+struct Style {
+  std::string_view name;
+  print::Options options;
+  /// Whether the text alone tells the same IR.
+  bool reads_back = true;
+};
+std::vector<Style> Styles(dialect::Version version);
+
+/// Fails the current test unless spans nest, and each whole definition comes back equal from its
+/// text, in every style, and from JSON. No snapshot can excuse these.
+void ExpectInvariants(const Script& script);
+
+}  // namespace tvmscript::files
