@@ -24,6 +24,7 @@ Row RowOf(Code code) {
     case Code::kInvalidCall:       return {"invalid-call"};
     case Code::kTypeMismatch:      return {"type-mismatch"};
     case Code::kInvalidStatement:  return {"invalid-statement"};
+    case Code::kIllFormed:         return {"ill-formed"};
     case Code::kMixedVersions:     return {"mixed-versions", Severity::kWarning};
     case Code::kUnknownValue:      return {"unknown-value"};
     case Code::kNoDefinition:      return {"no-definition"};

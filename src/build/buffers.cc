@@ -88,7 +88,8 @@ Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   if (spec.elem_offset) {
     type.elem_offset = std::move(spec.elem_offset);
   } else if (spec.offset_factor != 0) {
-    type.elem_offset = ir::Make<Var>(ir::PrimType::Get(type.shape.empty() ? ir::kInt32 : index), "elem_offset");
+    type.elem_offset =
+        ir::Make<Var>(ir::PrimType::Get(type.shape.empty() ? ir::kInt32 : index), "elem_offset");
   } else {
     type.elem_offset = ir::IntImm::Get(index, 0);
   }

@@ -30,7 +30,9 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
   if (const auto* region = value.As<ir::TensorRegion>()) {
     if (HasSliceLoads(in.version)) return build::LoadOf(*region);
     Fail(Code::kTypeMismatch,
-         "a slice is a region and not a value; index with `T.Ramp` to load a vector");
+         "this is a region of `{}`, not a value; give all {} indices, and load a vector with "
+         "`T.Ramp`",
+         region->source->name, region->region.size());
   }
   Fail(Code::kTypeMismatch, "expected an expression, not {}", value.Describe());
 }

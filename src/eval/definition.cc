@@ -154,7 +154,7 @@ Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& d
   }
   try {
     Value built;
-    if (decorator.kind == kModule) built = BuildModule(in, statement);
+    if (decorator.kind == kModule) built = BuildModule(in, statement, decorator);
     if (decorator.kind == kPrimFunc) built = BuildPrimFunc(in, statement, decorator);
     if (decorator.kind == kFunction) built = BuildRelaxFunction(in, statement, decorator);
     if (decorator.kind == kPyFunc) Fail(Code::kUnsupported, "`I.pyfunc` is not supported");

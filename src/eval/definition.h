@@ -60,6 +60,6 @@ class ModuleMembers final : public Cell {
   ir::Map global_infos;
 };
 
-Value BuildModule(Interpreter& in, const Node& statement);
+Value BuildModule(Interpreter& in, const Node& statement, const Decorator& decorator);
 
 }  // namespace tvmscript::eval

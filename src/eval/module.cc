@@ -22,7 +22,8 @@ using Member = ModuleMembers::Member;
 
 class ModuleReader {
  public:
-  ModuleReader(Interpreter& in, ModuleMembers& module) : in_(in), module_(module) {}
+  ModuleReader(Interpreter& in, ModuleMembers& module, bool check_well_formed)
+      : in_(in), module_(module), check_well_formed_(check_well_formed) {}
 
   void Read(const Node& body) {
     // TVM runs the other statements first, wherever they stand.
@@ -110,7 +111,9 @@ class ModuleReader {
     const Node& name = statement[syntax::kNamePart];
     Member* member = Add(name);
     Value decorator = FindDecorator(in_, statement);
-    const auto* known = decorator.As<Decorator>();
+    auto* known = decorator.As<Decorator>();
+    // TVM checks a module as a whole, whatever its functions' decorators say.
+    if (known != nullptr) known->check_well_formed = check_well_formed_;
     if (known != nullptr &&
         (known->kind == Decorator::Kind::kPrimFunc || known->kind == Decorator::Kind::kFunction)) {
       pending_.push_back({&statement, std::move(decorator), member});
@@ -147,6 +150,7 @@ class ModuleReader {
 
   Interpreter& in_;
   ModuleMembers& module_;
+  bool check_well_formed_;
   std::vector<Pending> pending_;
 };
 
@@ -249,7 +253,7 @@ Value ModuleMembers::Attribute(Interpreter& /*in*/, std::string_view member) {
        DidYouMean(member, names));
 }
 
-Value BuildModule(Interpreter& in, const Node& statement) {
+Value BuildModule(Interpreter& in, const Node& statement, const Decorator& decorator) {
   const Node& name = statement[syntax::kNamePart];
   const Value self = Value::New<ModuleMembers>(in.Spelling(name));
   ModuleMembers& module = *self.As<ModuleMembers>();
@@ -259,7 +263,7 @@ Value BuildModule(Interpreter& in, const Node& statement) {
                                       .is_host = in.context.is_host,
                                       .module = &module});
   in.Bind(name, self);
-  ModuleReader(in, module).Read(statement.back());
+  ModuleReader(in, module, decorator.check_well_formed).Read(statement.back());
   return Assemble(module);
 }
 

@@ -14,8 +14,11 @@ namespace {
 void PrintBind(Printer& p, const ir::Bind& bind) {
   p.Statement();
   if (const std::string_view name = p.names.Find(*bind.var); !name.empty()) {
-    p.out << name << " = ";
-    return PrintExpr(p, *bind.value);
+    // TVM prints `x = value`, which would read back as a new variable.
+    p.T("bind(");
+    PrintExpr(p, *bind.value);
+    p.out << ", var=" << name << ')';
+    return;
   }
   p.out << p.Define(*bind.var) << ": ";
   const bool is_let = HasMutableScalars(p.version);
@@ -103,8 +106,8 @@ bool PrintView(Printer& p, const ir::DeclBuffer& declaration) {
   const ir::Ref<ir::BufferType> view = retyped
                                            ? dialect::Retyped(parent->buffer(), type.dtype->dtype)
                                            : dialect::Reshaped(parent->buffer(), type.shape);
-  if (!view || type.shape.empty() || 
-      !ir::StructuralEqual(*view, type) || ir::StructuralEqual(type, *parent->ty)) {
+  if (!view || type.shape.empty() || !ir::StructuralEqual(*view, type) ||
+      ir::StructuralEqual(type, *parent->ty)) {
     return false;
   }
   PrintBuffer(p, *parent);

@@ -41,7 +41,9 @@ void DeclareThread(Printer& p, const ir::IterVar& thread, const ir::Expr& extent
 
 void PrintLaunch(Printer& p, const ir::AttrStmt& launch, const ir::IterVar& thread, bool concise) {
   const bool known = p.names.IsDefined(*thread.var);
-  const bool is_local = !known && p.uses().Encloses(launch, *thread.var);
+  // A launch by tag gives the variable the extent's dtype.
+  const bool is_local = !known && thread.var->dtype() == launch.value->dtype() &&
+                        p.uses().Encloses(launch, *thread.var);
   const auto print_call = [&] {
     if (!known && !is_local) DeclareThread(p, thread, *launch.value);
     p.T("launch_thread(");
@@ -89,7 +91,12 @@ void PrintAttr(Printer& p, const ir::AttrStmt& attr, bool concise) {
   if (IsKeyed(p, attr)) return PrintKeyedAttrs(p, attr, concise);
   const auto print_call = [&] {
     p.T("attr(");
-    PrintValue(p, attr.node.get());
+    if (const auto* number = attr.node.As<ir::IntImm>();
+        number != nullptr && number->dtype() == ir::kInt32 && HasUnifiedTypes(p.version)) {
+      p.T("int32(") << number->value << ')';  // A bare number would read back as a plain integer.
+    } else {
+      PrintValue(p, attr.node.get());
+    }
     (p.out << ", ").Quoted(attr.attr_key) << ", ";
     PrintExpr(p, *attr.value);
     p.out << ')';

@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   kInvalidCall,
   kTypeMismatch,
   kInvalidStatement,
+  kIllFormed,
   kMixedVersions,
   kUnknownValue,
   kNoDefinition,

@@ -49,6 +49,12 @@ Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer,
       ranges.push_back(ir::Make<ir::Range>(std::move(point), std::move(one)));
     }
   }
+  // From 0.27 on, the dimensions that are left out are taken whole.
+  const List<Expr>& shape = buffer.buffer().shape;
+  while (!HasSliceLoads(in.version) && ranges.size() < shape.size()) {
+    const Ref<Expr>& extent = shape[ranges.size()];
+    ranges.push_back(ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent));
+  }
   return build::Region(&buffer, std::move(ranges));
 }
 
@@ -109,15 +115,23 @@ Value AccessPointer(Call& call) {
   if (Ref<Expr> given = call.Expr(5)) extent = std::move(given);
   Ref<Expr> annotation = dialect::CallIntrinsic(*dialect::FindIntrinsic("type_annotation"), {},
                                                 ir::PrimType::Get(element), version);
+  // The pointer is to `ptr_type`, whatever the buffer holds.
+  Ref<ir::Type> pointer;
+  if (HasUnifiedTypes(version)) {
+    const ir::DataType target = call[2].is_none() ? ir::DataType::Handle() : ToDType(call[2]);
+    pointer = ir::Make<ir::PointerType>(
+        ir::PrimType::Get(target.is_handle() ? ir::DataType::Void() : target), type.storage_scope);
+  }
   return dialect::CallIntrinsic(
-      "tvm_access_ptr",
+      *dialect::FindIntrinsic("tvm_access_ptr"),
       {std::move(annotation), dialect::DataOf(buffer, version), std::move(start), std::move(extent),
        arith::Literal(AccessMask(call[1]))},
-      version);
+      std::move(pointer), version);
 }
 
 Value View(Call& call) {
   const Var& parent = ToBuffer(call[0]);
+  if (!call[2].is_none()) Fail(Code::kUnsupported, "layouts are not supported yet");
   const std::vector<Value>& arguments = call.Rest(1);
   Ref<ir::BufferType> type;
   if (arguments.size() == 1 && arguments[0].is_text()) {
@@ -161,7 +175,7 @@ constexpr auto kBufferMethods = std::to_array<BuiltinRow>({
      AccessPointer},
     {"scope", "self",
      [](Call& call) { return call.in.Keep(ToBuffer(call[0]).buffer().storage_scope); }},
-    {"view", "self, *shape_or_dtype", View, Since(Version::k25)},
+    {"view", "self, *shape_or_dtype, layout = None", View, Since(Version::k25)},
     {"ptr_to", "self, indices: exprs", PointerTo, Since(Version::k25)},
 });
 
@@ -255,7 +269,9 @@ Value BufferItem(Interpreter& in, const Var& buffer, std::span<const Value> indi
   }
   if (has_step && !HasSliceLoads(in.version))
     Fail(Code::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
-  if (has_slice && !has_step) return SliceRegion(in, buffer, indices);
+  const bool is_partial =
+      !HasSliceLoads(in.version) && indices.size() < buffer.buffer().shape.size();
+  if ((has_slice && !has_step) || is_partial) return SliceRegion(in, buffer, indices);
   return build::Load(&buffer, ToIndices(in, buffer, indices));
 }
 

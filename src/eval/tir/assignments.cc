@@ -110,6 +110,8 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
     NameVariable(in, *var, name, span);
     return value;
   }
+  // Whatever gave an unknown value may have emitted statements too.
+  if (value.is_unknown()) Emit(in, ir::Make<ir::UnknownStmt>(), span);
   if (value.is_unknown() ||
       (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version)))
     return value;
@@ -242,6 +244,10 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
   }
   if (statement.kind == Kind::kAugmented) {
     Value current = Eval(in, target);
+    if (current.is_unknown() && target.kind != Kind::kName) {
+      Eval(in, statement[1]);
+      return Emit(in, ir::Make<ir::UnknownStmt>(), statement.span);
+    }
     return Assign(in, target,
                   ApplyBinary(in, statement.op, std::move(current), Eval(in, statement[1])),
                   statement.span);

@@ -94,13 +94,15 @@ BufferSpec SpecOf(const Call& call, List<Expr> shape) {
 
 BufferSpec SpecOf(const Call& call) { return SpecOf(call, ShapeOf(call, call["shape"])); }
 
-/// With `typed`, plain numbers become constants, as TVM's script functions make them.
+/// With `typed`, plain numbers become constants, as TVM's script functions make them. A dump tells
+/// `True` and `1.0` from those constants, so there only integers do.
 Ref<ir::Map> AnnotationsOf(const Call& call, bool typed) {
   const auto* given = call["annotations"].As<ir::Map>();
   if (given == nullptr || given->size() == 0) return nullptr;
   ir::Map annotations = *given;
   for (Ref<ir::Object>& value : annotations.values) {
-    if (typed && value && value->kind() <= ir::Kind::kFloat)
+    if (!typed || !value) continue;
+    if (call.in.is_dump ? value->Is<ir::Int>() : value->kind() <= ir::Kind::kFloat)
       value = ToExpr(call.in, Unbox(call.in, value.get()));
   }
   return ir::Finish(std::move(annotations));
@@ -133,8 +135,7 @@ Value MatchBuffer(Call& call) {
 
 Value AllocateBuffer(Call& call) {
   Ref<Var> buffer = build::MakeBuffer(SpecOf(call), call.in.version);
-  return Flat(call, {ir::Make<ir::AllocBuffer>(buffer, AnnotationsOf(call, !call.in.is_dump))},
-              buffer);
+  return Flat(call, {ir::Make<ir::AllocBuffer>(buffer, AnnotationsOf(call, true))}, buffer);
 }
 
 Value AllocateInBlock(Call& call) {

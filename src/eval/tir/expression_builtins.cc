@@ -79,6 +79,8 @@ Value NewVariable(std::string_view name, Ref<ir::Type> type, bool is_size = fals
   return ir::Make<Var>(std::move(type), std::string(name), is_size);
 }
 
+Value NamedVariable(Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>()); }
+
 Value Handle(Call& call) {
   const std::string_view scope = call[1].text();
   const bool is_plain = call[0].is_none() && scope == "global";
@@ -227,7 +229,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.FloatImm", "dtype: dtype, value", Immediate},
     {"T.StringImm", "value: str", String, Until(Version::k26)},
     {"I.StringImm", "value: str", String, Since(Version::k27)},
-    {"T.Var", "name: str, dtype: type", [](Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>()); }},
+    {"T.Var", "name: str, dtype: type", NamedVariable, Until(Version::k25)},
+    {"T.Var", "name: str, ty: type", NamedVariable, Since(Version::k26)},
     {"T.SizeVar", "name: str, dtype: type", [](Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>(), true); }, Until(Version::k25)},
     {"T.var", "dtype: type, name: str = ''", [](Call& call) { return NewVariable(call[1].text(), call[0].As<ir::Type>()); }},
     {"T.handle", kHandle, Handle},

@@ -153,18 +153,14 @@ const Builtin& PrepareIntrinsic(Interpreter& in, const Intrinsic& intrinsic) {
   return outer;
 }
 
-/// `"tirx.exp"` and `"tir.tvm_call_packed"` are `T.exp` and `T.call_packed`.
-const Intrinsic* FindByRegisteredName(std::string_view name) {
-  name.remove_prefix(name.find('.') + 1);
-  return dialect::FindIntrinsic(name.starts_with("tvm_call_") ? name.substr(4) : name);
-}
-
 /// `T.call_intrin` and `T.Call`: exactly this call, with this type.
 Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> arguments,
                  Ref<ir::Type> type) {
   Ref<Expr> op = callee.As<ir::GlobalVar>();
-  if (const auto* known = callee.As<ir::Op>(); known != nullptr && known->family == ir::Op::Family::kTir) op = known;
-  if (callee.is_text()) op = FindByRegisteredName(callee.text());
+  if (const auto* known = callee.As<ir::Op>();
+      known != nullptr && known->family == ir::Op::Family::kTir)
+    op = known;
+  if (callee.is_text()) op = dialect::FindRegisteredIntrinsic(callee.text(), in.version);
   if (!op) Fail(Code::kUnsupported, "this operator is not supported");
   List<Expr> args;
   for (const Value& argument : arguments) args.push_back(ToExpr(in, argument));

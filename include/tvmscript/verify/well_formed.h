@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tvmscript/dialect/version.h"
+#include "tvmscript/ir/stmt.h"
+
+/// The rules that TVM checks on a finished definition, unless `check_well_formed=False`.
+namespace tvmscript::verify {
+
+struct Violation {
+  /// The innermost node with a place; empty if there is none.
+  Span span;
+  std::string message;
+  /// Where the variable that it is about was made, or empty.
+  Span origin;
+};
+
+/// Each broken rule, once for each variable. A `partial` function proves nothing, and gives none.
+std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version);
+
+}  // namespace tvmscript::verify
