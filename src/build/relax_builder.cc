@@ -151,7 +151,8 @@ Ref<Var> RelaxBuilder::Emit(Ref<Expr> value, const Target& target) {
 
 Ref<Var> RelaxBuilder::EmitMatchCast(Ref<Expr> value, Ref<Type> type, const Target& target) {
   CheckOpen();
-  value = NormalizeArgument(std::move(value));
+  value = Normalize(std::move(value));
+  if (!value->ty) Fail(Code::kTypeMismatch, "an operator can only be called");
   if ((!options_.verbatim || options_.verify) &&
       CheckSubtype(*type, *value->ty, *this) == dialect::Subtyping::kDisjoint) {
     Fail(Code::kTypeMismatch, "a value of type `{}` can never match `{}`",

@@ -137,7 +137,10 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
       space.path.empty() ? std::string(name) : fmt::format("{}.{}", space.path, name);
   const BuiltinRow* found = nullptr;
   ForEachRow([&](const BuiltinRow& row) {
-    if (row.name == path && row.versions.Contains(in_.version)) found = &row;
+    if (row.name != path) return;
+    if (row.versions.Contains(in_.version) || (in_.is_between_releases && found == nullptr)) {
+      found = &row;
+    }
   });
   if (found != nullptr) {
     const Value builtin = Value::Of(Prepare(*found));
@@ -156,6 +159,7 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
   if (space.path == "tvm.script") return name == "ir_module" ? Find(Space("I"), name) : Value();
   if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name))
     return Find(Space("T"), name);
+  if (space.path == "tvm.relax" && name.starts_with("call_")) return Find(Space("R"), name);
   return {};
 }
 

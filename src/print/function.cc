@@ -8,11 +8,13 @@ void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const>
   std::vector<std::string_view> names;
   for (const ir::Var* symbol : symbols) names.push_back(p.Define(*symbol));
   p.out << "def " << name;
+  std::ranges::sort(names);
   if (!p.options.type_params) {
-    for (const std::string_view symbol : names) p.needs.type_vars.emplace(symbol);
+    for (const std::string_view symbol : names) {
+      if (std::ranges::count(p.needs.type_vars, symbol) == 0) p.needs.type_vars.push_back(symbol);
+    }
   } else if (!names.empty()) {
     p.needs.type_params = true;
-    std::ranges::sort(names);
     Bracketed(p.out, names, [&](std::string_view symbol) { p.out << symbol; });
   }
   p.out << '(';

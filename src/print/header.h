@@ -7,8 +7,10 @@
 
 namespace tvmscript::print {
 
-/// What stands before a definition, whose text starts with a line break: its imports, as code or as
-/// comments, the line of its metadata `table` if there is one, and its type variables.
-std::string Header(const Printer& p, bool imports, std::string_view table = {});
+/// What stands before a definition, whose text starts with a line break: the line of its metadata
+/// `table` if there is one, its imports, and its type variables.
+std::string Header(const Printer& p, std::string_view table);
+/// The same for a function inside a function, with the imports that are needed so far as comments.
+std::string LocalHeader(const Printer& p);
 
 }  // namespace tvmscript::print

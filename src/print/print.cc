@@ -16,17 +16,6 @@
 namespace tvmscript::print {
 namespace {
 
-void CheckOptions(const Options& options) {
-  for (const std::string* name : {&options.name, &options.module_alias, &options.ir_prefix,
-                                  &options.tir_prefix, &options.relax_prefix}) {
-    const bool may_be_empty = name == &options.name || name == &options.module_alias;
-    if (name->empty() ? !may_be_empty : !IsIdentifier(*name)) {
-      Fail(Code::kInvalidCall, "`{}` is not a Python identifier", *name);
-    }
-  }
-  if (options.indent < 1) Fail(Code::kInvalidCall, "the indentation must be at least 1");
-}
-
 void PrintFunction(Printer& p, const ir::BaseFunc& function, std::string_view name) {
   if (const auto* prim_func = function.As<ir::PrimFunc>())
     return PrintPrimFunc(p, *prim_func, name);
@@ -68,6 +57,7 @@ void PrintModule(Printer& p, const ir::IRModule& module) {
   for (const size_t i : PrintingOrder(module)) {
     if (after_def) p.out << '\n';
     PrintFunction(p, *module.functions[i], module.globals[i]->name_hint);
+    p.needs.typing = p.needs.typing || !p.needs.type_vars.empty();
     after_def = !module.functions[i]->Is<ir::ExternFunc>();
   }
   if (module.functions.empty() && !module.attrs && !module.global_infos) p.Statement() << "pass";
@@ -82,15 +72,21 @@ std::string_view StandaloneName(const Printer& p, const ir::BaseFunc& function) 
                                                           : "main";
 }
 
+/// The empty line that follows a function inside a definition has no number.
 std::string WithLineNumbers(std::string_view text) {
-  const size_t width = std::to_string(std::ranges::count(text, '\n') + 1).size();
+  size_t rows = static_cast<size_t>(std::ranges::count(text, '\n')) + 1;
+  constexpr std::string_view kGap = "\n\n ";
+  for (size_t at = text.find(kGap); at != std::string_view::npos; at = text.find(kGap, at + 1))
+    --rows;
+  const size_t width = std::to_string(rows).size();
   std::string numbered;
   for (size_t row = 1;; ++row) {
     const size_t end = text.find('\n');
     fmt::format_to(std::back_inserter(numbered), "{:>{}} {}", row, width, text.substr(0, end));
     if (end == std::string_view::npos) return numbered;
-    numbered += '\n';
-    text.remove_prefix(end + 1);
+    const size_t breaks = text.substr(end).starts_with(kGap) ? 2 : 1;
+    numbered.append(breaks, '\n');
+    text.remove_prefix(end + breaks);
   }
 }
 
@@ -119,6 +115,17 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
 
 }  // namespace
 
+void CheckOptions(const Options& options) {
+  for (const std::string* name : {&options.name, &options.module_alias, &options.ir_prefix,
+                                  &options.tir_prefix, &options.relax_prefix}) {
+    const bool may_be_empty = name == &options.name || name == &options.module_alias;
+    if (name->empty() ? !may_be_empty : !IsIdentifier(*name)) {
+      Fail(Code::kInvalidCall, "`{}` is not a Python identifier", *name);
+    }
+  }
+  if (options.indent < 1) Fail(Code::kInvalidCall, "the indentation must be at least 1");
+}
+
 std::string Print(const ir::Object& root, const Options& options) {
   CheckOptions(options);
   if (root.partial())
@@ -129,7 +136,7 @@ std::string Print(const ir::Object& root, const Options& options) {
   if (p.needs.omitted_metadata) {
     p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";
   }
-  if (is_definition) p.out.Insert(0, Header(p, options.imports, MetadataTable(p)));
+  if (is_definition) p.out.Insert(0, Header(p, MetadataTable(p)));
   std::string text = std::move(p.out).Finish();
   if (!is_definition) text.erase(0, 1);
   return options.line_numbers ? WithLineNumbers(text) : std::move(text);

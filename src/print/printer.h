@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <optional>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -71,7 +70,10 @@ class Printer {
     bool relax = false;
     bool type_params = false;
     bool omitted_metadata = false;
-    std::set<std::string, std::less<>> type_vars;
+    /// The import of `TypeVar`, once a function that needs it has ended.
+    bool typing = false;
+    /// In the order of the functions that first mention them.
+    std::vector<std::string_view> type_vars;
   } needs;
 
   /// Each writes `I.name`, `T.name` or `R.name`.

@@ -125,6 +125,10 @@ void PrintOperatorCall(Printer& p, const ir::Call& call, std::string_view name,
   if (name == "assert_op" && call.args.size() >= 2) return PrintFormatArguments(call, 1, list);
   if (name == "hint_on_device") return PrintHintArguments(p, call, list);
   list.WithCallee(call.args);
+  const ir::Object* device = name == "to_vdevice" ? list.Attribute("dst_vdevice") : nullptr;
+  if (device != nullptr && device->Is<ir::VDevice>()) {
+    return PrintDeviceName(list.Keyword("dst_vdevice"), device->To<ir::VDevice>());
+  }
   list.Attributes();
   list.TypeArguments();
 }

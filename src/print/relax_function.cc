@@ -68,7 +68,7 @@ std::string Annotation(Printer& p, const ir::Var& var, const Expr& value) {
 
 void PrintSequence(Printer& p, const ir::SeqExpr& sequence,
                    FunctionRef<void(const Expr&)> print_result);
-void PrintFunction(Printer& p, const ir::Function& function, std::string_view name);
+void PrintLocalFunction(Printer& p, const ir::Function& function, std::string_view name);
 
 void PrintIf(Printer& p, const ir::Var& var, const ir::If& choice) {
   const std::string annotation = Annotation(p, var, choice);
@@ -106,7 +106,7 @@ void PrintBinding(Printer& p, const ir::Binding& binding) {
   if (const auto* cast = binding.As<ir::MatchCast>()) return PrintMatchCast(p, *cast);
   if (const auto* choice = value.As<ir::If>()) return PrintIf(p, var, *choice);
   if (const auto* function = value.As<ir::Function>()) {
-    PrintFunction(p, *function, p.Define(var));
+    PrintLocalFunction(p, *function, p.Define(var));
     p.out << '\n';
     return;
   }
@@ -260,18 +260,17 @@ void PrintDefinition(Printer& p, const ir::Function& function, std::string_view 
 }
 
 /// TVM heads a local function as it does a whole script, with the prefixes that it has used so far.
-void PrintFunction(Printer& p, const ir::Function& function, std::string_view name) {
+void PrintLocalFunction(Printer& p, const ir::Function& function, std::string_view name) {
   const size_t start = p.out.Line().position();
   auto outer_type_vars = std::exchange(p.needs.type_vars, {});
-  const bool outer_type_params = std::exchange(p.needs.type_params, false);
   PrintDefinition(p, function, name);
   const std::string header = Captured(p, [&] {
-    for (const char c : Header(p, false)) c == '\n' ? p.out.Line() : p.out << c;
+    for (const char c : LocalHeader(p)) c == '\n' ? p.out.Line() : p.out << c;
     p.out.Line();
   });
   p.out.Insert(start, header);
+  p.needs.typing = p.needs.typing || !p.needs.type_vars.empty();
   p.needs.type_vars = std::move(outer_type_vars);
-  p.needs.type_params = p.needs.type_params || outer_type_params;
 }
 
 }  // namespace

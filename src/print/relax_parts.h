@@ -10,6 +10,8 @@ void PrintRelaxCall(Printer& p, const ir::Call& call);
 void PrintRelaxConstant(Printer& p, const ir::GenericConst& constant);
 /// `cls.f`; the function declares the alias.
 void PrintRelaxGlobal(Printer& p, const ir::GlobalVar& global);
+/// `"cuda:0:global"`, or in full if no name tells all about it.
+void PrintDeviceName(Printer& p, const ir::VDevice& device);
 /// One size of a shape. In a signature it is quoted where Python could not evaluate it.
 void PrintSize(Printer& p, const ir::Expr& size);
 

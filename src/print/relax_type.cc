@@ -1,5 +1,7 @@
 // Relax's types, and the devices that they mention.
 
+#include <algorithm>
+
 #include "relax_parts.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/relax_devices.h"
@@ -24,20 +26,27 @@ std::optional<size_t> IndexIn(const ir::Array* list, const ir::Object& info) {
   return equal;
 }
 
-/// `"cuda:1:global"` is the second device of its kind.
-void PrintVDevice(Printer& p, const ir::VDevice& device) {
+/// `"cuda:1:global"` is the second device of its kind, and one that the module does not list has
+/// the number -1. Empty if no such name tells all about `device`.
+std::string NameOf(const Printer& p, const ir::VDevice& device) {
+  if (!device.target) return {};
+  const std::string& kind = device.target->kind_name();
   const ir::Map* infos = NamedInfos(p);
   const ir::Array* list = infos != nullptr ? infos->Get<ir::Array>("vdevice") : nullptr;
-  if (const std::optional<size_t> index = IndexIn(list, device); index && device.target) {
-    const std::string& kind = device.target->kind_name();
-    size_t earlier = 0;
-    for (const ir::Ref<ir::Object>& item : std::span(list->items).first(*index)) {
-      const auto* other = item.As<ir::VDevice>();
-      if (other != nullptr && other->target && other->target->kind_name() == kind) ++earlier;
-    }
-    p.out.Quoted(fmt::format("{}:{}:{}", kind, earlier, device.memory_scope));
-    return;
+  const std::optional<size_t> index = IndexIn(list, device);
+  if (!index) {
+    std::string name = fmt::format("{}:-1:{}", kind, device.memory_scope);
+    return ir::StructuralEqual(*dialect::FindVDevice(name, nullptr), device) ? name : "";
   }
+  const auto earlier = std::ranges::count_if(
+      std::span(list->items).first(*index), [&](const ir::Ref<ir::Object>& item) {
+        const auto* other = item.As<ir::VDevice>();
+        return other != nullptr && other->target && other->target->kind_name() == kind;
+      });
+  return fmt::format("{}:{}:{}", kind, earlier, device.memory_scope);
+}
+
+void PrintVDevice(Printer& p, const ir::VDevice& device) {
   p.I("vdevice(");
   PrintValue(p, device.target ? device.target->config.get() : nullptr);
   (p.out << ", " << device.vdevice_id << ", ").Quoted(device.memory_scope) << ')';
@@ -83,7 +92,7 @@ void PrintTensor(Printer& p, const ir::TensorType& type) {
   if (has_rank) p.out << comma << "ndim=" << type.ndim;
   if (has_device) {
     p.out << comma << "vdevice=";
-    PrintVDevice(p, *type.vdevice);
+    PrintDeviceName(p, *type.vdevice);
   }
   p.out << ')';
 }
@@ -158,6 +167,12 @@ void PrintTuple(Printer& p, const ir::TupleType& type) {
 }
 
 }  // namespace
+
+void PrintDeviceName(Printer& p, const ir::VDevice& device) {
+  const std::string name = NameOf(p, device);
+  if (name.empty()) return PrintVDevice(p, device);
+  p.out.Quoted(name);
+}
 
 void PrintRelaxType(Printer& p, const ir::Type& type) {
   if (const auto* tensor = type.As<ir::TensorType>()) return PrintTensor(p, *tensor);

@@ -191,25 +191,6 @@ Value RelaxItem(Interpreter& in, const Expr& expr, const Value& index) {
   return build::RelaxTupleItem(&expr, constant != nullptr ? constant->value : index.integer());
 }
 
-std::vector<Value> RelaxItems(const Expr& expr) {
-  if (const auto* shape = expr.As<ir::ShapeExpr>())
-    return {shape->values().begin(), shape->values().end()};
-  if (const auto* tuple = expr.As<ir::Tuple>()) return {tuple->fields.begin(), tuple->fields.end()};
-  if (!expr.ty)
-    Fail(Code::kTypeMismatch, "assign this expression to a variable before unpacking it");
-  if (expr.ty->Is<ir::UnknownType>())
-    Fail(Code::kUnsupported, "the length of this tuple is not known");
-  const auto* type = expr.ty.As<ir::TupleType>();
-  if (type == nullptr) {
-    Fail(Code::kTypeMismatch, "only a tuple can be unpacked, and this is `{}`",
-         dialect::Describe(*expr.ty));
-  }
-  std::vector<Value> items;
-  for (int64_t i = 0; i < std::ssize(type->fields); ++i)
-    items.emplace_back(build::RelaxTupleItem(&expr, i));
-  return items;
-}
-
 Value RelaxInvoke(Interpreter& in, const Expr& callee, Arguments& arguments) {
   if (callee.is_prim()) Fail(Code::kInvalidCall, "a scalar cannot be called");
   ir::List<Expr> args;

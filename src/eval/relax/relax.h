@@ -28,8 +28,6 @@ Value RelaxBinary(Interpreter& in, syntax::Op op, Value left, Value right);
 Value RelaxUnary(Interpreter& in, syntax::Op op, Value operand);
 Value RelaxAttribute(Interpreter& in, const ir::Expr& expr, std::string_view name);
 Value RelaxItem(Interpreter& in, const ir::Expr& expr, const Value& index);
-/// What iterating over a tuple or a shape gives.
-std::vector<Value> RelaxItems(const ir::Expr& expr);
 /// `callee(...)` for any expression outside a prim_func.
 Value RelaxInvoke(Interpreter& in, const ir::Expr& callee, Arguments& arguments);
 

@@ -79,6 +79,27 @@ class StatementReader {
     if (!builder_.has_outputs()) builder_.Emit(UnknownExpr(), {name});
   }
 
+  /// A function that the module lacks, or that is printed with no module, stands as a bare name.
+  void BindBareGlobal(const Node& name) {
+    if (name.kind != Kind::kName || in_.Lookup(in_.Id(name)).is_bound()) return;
+    const std::string_view spelling = in_.Spelling(name);
+    ModuleMembers* module = in_.context.module;
+    if (module != nullptr && module->Find(spelling) != nullptr) return;
+    if (in_.library().Global(name).is_bound()) return;
+    in_.context.scope->BindOutermost(
+        in_.Id(name), ir::Make<ir::GlobalVar>(dialect::ExternFuncType(), std::string(spelling)));
+  }
+
+  /// Only where the text gives the call's type, so that nothing is inferred from a guess.
+  void BindBareCallee(const Node& call, bool is_annotated) {
+    if (call.kind != Kind::kCall || !trusts_text()) return;
+    if (is_annotated) BindBareGlobal(call[0]);
+    if (call.count > 1 && call[0].kind == Kind::kAttribute &&
+        in_.Spelling(call[0][1]).starts_with("call_tir")) {
+      BindBareGlobal(call[1]);
+    }
+  }
+
   /// TVM prints an item of a tuple that is written in place, which Python would pick out itself.
   Value EvalValue(const Node& value) {
     if (in_.is_dump && value.kind == Kind::kSubscript && value[0].kind == Kind::kTuple &&
@@ -92,6 +113,7 @@ class StatementReader {
   void ReadAnnotated(const Node& statement) {
     const Node& name = statement[0];
     if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
+    BindBareCallee(statement[2], true);
     Value value = statement[2].present() ? EvalValue(statement[2]) : Value();
     const RelaxBuilder::Target target{in_.Spelling(name), in_.Own(name.span),
                                       ReadAnnotation(in_, statement[1]),
@@ -111,6 +133,7 @@ class StatementReader {
       Assign(name, std::move(part), {in_.Spelling(name), in_.Own(name.span)},
              statement.back().span);
     };
+    BindBareCallee(statement.back(), false);
     Value value = EvalValue(statement.back());
     if (statement.count == 2) return Unpack(in_, statement[0], std::move(value), bind);
     value =
@@ -202,7 +225,10 @@ class StatementReader {
   }
 
   void ReadExpression(const Node& expression) {
-    if (expression.kind == Kind::kString) return;
+    if (expression.kind == Kind::kString) {
+      if (!in_.options.verify) return;
+      Fail(Code::kInvalidStatement, "a Relax function cannot hold a docstring; use a comment");
+    }
     Value value = EvalValue(expression);
     if (value.is_none()) return;
     if (value.is_unknown()) return Skip("_");
