@@ -5,6 +5,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/ir/structural.h"
 
 namespace tvmscript::dialect {
 namespace {
@@ -168,6 +169,14 @@ Ref<Expr> CallIntrinsic(const Intrinsic& intrinsic, List<Expr> args, Ref<Type> t
   if (Ref<Expr> folded = Fold(intrinsic.name, args, type.get())) return folded;
   if (!type) type = ResultType(intrinsic, args, version);
   return ir::Make<ir::Call>(std::move(type), &intrinsic, std::move(args));
+}
+
+bool HasUnusualType(const ir::Call& call, const Intrinsic& intrinsic, Version version) {
+  const bool is_access = intrinsic.name == "tvm_access_ptr" && call.args.size() > 1;
+  const bool is_fixed =
+      intrinsic.result <= Intrinsic::Result::kNothing && intrinsic.name != "isnan";
+  return (is_access || is_fixed) && !call.attrs &&
+         !ir::StructuralEqual(*call.ty, *ResultType(intrinsic, call.args, version));
 }
 
 Ref<Expr> CallIntrinsic(std::string_view name, List<Expr> args, Version version) {

@@ -99,7 +99,6 @@ class GraphReader {
       : document_(document),
         version_(version),
         schema_(SpellingOf(RootIsMap() ? Kind::kMap : Kind::kIRModule, version)),
-        operators_(version),
         size_limit_(kFreeNodes + kNodesPerByte * bytes),
         decoded_(document.nodes.size()) {
     for (size_t i = 0; i < schema_.size(); ++i) {
@@ -299,8 +298,8 @@ class GraphReader {
     return ir::Finish(std::move(map));
   }
 
-  const ir::Op* Op(std::string_view name) {
-    if (const ir::Op* op = operators_.Find(name)) return op;
+  [[nodiscard]] const ir::Op* Op(std::string_view name) const {
+    if (const ir::Op* op = FindRegistered(name, version_)) return op;
     Fail(Code::kUnsupported, "the operator `{:.80}` of TVM {} is not known here", name,
          dialect::Name(version_));
   }
@@ -478,7 +477,6 @@ class GraphReader {
   const Document& document_;
   Version version_;
   Schema schema_;
-  OperatorRegistry operators_;
   uint64_t size_limit_;
   std::vector<Decoded> decoded_;
   std::unordered_map<std::string_view, Kind> kinds_;

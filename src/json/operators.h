@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "tvmscript/dialect/relax_operators.h"
@@ -13,18 +12,8 @@ namespace tvmscript::json {
 
 /// Such as `tirx.exp`, `prim.if_then_else` or `relax.add`.
 std::string RegisteredName(const ir::Op& op, dialect::Version version);
-
-/// The way back.
-class OperatorRegistry {
- public:
-  explicit OperatorRegistry(dialect::Version version) : version_(version) {}
-  /// Null if we have no such operator.
-  const ir::Op* Find(std::string_view name);
-
- private:
-  dialect::Version version_;
-  std::unordered_map<std::string, const ir::Op*> intrinsics_;
-};
+/// Null if we have no such operator.
+const ir::Op* FindRegistered(std::string_view name, dialect::Version version);
 
 /// A field of an operator's attributes.
 struct AttrField {

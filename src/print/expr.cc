@@ -138,6 +138,18 @@ void PrintResultType(Printer& p, const ir::Type& type) {
   p.out << (IsHandle(type, p.version) ? "().ty" : ".ty");
 }
 
+/// The one spelling that can give any call any type.
+void PrintCallByName(Printer& p, const ir::Call& call, const dialect::Intrinsic& intrinsic) {
+  p.T("call_intrin(");
+  PrintResultType(p, *call.ty);
+  (p.out << ", ").Quoted(RegisteredName(intrinsic, p.version));
+  for (const ir::Ref<Expr>& arg : call.args) {
+    p.out << ", ";
+    PrintExpr(p, *arg);
+  }
+  p.out << ')';
+}
+
 void PrintIntrinsicCall(Printer& p, const ir::Call& call, const dialect::Intrinsic& intrinsic) {
   using Result = dialect::Intrinsic::Result;
   if (const ir::Var* buffer = dialect::OwnerOf(call)) {
@@ -145,6 +157,7 @@ void PrintIntrinsicCall(Printer& p, const ir::Call& call, const dialect::Intrins
     p.out << ".data";
     return;
   }
+  if (HasUnusualType(call, intrinsic, p.version)) return PrintCallByName(p, call, intrinsic);
   Comma comma;
   p.T(intrinsic.name) << '(';
   if (intrinsic.result == Result::kLeadingType) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "tvmscript/dialect/version.h"
@@ -35,6 +36,13 @@ std::span<const Intrinsic> Intrinsics();
 const Intrinsic* FindIntrinsic(std::string_view name);
 /// The row of a TIR operator.
 const Intrinsic& IntrinsicOf(const ir::Op& op);
+
+/// The operator's name in TVM's registry, such as `tirx.tvm_call_packed` or `prim.ceil`.
+std::string RegisteredName(const Intrinsic& intrinsic, Version version);
+/// The way back, under the prefix of any version. Null if no version has it.
+const Intrinsic* FindRegisteredIntrinsic(std::string_view name, Version version);
+/// Whether a call has another type than the operator's own script function would give it.
+bool HasUnusualType(const ir::Call& call, const Intrinsic& intrinsic, Version version);
 
 /// A call with the type that TVM gives it. `type` is for the rules that take one, and else null.
 /// Some calls fold, as `T.floor(1.5)` does.
