@@ -10,18 +10,16 @@
 namespace tvmscript::dialect::relax {
 namespace {
 
-Element RequestedElement(const Inference& in) {
-  const PrimType* dtype = in.DataTypeAttribute("dtype");
-  if (dtype == nullptr) in.Reject("needs a `dtype`");
-  return {dtype};
-}
-
 const Expr& ShapeOperand(const Inference& in) {
   std::ignore = in.Shape(0);
   return in.Operand(0);
 }
 
-Ref<Type> Uniform(const Inference& in) { return RequestedElement(in).Shaped(ShapeOperand(in)); }
+Ref<Type> Uniform(const Inference& in) {
+  const Element element{in.DataTypeAttribute("dtype")};
+  if (element.dtype == nullptr) in.Reject("needs a `dtype`");
+  return element.Shaped(ShapeOperand(in));
+}
 
 Ref<Type> Full(const Inference& in) {
   const Expr& shape = ShapeOperand(in);
@@ -62,8 +60,9 @@ Ref<Type> Range(const Inference& in) {
 }
 
 Ref<Type> HammingWindow(const Inference& in) {
-  const Element element = RequestedElement(in);
-  if (element.dtype->dtype.is_integer()) in.Reject("needs a float `dtype`");
+  const Element element{in.DataTypeAttribute("dtype")};
+  if (element.dtype != nullptr && element.dtype->dtype.is_integer())
+    in.Reject("needs a float `dtype`");
   const Size size = in.Scalar(0);
   if (in.Proves(Less(size, Constant(1)))) {
     in.Reject("needs a positive `window_size`, not {}", Describe(*size));

@@ -70,6 +70,8 @@ Ref<Type> Where(const Inference& in) {
   const TensorType& a = in.Tensor(1);
   const TensorType& b = in.Tensor(2);
 
+  if (!condition.dtype && !HasUnifiedTypes(in.version()))
+    in.RejectOperand(0, kOnlyBool.description);
   in.RequireDataType(0, kOnlyBool);
   const Element element{in.CommonDataType(1, 2), AgreedDevice({&condition, &a, &b})};
   const int64_t rank = BroadcastRank(condition.ndim, BroadcastRank(a.ndim, b.ndim));
@@ -148,7 +150,9 @@ Ref<Type> Requantized(const Inference& in, const DataTypes& from, const DataType
   if (dtype == nullptr || !to.contains(dtype->dtype))
     in.Reject("needs {} for `out_dtype`", to.description);
   const TensorType& data = in.Tensor();
-  if (!data.dtype || !in.Tensor(1).dtype || !in.Tensor(2).dtype) {
+  for (const size_t i : {0, 1, 2}) {
+    if (in.Tensor(i).dtype) continue;
+    if (!HasUnifiedTypes(in.version())) in.RejectOperand(i, "a known dtype");
     return Element{nullptr, data.vdevice.get()}.Like(data);
   }
   in.RequireDataType(0, from);

@@ -103,10 +103,21 @@ class Equation {
     const size_t unnamed = sizes.size() - named;
     for (const char label : term) {
       const size_t count = label == '.' ? unnamed : 1;
-      Sizes& known = sizes_[label];
-      // Sizes that may or may not agree leave the first ones standing.
-      if (auto both = in_.Broadcast(known, sizes.first(count))) known = std::move(*both);
+      Merge(sizes_[label], sizes.first(count));
       sizes = sizes.subspan(count);
+    }
+  }
+
+  /// Broadcasts, but takes a symbol to fit a constant, and two symbols to give the larger.
+  void Merge(Sizes& known, std::span<const Size> sizes) const {
+    while (known.size() < sizes.size()) Insert(known, 0, Constant(1));
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      Size& size = known[known.size() - sizes.size() + i];
+      if (const auto both = in_.Broadcast({&size, 1}, sizes.subspan(i, 1))) {
+        size = both->front();
+      } else if (!size->Is<ir::IntImm>()) {
+        size = sizes[i]->Is<ir::IntImm>() ? sizes[i] : Max(size, sizes[i]);
+      }
     }
   }
 

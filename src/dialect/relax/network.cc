@@ -195,6 +195,7 @@ Ref<Type> Attention(const Inference& in) {
     if (in.Differ(query[0], other[0])) in.RejectPair(0, i, "one batch size");
     if (in.Indivisible(query[2], other[2])) in.RejectPair(0, i, "heads that divide the query's");
   }
+  for (size_t i = 3; i < in.count(); ++i) std::ignore = in.Tensor(i);
   if (in.Differ(key[1], value[1])) in.RejectPair(1, 2, "one value for each key");
   if (in.Differ(query[3], key[3])) in.RejectPair(0, 1, "heads of one size");
   if (in.count() == 4) {

@@ -40,7 +40,8 @@ Ref<Type> Position(const Inference& in) { return ReducedTo(in, IndicesInto(in.Te
 
 /// Unless it is over several axes, the positions come too.
 Ref<Type> Median(const Inference& in) {
-  if (!in.Has("axis") || in.Ints("axis").size() > 1) return Reduced(in);
+  const bool several = in.Ints("axis").size() > 1 && in.Tensor().ndim != kAnyRank;
+  if (!in.Has("axis") || several) return Reduced(in);
   return TupleOf({Reduced(in), Position(in)});
 }
 

@@ -283,7 +283,7 @@ constexpr std::array kRows = {
     Row("tile", "data, repeats", Tile, {.attrs = &kTile}),
     Row("flip", "data, axis", Flip, {.attrs = &kFlip}),
     Row("reverse_sequence", "data, seq_lengths, seq_axis=1, batch_axis=0", ReverseSequence,
-        {.attrs = &kReverseSequence, .versions = kAfterOldest}),
+        {.attrs = &kReverseSequence, .versions = Since(Version::k26)}),
     Row("layout_transform", "x, index_map, pad_value=None", LayoutTransform,
         {.attrs = &kLayout, .adjust = ReadPadValue, .versions = kUnifiedTypes}),
     Row("layout_transform",

@@ -31,14 +31,15 @@ Ref<Type> Resize(const Inference& in) {
   return Resampled(in, element, kRank, ShapeLiteral(in, 1));
 }
 
-/// The grid is `(batch, 2, height, width)`, or has a depth too.
+/// The grid is `(batch, 2, height, width)`, or until 0.25 `(batch, height, width, 2)`.
 Ref<Type> GridSample(const Inference& in) {
   const size_t rank = in.Text("layout") == "NCDHW" ? 3 : 2;
   const Sizes* grid = WrittenSizes(in.Tensor(1));
-  if (grid != nullptr && grid->size() < rank + 2)
+  const size_t first = in.version() >= Version::k26 ? 2 : 1;
+  if (grid != nullptr && grid->size() < first + rank)
     std::ignore = in.RankedTensor(1, static_cast<int64_t>(rank) + 2);
   Sizes spatial;
-  if (grid != nullptr) Append(spatial, std::span(*grid).subspan(2, rank));
+  if (grid != nullptr) Append(spatial, std::span(*grid).subspan(first, rank));
   return Resampled(in, Element::Of(in.Tensor()), rank, grid != nullptr ? &spatial : nullptr);
 }
 
@@ -53,7 +54,9 @@ void RequireSize(const Inference& in, size_t index, size_t axis, const Size& exp
 Ref<Type> AffineGrid(const Inference& in) {
   const TensorType& matrices = in.Tensor(0, 3);
   const int64_t rank = in.Shape(1).ndim;
-  if (rank != 2 && rank != 3) in.RejectOperand(1, "a shape of rank 2 or 3");
+  const bool volumes = in.version() >= Version::k26;
+  if (rank != 2 && !(rank == 3 && volumes))
+    in.RejectOperand(1, volumes ? "a shape of rank 2 or 3" : "a shape of rank 2");
   RequireSize(in, 0, 1, Constant(rank));
   RequireSize(in, 0, 2, Constant(rank + 1));
   const Element element = Element::Of(matrices);
@@ -251,7 +254,9 @@ constexpr std::array kRows = {
         "data, grid, method='bilinear', layout='NCHW', padding_mode='zeros', align_corners=False",
         GridSample, {.attrs = &kGridSample}),
     Row("image.affine_grid", "data, size: custom, align_corners=True", AffineGrid,
-        {.attrs = &kAffineGrid, .adjust = ReadGridSize, .versions = kAfterOldest}),
+        {.attrs = &kAffineGrid, .adjust = ReadGridSize, .versions = Since(Version::k26)}),
+    Row("image.affine_grid", "data, size: custom", AffineGrid,
+        {.adjust = ReadGridSize, .versions = {Version::k24, Version::k25}}),
     Row("vision.roi_pool", "data, rois, pooled_size, spatial_scale, layout='NCHW'", RegionPool,
         {.attrs = &kRegionPool, .versions = kAfterOldest}),
     Row("vision.roi_align",
