@@ -141,7 +141,18 @@ class Binding {
     slot.value.As<Sequence>()->items.push_back(Converted(index, argument));
   }
 
+  /// The keyword as the version that the file is read as spells it.
+  [[nodiscard]] std::string_view Respelt(std::string_view keyword) const {
+    using Rename = std::pair<std::string_view, std::string_view>;
+    for (const auto& [before, after] : {Rename("out_sinfo", "out_ty"), {"sinfo_args", "ty_args"}}) {
+      if (keyword == before || keyword == after)
+        return HasUnifiedTypes(in_.version) ? after : before;
+    }
+    return keyword;
+  }
+
   void BindKeyword(Arguments::Argument& argument) {
+    if (in_.is_between_releases) argument.keyword = Respelt(argument.keyword);
     for (size_t i = 0; i < parameters_.size(); ++i) {
       const Builtin::Parameter& parameter = parameters_[i];
       if (parameter.passing == Passing::kKeywords) {

@@ -110,6 +110,8 @@ void Narrow(Definition& definition, const Candidate& function) {
 void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
               Result& result) {
   Interpreter in(tree, options, result.version);
+  in.is_between_releases =
+      std::ranges::count(result.diagnostics, Code::kMixedVersions, &Diagnostic::code) > 0;
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
       return !statement.span.Contains(selected->outermost->span);

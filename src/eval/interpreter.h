@@ -59,6 +59,8 @@ class Interpreter {
   const dialect::Version version;
   /// The file imports nothing from TVM, so it is taken for text that TVM printed.
   const bool is_dump;
+  /// The file's markers conflict, and it has its one finding: other releases' names are accepted.
+  bool is_between_releases = false;
   Context context;
   /// How often each TIR macro's body has been expanded.
   std::unordered_map<const Node*, int> expansions;

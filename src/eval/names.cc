@@ -15,6 +15,11 @@ std::vector<NameId> VisibleNames(const Interpreter& in) {
   std::vector<NameId> names;
   for (const Scope* scope = in.context.scope.get(); scope != nullptr; scope = scope->parent.get())
     scope->List(names);
+  // An undefined name is bound once it is reported, but is nothing to suggest.
+  std::erase_if(names, [&](NameId name) {
+    const Value* value = in.context.scope->Find(name);
+    return value != nullptr && value->is_unknown() && value->origin().reported;
+  });
   return names;
 }
 

@@ -53,10 +53,10 @@ using Findings = std::multiset<std::pair<uint32_t, std::string>>;
 
 Findings Expected(const Script& script) {
   Findings findings;
-  for (const Span comment : script.tree.comments()) {
-    for (const std::string& code : WordsAfter("# expect:", script.source.Text(comment))) {
-      findings.emplace(script.source.Locate(comment.begin).row, code);
-    }
+  std::istringstream lines(script.source.text());
+  uint32_t row = 1;
+  for (std::string line; std::getline(lines, line); ++row) {
+    for (const std::string& code : WordsAfter("# expect:", line)) findings.emplace(row, code);
   }
   return findings;
 }

@@ -52,6 +52,30 @@ void ExpectReadsBack(const ir::Object& original, const print::Options& options) 
   EXPECT_EQ(print::Print(*definition.ir, options), text);
 }
 
+print::Options Importable(dialect::Version version, const char* ir, const char* tir,
+                          const char* relax) {
+  return {.version = version,
+          .ir_prefix = ir,
+          .tir_prefix = tir,
+          .relax_prefix = relax,
+          .imports = true};
+}
+
+/// Text with real imports is read as TVM reads it, which may reorder the terms of an extent. So it
+/// is compared with the same text under other prefixes.
+void ExpectPrefixesChangeNothing(const ir::Object& original, dialect::Version version) {
+  const Script usual("usual", print::Print(original, Importable(version, "I", "T", "R")),
+                     {.version = version});
+  const Script other("other", print::Print(original, Importable(version, "R", "tir", "T")),
+                     {.version = version});
+  for (const Script* script : {&usual, &other}) {
+    ASSERT_EQ(script->result.definitions.size(), 1) << script->source.text();
+    ASSERT_TRUE(script->IsWhole(script->result.definitions.front()))
+        << RenderText(script->result.diagnostics, false);
+  }
+  ExpectEqual(*usual.result.definitions.front().ir, *other.result.definitions.front().ir);
+}
+
 void ExpectRoundTrips(const ir::Object& original, dialect::Version version) {
   ExpectReadsBack(original, {.version = version});
   for (const Style& style : Styles(version)) {
@@ -60,6 +84,7 @@ void ExpectRoundTrips(const ir::Object& original, dialect::Version version) {
     SCOPED_TRACE(style.name);
     if (style.reads_back) ExpectReadsBack(original, style.options);
   }
+  ExpectPrefixesChangeNothing(original, version);
 
   SCOPED_TRACE("JSON");
   const json::Graph graph = json::LoadGraph(json::SaveGraph(original, version));
@@ -75,17 +100,12 @@ std::vector<Style> Styles(dialect::Version version) {
   return {
       {"module alias", {.version = version, .module_alias = "self_"}},
       {"no module alias", {.version = version, .module_alias = ""}},
-      {"prefixes and imports",
-       {.version = version,
-        .ir_prefix = "ir",
-        .tir_prefix = "tir",
-        .relax_prefix = "rx",
-        .imports = true}},
       {"indent", {.version = version, .indent = 2}},
       {"no sugar", {.version = version, .sugar = false}},
       {"no inferred types", {.version = version, .inferred_types = false}},
       {"type parameters", {.version = version, .type_params = true}},
       {"metadata", {.version = version, .show_meta = true}},
+      {"prefixes and imports", Importable(version, "ir", "tir", "rx"), false},
       {"name", {.version = version, .name = "Renamed"}, false},
       {"bare dtypes",
        {.version = version, .int_dtype = ir::kInt64, .float_dtype = ir::kFloat32},

@@ -37,6 +37,7 @@ void WriteTexts(const std::vector<std::string>& texts, const Stream& out) {
 }  // namespace
 
 Status Run(const PrintCommand& command, const Console& console) {
+  print::CheckOptions(command.printer);
   std::unique_ptr<Input> input = ReadInput(command.path, command.input);
   std::vector<std::string> texts;
   if (RequireWholeDefinitions(*input)) texts = PrintDefinitions(*input, command.printer);
