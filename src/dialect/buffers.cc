@@ -46,7 +46,8 @@ Ref<Expr> DataOf(const ir::Var& buffer, Version version) {
 const ir::Var* OwnerOf(const Expr& pointer) {
   const auto* call = pointer.As<ir::Call>();
   const bool is_data = call != nullptr && call->Calls(ir::Op::Family::kTir, "buffer_data");
-  return is_data ? call->args[0].As<ir::Var>() : nullptr;
+  const auto* owner = is_data && call->args.size() == 1 ? call->args[0].As<ir::Var>() : nullptr;
+  return owner != nullptr && owner->is_buffer() ? owner : nullptr;
 }
 
 Ref<BufferType> Reshaped(const BufferType& buffer, List<Expr> shape) {
