@@ -75,6 +75,23 @@ TEST(RelaxInference, PadsASplitAxis) {
   EXPECT_EQ(Infer("layout_transform", {Tensor({9}), map}), Floats("(3, 4)"));
 }
 
+TEST(RelaxInference, BoundsAnIrregularIndexMap) {
+  const auto i = Symbol("i");
+  const auto j = Symbol("j");
+  const auto fused = arith::Add(arith::Mul(i, ir::IntImm::Get(ir::kInt64, 6)), j);
+  const auto map = Make<ir::IndexMap>(ir::List<ir::Var>{i, j}, ir::List<ir::Expr>{fused});
+  EXPECT_EQ(Infer("layout_transform", {Tensor({2, 6}), map}), Floats("(12,)"));
+  EXPECT_EQ(Infer("layout_transform", {Tensor({2, 3}), map}), Floats("(9,)"));
+}
+
+TEST(RelaxInference, FollowsTheVersion) {
+  const std::vector<Py> sampled = {Tensor({1, 3, 8, 8}), Tensor({1, 4, 5, 2})};
+  EXPECT_EQ(Infer("image.grid_sample", sampled, {}, Version::k23), Floats("(1, 3, 4, 5)"));
+  EXPECT_EQ(Infer("image.grid_sample", sampled, {}, Version::k27), Floats("(1, 3, 5, 2)"));
+  EXPECT_EQ(Infer("ones_like", {Tensor({}), "void"}, {}, Version::k23), Floats("()"));
+  EXPECT_EQ(Infer("ones_like", {Tensor({}), "void"}, {}, Version::k27), R"(R.Tensor((), "void"))");
+}
+
 TEST(RelaxInference, JoinsAndSplits) {
   const auto n = Symbol("n");
   EXPECT_EQ(Infer("concat", {Items({Tensor({n, 2}), Tensor({1, 2})})}), Floats("(n + 1, 2)"));
