@@ -18,7 +18,7 @@ tvmscript_layer(dialect USES arith PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(build USES dialect)
 tvmscript_layer(json USES dialect PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(verify USES dialect)
-tvmscript_layer(print USES json PRIVATE PkgConfig::re2)
+tvmscript_layer(print USES json verify PRIVATE PkgConfig::re2)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(workspace USES eval TESTS_USE print)
 

@@ -176,6 +176,7 @@ std::span<const BuiltinRow> TirBlockBuiltins();
 std::span<const BuiltinRow> TirStatementBuiltins();
 std::span<const BuiltinRow> TirExpressionBuiltins();
 std::span<const BuiltinRow> TirCallBuiltins();
+std::span<const BuiltinRow> TirLayoutBuiltins();
 std::span<const BuiltinRow> RelaxBuiltins();
 std::span<const BuiltinRow> PythonBuiltins();
 std::span<const BuiltinRow> StandardLibraryBuiltins();

@@ -43,9 +43,10 @@ constexpr auto kTypeNames = std::to_array<std::string_view>(
     {"", "any", "known", "expr", "exprs", "dtype", "type", "int", "bool", "str", "data", "dict"});
 
 void ForEachRow(FunctionRef<void(const BuiltinRow&)> visit) {
-  for (const auto table : {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
-                           TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins,
-                           RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
+  for (const auto table :
+       {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
+        TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins, TirLayoutBuiltins,
+        RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
     for (const BuiltinRow& row : table()) visit(row);
   }
 }

@@ -10,6 +10,7 @@
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/ir/layout.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -94,11 +95,14 @@ bool IsIdentityOrMembership(Op op) { return op >= Op::kIs && op <= Op::kNotIn; }
 }  // namespace
 
 Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
-  const bool builds = (IsOperand(left) || IsOperand(right)) && !IsIdentityOrMembership(op) &&
+  const bool builds = (IsOperand(left) || IsOperand(right)) &&
+                      left.As<ir::TileLayout>() == nullptr && !IsIdentityOrMembership(op) &&
                       left.cell() == nullptr && right.cell() == nullptr && !left.is_none() &&
                       !right.is_none() && !(op == Op::kMod && left.is_text());
   if (!builds) {
     if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
+    if (left.As<ir::TileLayout>() != nullptr && op == Op::kAdd)
+      Fail(Code::kUnsupported, "offsets of layouts are not supported yet");
     return PythonBinary(in, op, left, right);
   }
   if (IsRelax(in, left) || IsRelax(in, right))
@@ -155,7 +159,9 @@ Value GetAttribute(Interpreter& in, const Value& value, const Node& name) {
   const std::string_view spelling = in.Spelling(name);
   try {
     if (Cell* cell = value.cell()) return cell->Attribute(in, spelling);
-    if (value.tag() != Value::Tag::kNode) return PythonAttribute(in, value, spelling);
+    if (value.tag() != Value::Tag::kNode || value.As<ir::Target>() != nullptr ||
+        value.As<ir::PrimType>() != nullptr)
+      return PythonAttribute(in, value, spelling);
     if (IsRelax(in, value)) return RelaxAttribute(in, *value.As<Expr>(), spelling);
     if (Value attribute = TirAttribute(in, value, spelling); attribute.is_bound()) return attribute;
     return NodeField(in, *value.As<ir::Object>(), spelling);

@@ -36,7 +36,7 @@ constexpr std::string_view kPythonBuiltins =
 constexpr std::string_view kTirx =
     " "
     "Break ComposeLayout Continue DtypeConstructor ExecScope Iter Layout LetAnnotation "
-    "LocalVectorAnnotation Optional R S SMEMPool ScopeIdDef TMEMPool TileLayout add_to_parent "
+    "LocalVectorAnnotation Optional R SMEMPool ScopeIdDef TMEMPool add_to_parent "
     "alloc_cast_frag alloc_tcgen05_ldst_frag builder cluster cluster_id constexpr cta cta_id "
     "cta_id_in_cluster cta_id_in_pair cuda device_entry hint lane_id meta_class metal nki "
     "nvshmem parser print_buffer ptx ptx_legacy register_script_namespace s_tir scalar_wrapper "

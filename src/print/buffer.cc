@@ -151,7 +151,7 @@ class BufferArguments {
       PrintExprList(p_, type_.axis_separators);
     }
     const bool expects_layout = HasMutableScalars(p_.version) && !p_.in_s_tir;
-    if (type_.layout ? !dialect::HasDefaultLayout(type_) : expects_layout) {
+    if (expects_layout ? !dialect::HasDefaultLayout(type_) : static_cast<bool>(type_.layout)) {
       Keyword("layout");
       PrintValue(p_, type_.layout.get());
     }

@@ -8,6 +8,7 @@
 #include "stmt.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/ir/walk.h"
+#include "tvmscript/verify/well_formed.h"
 
 namespace tvmscript::print {
 namespace {
@@ -33,6 +34,8 @@ void PrintDecorator(Printer& p, const ir::PrimFunc& function) {
   if (IsPrivate(function)) keywords.emplace_back("private=True");
   if (HasFlag(p, function, kFlags[0])) keywords.emplace_back("s_tir=True");
   if (HasFlag(p, function, kFlags[1])) keywords.emplace_back("persistent=True");
+  if (p.module == nullptr && NeedsChecksOff(p, function))
+    keywords.emplace_back("check_well_formed=False");
   p.Statement() << '@';
   p.T("prim_func");
   if (keywords.empty()) return;
@@ -161,6 +164,12 @@ void PrintBody(Printer& p, const ir::PrimFunc& function) {
 }
 
 }  // namespace
+
+bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function) {
+  const auto* prim_func = function.As<ir::PrimFunc>();
+  return p.options.imports && prim_func != nullptr &&
+         !verify::Verify(*prim_func, p.version).empty();
+}
 
 void PrintPrimFunc(Printer& p, const ir::PrimFunc& function, std::string_view name) {
   p.in_prim_func = true;

@@ -48,7 +48,10 @@ void PrintModule(Printer& p, const ir::IRModule& module) {
   p.names.Reserve(p.module_name);
   p.Statement() << '@';
   // The prefix counts as used only at the end, which the headers of local functions show.
-  (p.out << p.options.ir_prefix << ".ir_module").Line() << "class " << p.module_name;
+  p.out << p.options.ir_prefix << ".ir_module";
+  if (std::ranges::any_of(module.functions, [&](const auto& f) { return NeedsChecksOff(p, *f); }))
+    p.out << "(check_well_formed=False)";
+  p.out.Line() << "class " << p.module_name;
   p.Open(module);
   p.BeginBody();
   PrintModuleMap(p, "module_attrs", module.attrs);

@@ -131,7 +131,8 @@ Value AccessPointer(Call& call) {
 
 Value View(Call& call) {
   const Var& parent = ToBuffer(call[0]);
-  if (!call[2].is_none()) Fail(Code::kUnsupported, "layouts are not supported yet");
+  if (!call[2].is_none())
+    Fail(Code::kUnsupported, "a view with a layout of its own is not supported yet");
   const std::vector<Value>& arguments = call.Rest(1);
   Ref<ir::BufferType> type;
   if (arguments.size() == 1 && arguments[0].is_text()) {

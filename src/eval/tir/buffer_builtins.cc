@@ -58,9 +58,12 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
 void ReadLayout(const Call& call, BufferSpec& spec) {
   const Value& layout = call["layout"];
   if (layout.is_none()) return;
-  if (!layout.is_text() || layout.text() != "default")
-    Fail(Code::kUnsupported, "layouts are not supported yet");
-  if (HasDefaultLayouts(call.in)) spec.layout = dialect::DefaultLayout(spec.shape);
+  if (layout.is_text() && layout.text() == "default") {
+    if (HasDefaultLayouts(call.in)) spec.layout = dialect::DefaultLayout(spec.shape);
+    return;
+  }
+  spec.layout = layout.As<ir::TileLayout>();
+  if (!spec.layout) Fail(Code::kUnsupported, "this layout is not supported yet");
 }
 
 /// Reads whichever of the usual parameters the built-in has.
@@ -127,7 +130,8 @@ Value MatchBuffer(Call& call) {
   Ref<Var> buffer = build::MakeBuffer(SpecOf(call, std::move(shape)), call.in.version);
   if (region) {
     call.tir().MatchInBlock(build::MatchRegion(buffer, region));
-  } else {
+  } else if (!call.in.context.may_not_run || call.tir().HasParam(handle->name)) {
+    // Each branch of an unknown condition may match the same handle.
     call.tir().MatchParam(*handle, buffer);
   }
   return buffer;

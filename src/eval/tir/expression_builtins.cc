@@ -85,7 +85,8 @@ Value Handle(Call& call) {
   const std::string_view scope = call[1].text();
   const bool is_plain = call[0].is_none() && scope == "global";
   if (is_plain) return NewVariable("", dialect::HandleType(call.in.version));
-  if (call[0].is_text() && call[0].text() == "tensormap")
+  if ((call[0].is_text() && call[0].text() == "tensormap") ||
+      call[0].As<ir::TensorMapType>() != nullptr)
     return NewVariable("", ir::Make<ir::PointerType>(ir::TensorMapType::Get(), "global"));
   const ir::DataType element = call[0].is_none() ? ir::DataType::Void() : ToDType(call[0]);
   return Declared(call.in, ir::Make<Var>(ir::Make<ir::PointerType>(ir::PrimType::Get(element),

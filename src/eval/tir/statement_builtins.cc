@@ -41,7 +41,8 @@ Ref<ir::Map> LoopAnnotations(const Call& call) {
 
 ir::For LoopOf(const Call& call, LoopKind kind, Ref<Expr> start, Ref<Expr> stop) {
   if (!stop) stop = std::exchange(start, ir::IntImm::Get(start->dtype(), 0));
-  ir::For loop = build::Loop(kind, std::move(start), *stop, Call::Expr(call["step"]),
+  Ref<Expr> extent = ExtentOf(call.in, *start, *stop);
+  ir::For loop = build::Loop(kind, std::move(start), std::move(extent), Call::Expr(call["step"]),
                              DTypeOrVoid(call["dtype"]));
   loop.annotations = LoopAnnotations(call);
   return loop;

@@ -134,6 +134,9 @@ void RunWhile(Interpreter& in, const Node& loop) {
 /// Both branches of an `if` that Python would decide are checked. What either binds is unknown
 /// after.
 void RunUndecided(Interpreter& in, const Node& statement, const Value& condition) {
+  Context context = in.context;
+  context.may_not_run = true;
+  const Interpreter::Enter enter(in, std::move(context));
   std::vector<NameId> bound;
   for (const Node& branch : statement.children().subspan(1)) {
     if (!branch.present()) continue;
