@@ -273,6 +273,31 @@ class Output(ProgramTest):
             self.assertIn("cannot write", err)
 
 
+class Dump(ProgramTest):
+    def test_writes_one_tree_for_each_definition(self) -> None:
+        out = self.call("dump", "-", stdin=GOOD + KERNEL.format("other", 2)).out
+        stores = [json.loads(line)["root"]["body"] for line in out.splitlines()]
+        self.assertEqual([store["value"]["value"] for store in stores], [1, 2])
+        self.assertEqual([store["span"] for store in stores], [[3, 5, 3, 13], [6, 5, 6, 13]])
+
+    def test_a_graph_prints_as_its_script_does(self) -> None:
+        for version in ["0.23", "0.27"]:
+            graph = self.call("dump", "--format=tvm", "--tvm-version", version, "-", stdin=GOOD).out
+            self.write("good.json", graph)
+            text = self.printed("--tvm-version", version, "-", stdin=GOOD)
+            self.assertEqual(self.printed("good.json"), text)
+            self.assertEqual(self.printed("--name=good", "-", stdin=graph), text)
+        self.assertIn("0.27", self.refused(1, "print", "--tvm-version=0.23", "good.json"))
+
+    def test_a_graph_holds_one_definition(self) -> None:
+        both = GOOD + KERNEL.format("other", 2)
+        self.assertIn("--name other", self.refused(1, "dump", "--format=tvm", "-", stdin=both))
+
+    def test_a_broken_graph_is_an_error(self) -> None:
+        self.write("broken.json", '{"nodes": [')
+        self.assertIn("invalid-graph", self.refused(1, "print", "broken.json"))
+
+
 class Limits(ProgramTest):
     def test_long_sum_within_the_limit_prints(self) -> None:
         text = self.printed("-", stdin=KERNEL.format("f", " + ".join(["A[1]"] * 3000)))
