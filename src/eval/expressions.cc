@@ -120,6 +120,9 @@ Value EvalConditional(Interpreter& in, const Node& node) {
   Value condition = Eval(in, node[1]);
   const bool is_run_time = in.context.is_script && condition.As<ir::Expr>() != nullptr;
   if (!condition.is_unknown() && !is_run_time) return Eval(in, node[IsTruthy(condition) ? 0 : 2]);
+  Context context = in.context;
+  context.may_not_run |= !is_run_time;
+  const Interpreter::Enter enter(in, std::move(context));
   std::array<Value, 3> parts{std::move(condition), Eval(in, node[0]), Eval(in, node[2])};
   if (!is_run_time) return in.UnknownOf(parts);
   return arith::IfThenElse(ToExpr(in, parts[0]), ToExpr(in, parts[1]), ToExpr(in, parts[2]));

@@ -32,6 +32,8 @@ void Unpack(Interpreter& in, const Node& target, Value value,
   if (target.kind == Kind::kStarred) return Unpack(in, target[0], std::move(value), bind);
   if (target.kind != Kind::kTuple && target.kind != Kind::kList)
     return bind(target, std::move(value));
+  if (const auto* meta = value.As<MetaVar>(); meta != nullptr && meta->value.is_unknown())
+    value = meta->value;
   std::vector<Value> parts;
   try {
     if (!value.is_unknown()) parts = PartsFor(in, target.children(), value);

@@ -20,15 +20,17 @@ std::string DescribeNode(const ir::Object& node) {
   return "an object of type `" + std::string(ir::KindName(node.kind())) + "`";
 }
 
-const Origin* FindUnknownWithin(const Value& value, uint32_t depth) {
+const Origin* FindUnknownWithin(const Value& value, uint32_t depth, uint64_t& steps) {
   if (value.is_unknown()) return &value.origin();
+  // A list can hold one part many times over.
+  if (++steps > limits::kEvaluationSteps) Fail(Code::kLimitExceeded, "this value is too large");
   if (value.cell() == nullptr) return nullptr;
   // A list can hold itself.
   if (depth > limits::kNesting)
     Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
   const Origin* found = nullptr;
   const auto search = [&](const Value& part) {
-    if (found == nullptr) found = FindUnknownWithin(part, depth + 1);
+    if (found == nullptr) found = FindUnknownWithin(part, depth + 1, steps);
   };
   if (const auto* sequence = value.As<Sequence>()) {
     for (const Value& item : sequence->items) search(item);
@@ -106,6 +108,9 @@ std::string Value::Describe() const {
   return payload_.cell->Describe();
 }
 
-const Origin* FindUnknown(const Value& value) { return FindUnknownWithin(value, 0); }
+const Origin* FindUnknown(const Value& value) {
+  uint64_t steps = 0;
+  return FindUnknownWithin(value, 0, steps);
+}
 
 }  // namespace tvmscript::eval

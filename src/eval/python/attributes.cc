@@ -72,12 +72,16 @@ Value PythonAttribute(Interpreter& in, const Value& value, std::string_view name
     result = DTypeAttribute(in, *dtype, name);
   } else if (value.is_text()) {
     result = TextMethod(in, value, name);
+  } else if (value.tag() == Value::Tag::kBuiltin) {
+    result = in.library().Find(in.library().Space(value.builtin().name), name);
   } else if (value.is_number() && !value.is_float()) {
+    // The members of an `IntEnum` are plain ints here.
+    if (name == "value") return value;
     result = FindMethod(in, kIntMethods, value, name);
   }
   if (result.is_bound()) return result;
   if (name.starts_with("__") || value.tag() == Value::Tag::kBuiltin ||
-      (value.is_float() && name == "is_integer"))
+      (value.is_number() && (name == "is_integer" || name == "name")))
     Fail(Code::kUnsupported, "`{}` of {} is not modelled", name, value.Describe());
   Fail(Code::kUndefinedMember, "{} has no attribute `{}`", value.Describe(), name);
 }

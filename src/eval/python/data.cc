@@ -111,6 +111,10 @@ std::vector<Value> Iterate(Interpreter& in, const Value& iterable) {
   } else if (const auto* set = iterable.As<Set>()) {
     if (set->items.size() > 1) Fail(Code::kUnsupported, "the order of a set is not known");
     items = set->items;
+  } else if (const auto* meta = iterable.As<MetaVar>()) {
+    const Interpreter::Nested nested(in);
+    for (Value& item : Iterate(in, meta->value))
+      items.push_back(Value::New<MetaVar>(std::move(item)));
   } else if (const auto* tuple = iterable.As<ir::Tuple>()) {
     items.assign(tuple->fields.begin(), tuple->fields.end());
   } else if (const auto* shape = iterable.As<ir::ShapeExpr>()) {

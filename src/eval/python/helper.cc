@@ -19,16 +19,28 @@ using Statements = std::span<const Node>;
 /// How a statement ends. `kRaise` is a path that may not be taken, and has no result.
 enum class Flow : uint8_t { kNext, kBreak, kContinue, kReturn, kRaise };
 
+/// Runs one `def` with `Call`, or one loop with `Loop`.
 class Helper {
  public:
-  Helper(Interpreter& in, const Node& function)
-      : in_(in), function_(function), tree_(*in.context.file->tree), scope_(*in.context.scope) {}
+  Helper(Interpreter& in, const Node& code)
+      : in_(in), code_(code), tree_(*in.context.file->tree), scope_(*in.context.scope) {}
 
   Value Call() {
-    if (Run(function_.back().children()) == Flow::kNext) Return(Value::None());
+    if (Run(code_.back().children()) == Flow::kNext) Return(Value::None());
     if (result_.is_bound() && !(has_forgotten_ && ChangesOutside())) return result_;
     return doubt_.is_bound() ? doubt_
-                             : in_.Unknown(function_[syntax::kNamePart].span, "this call raises");
+                             : in_.Unknown(code_[syntax::kNamePart].span, "this call raises");
+  }
+
+  Value Loop() {
+    for (const auto& saved : Save(code_)) scope_.Bind(saved.first, in_.Lookup(saved.first));
+    if (Run({&code_, 1}) != Flow::kNext)
+      return doubt_.is_bound() ? doubt_ : in_.Unknown(code_.span, "this loop returns");
+    Value names = Value::New<Dict>();
+    for (const auto& [name, value] : Save(code_)) {
+      if (value.is_bound()) SetItem(in_, names, Value::Int(name), value);
+    }
+    return names;
   }
 
  private:
@@ -44,7 +56,7 @@ class Helper {
       } catch (const Error& error) {
         // What the rest would have changed or emitted is not known either.
         const Value unknown = in_.Report(error, statement.span);
-        Forget(function_.back(), unknown);
+        Forget(code_.kind == Kind::kFunction ? code_.back() : code_, unknown);
         flow = Return(unknown);
       }
       if (flow != Flow::kNext) return flow;
@@ -346,8 +358,8 @@ class Helper {
 
   /// Whether the function may change an object that its caller can see.
   [[nodiscard]] bool ChangesOutside() const {
-    const Statements body = function_.back().children();
-    const Bindings locals(tree_, &function_[syntax::kParametersPart], body);
+    const Statements body = code_.back().children();
+    const Bindings locals(tree_, &code_[syntax::kParametersPart], body);
     return std::ranges::any_of(Changes(tree_, body).Names(), [&](syntax::Symbol name) {
       const auto first = std::ranges::find(
           locals.named, name, [](const Binding& binding) { return binding.name->symbol(); });
@@ -376,7 +388,7 @@ class Helper {
   }
 
   Interpreter& in_;
-  const Node& function_;
+  const Node& code_;
   const syntax::Tree& tree_;
   Scope& scope_;
   std::vector<NameId> nonlocals_;
@@ -392,5 +404,12 @@ class Helper {
 }  // namespace
 
 Value RunHelper(Interpreter& in, const Node& function) { return Helper(in, function).Call(); }
+
+Value RunLoop(Interpreter& in, const Node& loop) {
+  Context context = in.context;
+  context.scope = std::make_shared<Scope>(context.scope);
+  const Interpreter::Enter enter(in, std::move(context));
+  return Helper(in, loop).Loop();
+}
 
 }  // namespace tvmscript::eval

@@ -8,4 +8,8 @@ namespace tvmscript::eval {
 /// result. Where a condition is unknown, every path is read, and the values that agree survive.
 Value RunHelper(Interpreter& in, const Node& function);
 
+/// Runs a `for` or `while` statement on a copy of the names that it binds. The result is a dict
+/// from their ids to their last values, or unknown.
+Value RunLoop(Interpreter& in, const Node& loop);
+
 }  // namespace tvmscript::eval

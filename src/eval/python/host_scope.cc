@@ -4,6 +4,7 @@
 
 #include "../operators.h"
 #include "data.h"
+#include "helper.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 #include "world.h"
@@ -18,15 +19,28 @@ bool Encloses(const Node& node, uint32_t offset) {
   return node.span.begin <= offset && offset < node.span.end;
 }
 
+bool IsLoop(const Node& statement) {
+  return statement.kind == Kind::kFor || statement.kind == Kind::kWhile;
+}
+
 /// The start of the innermost loop around both the binding and `offset`.
 std::optional<uint32_t> SharedLoop(const Binding& binding, uint32_t offset) {
   for (const Guard* guard = binding.guard; guard != nullptr; guard = guard->outer) {
-    const Node& statement = *guard->statement;
-    if ((statement.kind == Kind::kFor || statement.kind == Kind::kWhile) &&
-        Encloses(statement, offset))
-      return statement.span.begin;
+    const Node& loop = *guard->statement;
+    if (IsLoop(loop) && loop.span.begin < offset && offset < loop.span.end) return loop.span.begin;
   }
   return std::nullopt;
+}
+
+/// The outermost loop that holds the binding and has ended at `offset`, or null, and the guard
+/// around that loop, or else around the binding.
+std::pair<const Node*, const Guard*> EndedLoop(const Binding& binding, uint32_t offset) {
+  const auto has_ended = [&](const Node& node) { return IsLoop(node) && node.span.end <= offset; };
+  std::pair found(has_ended(*binding.binder) ? binding.binder : nullptr, binding.guard);
+  for (const Guard* guard = binding.guard; guard != nullptr; guard = guard->outer) {
+    if (has_ended(*guard->statement)) found = {guard->statement, guard->outer};
+  }
+  return found;
 }
 
 /// The first of the origins behind an unknown value that `-D` cannot set, or null.
@@ -160,17 +174,29 @@ Value HostScope::Resolve(NameId name, std::vector<Entry>& entries) {
       return Unknown(*entry.binding, "is rebound by an inner function");
   }
   Value result;
-  for (Entry* entry : Candidates(entries)) {
+  const std::vector<Entry*> candidates = Candidates(entries);
+  for (Entry* entry : candidates) {
     if (entry->binding->position > moment_.end)
       return Unknown(*entry->binding, "changes in a loop");
     const Value value = ValueOf(*entry);
     if (MayHaveChanged(*entry->binding, value))
       return Unknown(*entry->binding, "may be changed by code that is not run");
     if (!result.is_bound()) result = value;
-    result =
-        Merge(result, value, [&] { return Unknown(*entry->binding, "may have several values"); });
+    result = Merge(result, value, [&] { return Undecided(candidates); });
   }
   return result;
+}
+
+Value HostScope::Undecided(const std::vector<Entry*>& candidates) {
+  for (const Entry* entry : candidates) {
+    for (const Guard* guard = entry->binding->guard; guard != nullptr; guard = guard->outer) {
+      const auto condition = values_.find(&(*guard->statement)[0]);
+      if (condition != values_.end() && condition->second.is_unknown() &&
+          FindUnsettable(condition->second.origin()) == nullptr)
+        return condition->second;
+    }
+  }
+  return Unknown(*candidates.front()->binding, "may have several values");
 }
 
 std::vector<HostScope::Entry*> HostScope::Candidates(std::vector<Entry>& entries) {
@@ -185,7 +211,7 @@ std::vector<HostScope::Entry*> HostScope::Candidates(std::vector<Entry>& entries
       if (start >= loop_start) std::tie(carried, loop_start) = std::pair(&entries[i], *start);
       continue;
     }
-    const Reach reach = Reaches(binding.guard);
+    const Reach reach = Reaches(EndedLoop(binding, moment_.begin).second);
     if (reach != Reach::kNever) candidates.push_back(&entries[i]);
     if (reach == Reach::kSurely && binding.position <= moment_.begin) {
       if (binding.position > loop_start) carried = nullptr;
@@ -219,18 +245,20 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
   if (Encloses(statement, moment_.begin) || last == Kind::kReturn || last == Kind::kRaise)
     return false;
   const Node& condition = statement[0];
-  if (values_.emplace(&condition, Value()).second) {
+  const auto [entry, is_new] = values_.try_emplace(&condition);
+  Value& decided = entry->second;
+  if (is_new) {
     const Visit visit(*this, At(statement));
     try {
-      if (const std::optional<bool> truth = Truth(Eval(in_, condition)))
-        values_[&condition] = Value::Bool(*truth);
+      const Value value = Settled([&] { return Eval(in_, condition); });
+      const std::optional<bool> truth = Truth(value);
+      decided = truth ? Value::Bool(*truth) : value;
     } catch (const Error& error) {
-      in_.Report(error, condition.span);
+      decided = in_.Report(error, condition.span);
     }
   }
-  const Value& truth = values_[&condition];
-  if (!truth.is_bound()) return std::nullopt;
-  return (truth.integer() != 0) == (guard.block == &statement[1]);
+  if (!decided.is_bool()) return std::nullopt;
+  return (decided.integer() != 0) == (guard.block == &statement[1]);
 }
 
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
@@ -241,22 +269,36 @@ bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
 
 Value HostScope::ValueOf(Entry& entry) {
   const Binding& binding = *entry.binding;
-  if (entry.value.is_bound()) return entry.value;
-  if (entry.is_evaluating) return Unknown(binding, "depends on itself");
-  const Raised evaluating(entry.is_evaluating);
+  const Node* loop = EndedLoop(binding, moment_.begin).first;
+  if (loop == nullptr && entry.value.is_bound()) return entry.value;
+  if (loop == nullptr && entry.is_evaluating) return Unknown(binding, "depends on itself");
   in_.Step();
   Value value;
   try {
-    const Visit visit(*this, At(*binding.binder));
-    value = Settled([&] { return Compute(binding); });
+    const Visit visit(*this, At(loop != nullptr ? *loop : *binding.binder));
+    if (loop != nullptr) {
+      value = ComputeAfterLoop(binding, *loop);
+    } else {
+      const Raised evaluating(entry.is_evaluating);
+      value = Settled([&] { return Compute(binding); });
+    }
   } catch (const Error& error) {
     value = in_.Report(error, binding.name->span);
   }
-  if (value.is_unknown() && is_settable()) {
+  if (value.is_unknown() && is_settable() && binding.binder->kind != Kind::kImport) {
     if (const Origin* cause = FindUnsettable(value.origin()))
       value = Unknown(binding, "is not known: " + cause->label.message);
   }
-  return entry.value = value;
+  if (loop == nullptr) entry.value = value;
+  return value;
+}
+
+Value HostScope::ComputeAfterLoop(const Binding& binding, const Node& loop) {
+  Value& names = values_[&loop];
+  if (!names.is_bound()) names = Settled([&] { return RunLoop(in_, loop); });
+  if (names.is_unknown()) return names;
+  const Value* value = names.As<Dict>()->Find(Value::Int(in_.Id(*binding.name)));
+  return value != nullptr ? *value : Unknown(binding, "is not bound by its loop");
 }
 
 Value HostScope::Settled(FunctionRef<Value()> compute) {
@@ -327,8 +369,11 @@ Value HostScope::Unknown(const Binding& binding, std::string_view why) {
 
 Value MakeClass(Interpreter& in, const Node& statement) {
   const std::string_view name = in.Spelling(statement[syntax::kNamePart]);
-  if (statement[syntax::kParametersPart].count > 0)
-    Fail(Code::kUnsupported, "the bases of the class `{}` are not modelled", name);
+  for (const Node& base : statement[syntax::kParametersPart].children()) {
+    const Value value = base.kind == Kind::kKeyword ? Value() : Eval(in, base);
+    if (value.tag() != Value::Tag::kBuiltin || value.builtin().name != "enum.IntEnum")
+      Fail(Code::kUnsupported, "the bases of the class `{}` are not modelled", name);
+  }
   return Value::New<PlainClass>(name,
                                 HostScope::New(in, *in.context.file, statement, in.context.scope));
 }

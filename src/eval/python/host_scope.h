@@ -57,6 +57,8 @@ class HostScope final : public LazyNames {
 
   Value Resolve(NameId name, std::vector<Entry>& entries);
   std::vector<Entry*> Candidates(std::vector<Entry>& entries);
+  /// For candidates that disagree: the condition that chooses, if `-D` can settle that.
+  Value Undecided(const std::vector<Entry*>& candidates);
   Value FindInStars(NameId name);
   Reach Reaches(const Guard* guard);
   std::optional<bool> Runs(const Guard& guard);
@@ -67,6 +69,7 @@ class HostScope final : public LazyNames {
   Value Settled(FunctionRef<Value()> compute);
   Value Compute(const Binding& binding);
   Value ComputeAssigned(const Binding& binding);
+  Value ComputeAfterLoop(const Binding& binding, const Node& loop);
   Value ComputeParameter(const Binding& binding);
   /// An unknown value for the binding's name, which `-D` can set. `why` follows the name.
   Value Unknown(const Binding& binding, std::string_view why);
@@ -83,7 +86,7 @@ class HostScope final : public LazyNames {
   std::optional<Bindings> bindings_;
   std::optional<Changes> changes_;
   std::unordered_map<NameId, std::vector<Entry>> entries_;
-  /// The right-hand sides and conditions that have been evaluated.
+  /// The right-hand sides, conditions and loops that have been evaluated.
   std::unordered_map<const Node*, Value> values_;
   bool is_in_stars_ = false;
 };

@@ -16,7 +16,7 @@ bool IsTruthy(const Value& value);
 /// The items that iterating over a value that is not unknown gives.
 std::vector<Value> Iterate(Interpreter& in, const Value& iterable);
 
-/// `value.name` and `value[index]` of a number, a string or a dtype.
+/// `value.name` and `value[index]` of a number, a string, a dtype or a target.
 Value PythonAttribute(Interpreter& in, const Value& value, std::string_view name);
 Value PythonItem(Interpreter& in, const Value& value, const Value& index);
 

@@ -140,6 +140,8 @@ Value Classify(Call& call) {
 using Limits = std::numeric_limits<double>;
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
+    {"enum.IntEnum", "*args: any, **kwargs: any",
+     [](Call& c) { return c.in.Unknown(c.span, "this enum is not modelled"); }},
     {"functools.cache", "function", Cache},
     {"functools.lru_cache", "maxsize = None, typed = False", Cache},
     {"functools.partial", "function, *args: any, **kwargs: any",

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../operators.h"
 #include "../tir/tir.h"
 #include "data.h"
 #include "tvmscript/arith/construct.h"
@@ -56,6 +57,36 @@ Value Apply(Call& call) {
   return arith::Apply(kKind, call.Expr(0), call.Expr(1));
 }
 
+/// The same call of `T.name`.
+Value Forward(Call& call, std::string_view name, std::vector<Value> arguments) {
+  Library& library = call.in.library();
+  return Invoke(call.in, library.Find(library.Space("T"), name), std::move(arguments), call.span);
+}
+
+Value Let(Call& call) {
+  const auto* var = call[0].As<ir::Var>();
+  if (var == nullptr)
+    Fail(Code::kTypeMismatch, "`Let` binds a variable, not {}", call[0].Describe());
+  return arith::Let(var, call.Expr(1), call.Expr(2));
+}
+
+Value MakeAxis(Call& call) {
+  const auto& names = ir::IterVar::kTypeNames;
+  const Value type = Value::Text(names[Position(call[2], names.size())]);
+  return Forward(call, "iter_var", {call[1], call[0], type, call[3]});
+}
+
+template <ir::IterVar::IterType kType>
+Value AxisType(Call& /*call*/) {
+  return Value::Int(static_cast<int>(kType));
+}
+
+Value ScalableLanes(Call& call) {
+  const Value lanes =
+      PythonBinary(call.in, syntax::Op::kFloorDiv, call[1], Value::Int(ToDType(call[0]).bits));
+  return ApplyBinary(call.in, syntax::Op::kMul, lanes, Forward(call, "vscale", {}));
+}
+
 /// For a class that scripts only name, as in `isinstance`.
 Value Abstract(Call& call) { Fail(Code::kInvalidCall, "`{}` cannot be called", call.builtin.name); }
 
@@ -76,13 +107,23 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"tvm.te.const", kConst, Const},
     {"tvm.te.size_var", kVar, MakeVar<true>, Until(Version::k25)},
     {"tvm.te.var", kVar, MakeVar<false>},
+    {"tvm.tirx.IterVar", "dom, var, iter_type: int, thread_tag: str = ''", MakeAxis},
+    {"tvm.tirx.IterVar.CommReduce", "=", AxisType<ir::IterVar::IterType::kCommReduce>},
+    {"tvm.tirx.IterVar.DataPar", "=", AxisType<ir::IterVar::IterType::kDataPar>},
+    {"tvm.tirx.IterVar.ThreadIndex", "=", AxisType<ir::IterVar::IterType::kThreadIndex>},
+    {"tvm.tirx.Let", "var, value: expr, body: expr, span = None", Let},
     {"tvm.tirx.PrimExpr", "", Abstract},
     {"tvm.tirx.all", "*args: expr, span = None", Fold<ir::Kind::kAnd>},
     {"tvm.tirx.any", "*args: expr, span = None", Fold<ir::Kind::kOr>},
     {"tvm.tirx.const", kConst, Const},
     {"tvm.tirx.div", kOperands, Apply<ir::Kind::kDiv>},
+    {"tvm.tirx.get_vscale_expr", "dtype: known, min_size: int = 128", ScalableLanes},
     {"tvm.tirx.indexdiv", kOperands, Apply<ir::Kind::kFloorDiv>},
     {"tvm.tirx.indexmod", kOperands, Apply<ir::Kind::kFloorMod>},
+    {"tvm.tirx.power", kOperands,
+     [](Call& c) {
+       return Forward(c, "pow", {c[0], c[1]});
+     }},
     {"tvm_ffi.dtype", "dtype", MakeDType},
 });
 

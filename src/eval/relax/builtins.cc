@@ -7,6 +7,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/relax_builder.h"
+#include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/dialect/relax_operators.h"
 #include "values.h"
 
@@ -28,7 +29,10 @@ Ref<Expr> ToRelaxWithin(Interpreter& in, Value value, uint32_t depth) {
     return std::move(value).Take<Expr>();
   }
   const auto* sequence = value.As<Sequence>();
-  if (sequence == nullptr) return dialect::ToRelax(Box(in, value).get(), in.version);
+  if (sequence == nullptr) {
+    return dialect::ToRelax(Box(in, in.is_dump ? KeepBoolean(std::move(value)) : value).get(),
+                            in.version);
+  }
   // A list can hold itself.
   if (depth > limits::kNesting) {
     Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
@@ -77,7 +81,7 @@ Value ExternFunc(Call& call) {
 const ir::Op& OperatorNamed(const Interpreter& in, std::string_view name) {
   constexpr std::string_view kPrefix = "relax.";
   if (!name.starts_with(kPrefix))
-    Fail(Code::kUnsupported, "only Relax operators can be looked up by name");
+    Fail(Code::kUnsupported, "the operator `{}` is not supported", name);
   const auto* op = dialect::FindRelaxOperator(name.substr(kPrefix.size()), in.version);
   if (op == nullptr || op->infer == nullptr) {
     Fail(Code::kUnsupported, "`{}` is not one of TVM's own operators", name);
@@ -85,7 +89,10 @@ const ir::Op& OperatorNamed(const Interpreter& in, std::string_view name) {
   return *op;
 }
 
-Value Operator(Call& call) { return Ref<Expr>(&OperatorNamed(call.in, call[0].text())); }
+Value Operator(Call& call) {
+  const ir::Op* intrinsic = dialect::FindRegisteredIntrinsic(call[0].text(), call.in.version);
+  return Ref<Expr>(intrinsic != nullptr ? intrinsic : &OperatorNamed(call.in, call[0].text()));
+}
 
 /// `relax.Call(op, args)`, which bypasses the operator's Python function.
 Value RawCall(Call& call) {
@@ -201,6 +208,10 @@ build::RelaxBuilder& RelaxBuilderFor(const Interpreter& in, std::string_view wha
   if (in.context.relax == nullptr)
     Fail(Code::kInvalidCall, "`{}` can only be used in a Relax function", what);
   return *in.context.relax;
+}
+
+Value KeepBoolean(Value value) {
+  return value.is_bool() ? ir::IntImm::Get(ir::kBool, value.integer()) : std::move(value);
 }
 
 Ref<Expr> ToRelaxExpr(Interpreter& in, Value value) {

@@ -1,0 +1,117 @@
+#include <gtest/gtest.h>
+
+#include "python_script.h"
+
+namespace tvmscript::eval {
+namespace {
+
+std::string SeenX(const std::string& host) { return Seen(host + Probe("x")); }
+
+Options Setting(std::vector<Define> defines) { return {.defines = std::move(defines)}; }
+
+TEST(Host, TakesTheBindingInForce) {
+  EXPECT_EQ(Seen("x = 1\nx = x + 1\nx *= 5" + Probe("x") + "x = 0"), "10");
+  EXPECT_EQ(SeenX("a = 1\nx = a\na = 2"), "1");
+  EXPECT_EQ(SeenX("a, (b, x) = 1, (2, 3)"), "3");
+  EXPECT_EQ(Seen(Probe("x") + "x = 1"), "error: `x` is not defined");
+}
+
+TEST(Host, AFunctionSeesTheMomentOfItsCall) {
+  EXPECT_EQ(Seen("def f(): return n\nn = 1\nx = f()\nn = 2" + Probe("(x, f())") + "n = 3"),
+            "(1, 2)");
+}
+
+TEST(Host, EvaluatesOnlyWhatIsUsed) {
+  EXPECT_EQ(SeenX("huge = [0] * 10**12\nbad = 1 // 0\nx = 1"), "1");
+  EXPECT_EQ(SeenX("x = 1 // 0"), "unknown x");
+}
+
+TEST(Host, FollowsALongChain) {
+  std::string host = "x = 0\n";
+  for (int i = 0; i < 1000; ++i) host += "x += 1\n";
+  EXPECT_EQ(SeenX(host), "1000");
+}
+
+TEST(Host, TheInnermostBindingWins) {
+  EXPECT_EQ(Seen("x = 1\ndef make():\n    x = 2" + Probe("x", 4)), "2");
+  EXPECT_EQ(Seen("x = 1\nclass C:\n    x = 2\n    def make(self):" + Probe("x", 8)), "1");
+  EXPECT_EQ(SeenX("n = 1\nclass C:\n    n = n + 1\nn = 5\nx = C.n"), "2");
+  EXPECT_EQ(SeenX("import enum\nclass E(enum.IntEnum):\n    A = 3\nx = E.A + E.A.value"), "6");
+}
+
+TEST(Host, DecidesConditionsWhereItCan) {
+  EXPECT_EQ(SeenX("k = 2\nif k == 1: x = 'a'\nelif k == 2: x = 'b'\nelse: x = 'c'"), "'b'");
+  EXPECT_EQ(SeenX("import os\nif os.name: x = 1\nelse: x = 1"), "1");
+  EXPECT_EQ(SeenX("import os\nx = 1\nif os.name: x = 2"), "unknown x");
+  EXPECT_EQ(Seen("def make(k):\n    x = 1\n    if k: x = 2" + Probe("x", 4)), "unknown k");
+  EXPECT_EQ(Seen("import os\nx = 1\nif os.name: x = 2\nelse:" + Probe("x", 4)), "1");
+  EXPECT_EQ(SeenX("try: x = 1\nexcept OSError: x = 2"), "unknown x");
+  EXPECT_EQ(SeenX("try: from tvm import DataType\nexcept ImportError: DataType = None\nx = "
+                  "DataType('int8').bits"),
+            "8");
+}
+
+TEST(Host, RunsALoopOnlyForWhatFollowsIt) {
+  EXPECT_EQ(SeenX("x = 0\nfor i in range(3): x += i"), "3");
+  EXPECT_EQ(SeenX("x = 64\nwhile x > 5: x //= 2"), "4");
+  EXPECT_EQ(
+      Seen("def make(k):\n    x = 1\n    for i in (1, 2):\n        if k: x = 2" + Probe("x", 4)),
+      "unknown k");
+  EXPECT_EQ(Seen("for x in (1, 2):" + Probe("x", 4)), "unknown x");
+  EXPECT_EQ(Seen("x = 1\nfor i in (1, 2):" + Probe("x", 4) + "    x = 2"), "unknown x");
+  EXPECT_EQ(Seen("for i in (1, 2):\n    x = 1" + Probe("x", 4) + "    x = 2"), "1");
+}
+
+TEST(Host, DistrustsWhatSkippedCodeMayChange) {
+  for (const std::string change :
+       {"x.append(2)", "x[0] = 2", "del x[0]", "y = x\ny.clear()", "y = x\ny += [2]", "y = x.pop()",
+        "import random\nrandom.shuffle(x)", "def f(): x.append(2)",
+        "def f(a): a.append(2)\ny = f(x)", "def f():\n global x\n x = 2"})
+    EXPECT_EQ(SeenX("x = [1]\n" + change), "unknown x") << change;
+  for (const std::string harmless : {"print(x)", "y = len(x)", "def f():\n x = []\n x.append(2)"})
+    EXPECT_EQ(SeenX("x = [1]\n" + harmless), "[1]") << harmless;
+  EXPECT_EQ(Seen("x = [1]" + Probe("x") + "x.append(2)"), "[1]");
+}
+
+TEST(Host, OtherPackagesAreUnknown) {
+  EXPECT_EQ(SeenX("import numpy as np\nx = np.random.rand(4)"), "unknown x");
+  EXPECT_EQ(SeenX("from config import x"), "unknown x");
+  EXPECT_EQ(Seen("from config import *" + Probe("len([x])")), "unknown x");
+  EXPECT_EQ(SeenX("from math import *\nx = floor(pi)"), "3");
+  EXPECT_EQ(Seen("import tilelang.language as T" + Probe("1")), "no definition");
+}
+
+TEST(Factory, ListsEveryMissingName) {
+  EXPECT_EQ(Seen("def make(a, b, c):\n    d = T.int64(b) + 1" + Probe("(a, d)", 4)), "unknown a b");
+}
+
+TEST(Factory, TakesItsArgumentsFromDefines) {
+  const std::string script =
+      "k = 1\ndef make(a, b=k + 1, unused=0):\n    a = a * 2" + Probe("(a, b, k)", 4);
+  EXPECT_EQ(Seen(script, Setting({{"a", "4"}})), "(8, 2, 1)");
+  EXPECT_EQ(Seen(script, Setting({{"a", "int8"}, {"b", "(-1, None)"}, {"unused", "1"}})),
+            "('int8int8', (-1, None), 1)");
+  EXPECT_EQ(Seen(script, Setting({{"a", "1.5"}, {"k", "tvm.DataType('int8').bits"}})),
+            "(3.0, 9, 8)");
+}
+
+TEST(Factory, ACheckDoesNotAssumeDefaults) {
+  EXPECT_EQ(Seen("def make(a=0):" + Probe("1 // a", 4), {.verify = true}), "unknown a");
+}
+
+TEST(Factory, RejectsADefineThatNothingUses) {
+  EXPECT_EQ(Seen("def make(size=1):" + Probe("size", 4), Setting({{"sise", "4"}})),
+            "error: `-D` sets `sise`, which no definition uses; did you mean `size`?");
+}
+
+TEST(Macro, SeesTheNamesAroundItsDefinitionUnlessUnhygienic) {
+  const auto seen = [](const std::string& decorator) {
+    return Seen("x = 1\n" + decorator + "\ndef m(k=10):\n    T.func_attr({'seen': repr(x + k)})\n" +
+                "@T.prim_func\ndef probe():\n    x = T.meta_var(2)\n    m()\n    T.evaluate(0)\n");
+  };
+  EXPECT_EQ(seen("@T.macro"), "11");
+  EXPECT_EQ(seen("@T.macro(hygienic=False)"), "12");
+}
+
+}  // namespace
+}  // namespace tvmscript::eval
