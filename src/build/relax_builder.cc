@@ -154,7 +154,7 @@ Ref<Var> RelaxBuilder::EmitMatchCast(Ref<Expr> value, Ref<Type> type, const Targ
   value = Normalize(std::move(value));
   if (!value->ty) Fail(Code::kTypeMismatch, "an operator can only be called");
   if ((!options_.verbatim || options_.verify) &&
-      CheckSubtype(*type, *value->ty, *this) == dialect::Subtyping::kDisjoint) {
+      CheckSubtype(*value->ty, *type, *this) == dialect::Subtyping::kDisjoint) {
     Fail(Code::kTypeMismatch, "a value of type `{}` can never match `{}`",
          dialect::Describe(*value->ty), dialect::Describe(*type));
   }
@@ -257,7 +257,7 @@ RelaxBuilder::Branch RelaxBuilder::EndBranch(std::string_view suffix) {
     last = blocks.back()->bindings.back();
   }
   Branch branch;
-  if (!last || last->var->kind() == Kind::kDataflowVar) {
+  if (!last || (last->var->kind() == Kind::kDataflowVar && !last->partial())) {
     sequences_.pop_back();
   } else {
     branch.result = ir::Finish(Var(*last->var));

@@ -50,9 +50,8 @@ bool IsOpaqueFunction(const Type& type) {
 }  // namespace
 
 bool IsRelaxLeaf(const Expr& expr) {
-  if (const auto* call = expr.As<ir::Call>()) return IsIntrinsic(*call);
-  return !expr.Is<ir::TupleGetItem>() && !expr.Is<ir::SeqExpr>() && !expr.Is<ir::If>() &&
-         !expr.Is<ir::Function>();
+  return !expr.Is<ir::Call>() && !expr.Is<ir::TupleGetItem>() && !expr.Is<ir::SeqExpr>() &&
+         !expr.Is<ir::If>() && !expr.Is<ir::Function>();
 }
 
 Ref<Type> RelaxTypeOf(const Expr& expr) {
@@ -78,7 +77,7 @@ Ref<Expr> RelaxBuilder::Normalize(Ref<Expr> expr, const Target* target) {
       return found->second.second;
     }
   }
-  if (expr->kind() == Kind::kVar && ir::IsVoid(*expr->ty) && !options_.verbatim) {
+  if (expr->Is<ir::Var>() && ir::IsVoid(*expr->ty) && !options_.verbatim) {
     ++replacements_;
     return ir::Make<ir::Tuple>(ir::TupleType::Void());
   }
@@ -98,7 +97,9 @@ Ref<Expr> RelaxBuilder::Normalize(Ref<Expr> expr, const Target* target) {
 }
 
 Ref<Expr> RelaxBuilder::NormalizeArgument(Ref<Expr> expr) {
-  if (IsRelaxLeaf(*expr)) return Normalize(std::move(expr));
+  const auto* call = expr.As<ir::Call>();
+  if (IsRelaxLeaf(*expr) || (options_.verbatim && call != nullptr && IsIntrinsic(*call)))
+    return Normalize(std::move(expr));
   ++replacements_;
   const auto& hoisted = sequences_.back().hoisted;
   if (const auto found = hoisted.find(expr.get()); found != hoisted.end()) {

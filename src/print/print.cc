@@ -134,7 +134,7 @@ std::string Print(const ir::Object& root, const Options& options) {
   if (root.partial())
     Fail(Code::kUnknownValue, "only a definition that is fully known can be printed");
   Printer p(options);
-  if (options.show_meta) p.names.Reserve("metadata");
+
   const bool is_definition = PrintRoot(p, root);
   if (p.needs.omitted_metadata) {
     p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";

@@ -86,17 +86,15 @@ bool PrintCompound(Printer& p, const ir::Expr& expr) {
   return true;
 }
 
-}  // namespace
-
-void PrintRelaxConstant(Printer& p, const ir::GenericConst& constant) {
+void PrintConstant(Printer& p, const ir::GenericConst& constant) {
   if (const auto* dtype = constant.value.As<ir::DataTypeValue>()) {
     p.R("dtype(");
     PrintDType(p, dtype->value);
     p.out << ')';
     return;
   }
+  if (StandsInTable(p, constant)) return PrintTableEntry(p, constant);
   const auto* tensor = constant.value.As<ir::Tensor>();
-  if (tensor == nullptr || !PrintsInPlace(p, *tensor)) return PrintTableEntry(p, constant);
   const bool is_distributed = constant.ty.As<ir::DTensorType>() != nullptr;
   p.R(is_distributed ? "dist.const(" : "const(");
   size_t index = 0;
@@ -104,6 +102,16 @@ void PrintRelaxConstant(Printer& p, const ir::GenericConst& constant) {
   p.out << ", ";
   is_distributed ? PrintRelaxType(p, *constant.ty) : PrintDType(p, tensor->dtype);
   p.out << ')';
+}
+
+}  // namespace
+
+bool StandsInTable(const Printer& p, const ir::Expr& expr) {
+  const auto* constant = expr.As<ir::GenericConst>();
+  if (constant == nullptr) return expr.Is<ir::OmittedMetadata>();
+  const auto* tensor = constant->value.As<ir::Tensor>();
+  return tensor != nullptr ? !PrintsInPlace(p, *tensor)
+                           : constant->value.As<ir::DataTypeValue>() == nullptr;
 }
 
 void PrintRelaxExpr(Printer& p, const ir::Expr& expr) {
@@ -114,7 +122,7 @@ void PrintRelaxExpr(Printer& p, const ir::Expr& expr) {
                                                                : PrintRelaxCall(p, *call);
   }
   if (const auto* global = expr.As<ir::GlobalVar>()) return PrintRelaxGlobal(p, *global);
-  if (const auto* constant = expr.As<ir::GenericConst>()) return PrintRelaxConstant(p, *constant);
+  if (const auto* constant = expr.As<ir::GenericConst>()) return PrintConstant(p, *constant);
   if (const auto* external = expr.As<ir::ExternFunc>()) return PrintExternFunc(p, *external);
   if (PrintCompound(p, expr)) return;
   if (expr.kind() > ir::Kind::kTensorLoad && !expr.Is<ir::OmittedMetadata>()) {

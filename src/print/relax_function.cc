@@ -273,16 +273,37 @@ void PrintLocalFunction(Printer& p, const ir::Function& function, std::string_vi
   p.needs.type_vars = std::move(outer_type_vars);
 }
 
+/// No variable may hide the `metadata` table, or a function that has no module to stand in.
+void ReserveBareNames(Printer& p, const Expr& value) {
+  const auto reserve_each = [&](const ir::List<Expr>& values) {
+    for (const auto& each : values) ReserveBareNames(p, *each);
+  };
+  if (const auto* call = value.As<ir::Call>()) {
+    ReserveBareNames(p, *call->op);
+    reserve_each(call->args);
+  } else if (const auto* tuple = value.As<ir::Tuple>()) {
+    reserve_each(tuple->fields);
+  } else if (const auto* global = value.As<ir::GlobalVar>()) {
+    if (p.module == nullptr || p.module->Find(global->name_hint) == nullptr)
+      p.names.Reserve(global->name_hint);
+  } else if (StandsInTable(p, value)) {
+    p.names.Reserve("metadata");
+  } else if (const auto* sequence = value.As<ir::SeqExpr>()) {
+    for (const auto& block : sequence->blocks) {
+      for (const auto& binding : block->bindings) ReserveBareNames(p, *binding->value);
+    }
+    ReserveBareNames(p, *sequence->body);
+  } else if (value.Is<ir::If>() || value.Is<ir::Function>() || value.Is<ir::TupleGetItem>()) {
+    ir::ForEachChild(value, [&](const ir::Object& child) {
+      if (child.Is<Expr>()) ReserveBareNames(p, child.To<Expr>());
+    });
+  }
+}
+
 }  // namespace
 
 void PrintRelaxFunction(Printer& p, const ir::Function& function, std::string_view name) {
-  if (p.module == nullptr) {
-    // With no module, the functions that it calls stand as bare names.
-    ir::Walk(function, [&](const ir::Object& node) {
-      if (const auto* global = node.As<ir::GlobalVar>()) p.names.Reserve(global->name_hint);
-      return !node.Is<ir::Type>();
-    });
-  }
+  ReserveBareNames(p, *function.body);
   p.in_relax = true;
   p.Statement();
   PrintDefinition(p, function, name);

@@ -7,7 +7,8 @@
 namespace tvmscript::print {
 
 void PrintRelaxCall(Printer& p, const ir::Call& call);
-void PrintRelaxConstant(Printer& p, const ir::GenericConst& constant);
+/// Whether `expr` is written as an entry of the `metadata` table.
+bool StandsInTable(const Printer& p, const ir::Expr& expr);
 /// `cls.f`; the function declares the alias.
 void PrintRelaxGlobal(Printer& p, const ir::GlobalVar& global);
 /// `"cuda:0:global"`, or in full if no name tells all about it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "annotations.h"
 #include "eval/symbols.h"
 #include "relax.h"
 #include "statements.h"
@@ -40,6 +41,9 @@ class FunctionReader {
     for (const Node& parameter : definition[syntax::kParametersPart].children())
       ReadParameter(parameter);
     const Node& returns = definition[syntax::kReturnsPart];
+    // Until `TypeVar`, only a parameter can introduce a symbol; ill-formed IR does not keep to
+    // that.
+    if (!HasTypeVars(in.version) && (!in.is_dump || in.options.verify)) symbols_.EndSignature();
     if (returns.present()) declared_ = ReadAnnotation(in, returns);
     symbols_.EndSignature();
   }

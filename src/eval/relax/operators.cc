@@ -35,6 +35,15 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
   if (parameter.type == "outputs" || parameter.type == "types") {
     return BoxTypes(in, slot.value, parameter.type == "outputs");
   }
+  // In a dump, `True` among the operands is a `bool`.
+  if (const auto* operands = slot.value.As<Sequence>();
+      operands != nullptr && in.is_dump &&
+      (parameter.type == "value" || parameter.type == "arguments")) {
+    ir::List<ir::Object> boxed;
+    boxed.reserve(operands->items.size());
+    for (const Value& operand : operands->items) boxed.push_back(ToRelaxExpr(in, operand));
+    return ir::Make<ir::Array>(std::move(boxed));
+  }
   if (parameter.type == "index_map" && slot.value.As<Closure>() != nullptr) {
     const Value index_map = in.library().Find(in.library().Space("T"), "index_map");
     return Box(in, Invoke(in, index_map, {slot.value}, slot.span));

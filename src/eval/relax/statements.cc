@@ -2,6 +2,7 @@
 
 #include "statements.h"
 
+#include "annotations.h"
 #include "eval/symbols.h"
 #include "eval/tir/tir.h"
 #include "relax.h"
@@ -115,10 +116,12 @@ class StatementReader {
     if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
     BindBareCallee(statement[2], true);
     Value value = statement[2].present() ? EvalValue(statement[2]) : Value();
-    const RelaxBuilder::Target target{in_.Spelling(name), in_.Own(name.span),
-                                      ReadAnnotation(in_, statement[1]),
-                                      in_.Own(statement[1].span)};
+    const RelaxBuilder::Target target{
+        in_.Spelling(name), in_.Own(name.span),
+        trusts_text() ? annotations_.Read(in_, statement[1]) : ReadAnnotation(in_, statement[1]),
+        in_.Own(statement[1].span)};
     if (value.is_bound()) return Assign(name, std::move(value), target, statement[2].span);
+    annotations_.Forget(in_.Id(name));
     in_.Bind(name, builder_.DeclareFree(target));
     if (!trusts_text())
       Fail(Code::kInvalidStatement, "`{}` is declared, but nothing gives it a value", target.name);
@@ -143,6 +146,7 @@ class StatementReader {
   }
 
   void Assign(const Node& name, Value value, const RelaxBuilder::Target& target, Span value_span) {
+    annotations_.Forget(in_.Id(name));
     try {
       in_.Bind(name, Bound(name, std::move(value), target));
     } catch (const Error& error) {
@@ -230,6 +234,7 @@ class StatementReader {
       Fail(Code::kInvalidStatement, "a Relax function cannot hold a docstring; use a comment");
     }
     Value value = EvalValue(expression);
+    last_was_unknown_ = value.is_unknown();
     if (value.is_none()) return;
     if (value.is_unknown()) return Skip("_");
     if (value.As<Expr>() == nullptr)
@@ -276,38 +281,50 @@ class StatementReader {
   void ReadWith(const Node& statement) {
     const std::span<const Node> body = statement.back().children();
     if (!BeginDataflow(statement)) return ReadAll(body);
-    std::vector<std::pair<NameId, Value>> outputs;
-    {
+    if (trusts_text()) {
       // Ill-formed IR may use a block's variables after it.
-      std::optional<Scope::Block> block;
-      if (!trusts_text()) block.emplace(*in_.context.scope);
       ReadAll(body);
-      if (!body.empty()) ListLastArguments(body.back(), outputs);
+      builder_.EndDataflow();
+      return;
     }
-    for (Ref<ir::Var>& var : builder_.EndDataflow()) {
-      const NameId name = in_.Id(var->name);
-      if (!trusts_text()) in_.context.scope->Bind(name, std::move(var));
+    Scope& scope = *in_.context.scope;
+    std::vector<std::pair<NameId, Value>> kept;
+    {
+      const Scope::Block block(scope);
+      ReadAll(body);
+      for (const NameId name :
+           body.empty() ? std::vector<NameId>() : NamesPastMistakes(body.back())) {
+        if (const Value* value = scope.Find(name)) kept.emplace_back(name, *value);
+      }
     }
-    for (auto& [name, value] : outputs) in_.context.scope->Bind(name, std::move(value));
+    for (auto& [name, value] : kept) scope.Bind(name, std::move(value));
+    for (const Ref<ir::Var>& var : builder_.EndDataflow()) scope.Bind(in_.Id(var->name), var);
   }
 
-  /// The names in a closing `R.output(...)`. They outlive the block even if their values are
-  /// unknown or the call is wrong, so that one mistake stays one.
-  void ListLastArguments(const Node& last, std::vector<std::pair<NameId, Value>>& outputs) const {
-    if (last.kind != Kind::kExpression || last[0].kind != Kind::kCall) return;
-    const bool is_output = builder_.has_outputs();
-    if (!is_output && !Eval(in_, last[0][0]).is_unknown()) return;
+  /// The names that outlive a dataflow block although the builder may not know them as outputs: the
+  /// arguments of a closing `R.output`, whose values may be unknown. If that call has a mistake,
+  /// any name may have been meant.
+  [[nodiscard]] std::vector<NameId> NamesPastMistakes(const Node& last) const {
+    std::vector<NameId> names;
+    if (last.kind != Kind::kExpression || last[0].kind != Kind::kCall) return names;
+    if (!builder_.has_outputs() && !last_was_unknown_) return names;
+    bool is_wrong = last_was_unknown_;
     for (const Node& argument : last[0].children().subspan(1)) {
       const Value* value =
           argument.kind == Kind::kName ? in_.context.scope->Find(in_.Id(argument)) : nullptr;
-      if (value != nullptr) outputs.emplace_back(in_.Id(argument), *value);
+      if (value == nullptr) continue;
+      names.push_back(in_.Id(argument));
+      is_wrong = is_wrong || (value->is_unknown() && value->origin().reported);
     }
+    if (is_wrong) in_.context.scope->List(names);
+    return names;
   }
 
   RelaxBuilder::Branch ReadBranch(const Node& block, std::string_view suffix) {
     const Scope::Block names(*in_.context.scope);
     builder_.BeginSequence();
     ReadAll(block.children());
+    annotations_ = {};
     return builder_.EndBranch(suffix);
   }
 
@@ -318,7 +335,7 @@ class StatementReader {
     Value result;
     try {
       if (!statement[2].present()) Fail(Code::kInvalidStatement, "a Relax `if` needs an `else`");
-      result = builder_.EmitIf(ToRelaxExpr(in_, condition), then, otherwise);
+      result = builder_.EmitIf(ToRelaxExpr(in_, KeepBoolean(condition)), then, otherwise);
     } catch (const Error& error) {
       result = in_.Report(error, Keyword(statement));
       Skip(then.result ? then.result->name : "");
@@ -330,21 +347,15 @@ class StatementReader {
 
   Interpreter& in_;
   RelaxBuilder& builder_;
+  AnnotationCache annotations_;
+  /// Of the last expression statement.
+  bool last_was_unknown_ = false;
 };
 
 }  // namespace
 
 void ReadRelaxStatements(Interpreter& in, std::span<const Node> statements) {
   StatementReader(in).ReadAll(statements);
-}
-
-Ref<ir::Type> ReadAnnotation(Interpreter& in, const Node& annotation) {
-  try {
-    return ToRelaxType(in, Eval(in, annotation));
-  } catch (const Error& error) {
-    in.Report(error, annotation.span);
-    return ir::UnknownType::Get();
-  }
 }
 
 Value ExpandRelaxMacro(Interpreter& in, const Node& body) {

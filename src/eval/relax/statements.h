@@ -9,7 +9,4 @@ void ReadRelaxStatements(Interpreter& in, std::span<const Node> statements);
 /// A `def` inside a Relax function.
 void ReadLocalFunction(Interpreter& in, const Node& definition);
 
-/// The type that an annotation stands for. A mistake is reported, and gives the unknown type.
-ir::Ref<ir::Type> ReadAnnotation(Interpreter& in, const Node& annotation);
-
 }  // namespace tvmscript::eval

@@ -13,6 +13,8 @@ const ir::Map* GlobalInfos(const Interpreter& in);
 
 /// From an expression, a number, a string, or a tuple of those. An unknown value stays one.
 ir::Ref<ir::Expr> ToRelaxExpr(Interpreter& in, Value value);
+/// A bool as a `bool` scalar, where TVM would make an integer of it. Anything else stays as it is.
+Value KeepBoolean(Value value);
 /// From an annotation such as `R.Tensor`, `R.Tensor((4,))` or `T.int64`; None is the empty tuple.
 ir::Ref<ir::Type> ToRelaxType(Interpreter& in, Value value);
 /// One `int64` size. A string is read as an expression over the function's symbols.
