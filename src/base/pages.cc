@@ -2,7 +2,12 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <memory>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace tvmscript {
 
@@ -16,6 +21,20 @@ std::span<char> PreferHugePages(std::span<char> block) {
   }
 #endif
   return block;
+}
+
+void PreferHugeHeap([[maybe_unused]] size_t bytes) {
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+  // Larger blocks never come from the heap.
+  constexpr int kLargestBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
+  bytes = std::min<size_t>(bytes + 2 * kHugePageBytes, kLargestBlock - kHugePageBytes);
+  // Freed, the block becomes the top of the heap, and keeps the advice.
+  const std::unique_ptr<char[]> block =
+      std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(modernize-avoid-c-arrays)
+  PreferHugePages({block.get(), bytes});
+#endif
 }
 
 }  // namespace tvmscript

@@ -55,7 +55,8 @@ Ref<Var> NewPointer(DataType dtype, const std::string& scope) {
 }
 
 Ref<Var> DataVariable(const BufferSpec& spec, const std::string& scope) {
-  if (!spec.data || spec.data->Is<ir::UnknownExpr>()) return NewPointer(spec.dtype, scope);
+  if (!spec.data) return NewPointer(spec.dtype, scope);
+  if (spec.data->partial()) return ir::Make<Var>(ir::UnknownType::Get());
   const auto* var = spec.data.As<Var>();
   if (var == nullptr) Fail(Code::kTypeMismatch, "a buffer's `data` must be a variable");
   return var;

@@ -1,5 +1,7 @@
 #include "tvmscript/dialect/signature.h"
 
+#include <algorithm>
+
 namespace tvmscript::dialect {
 namespace {
 
@@ -37,6 +39,7 @@ std::string_view TakeUntil(std::string_view& text, char separator) {
 std::vector<Parameter> ParseSignature(std::string_view signature) {
   using Passing = Parameter::Passing;
   std::vector<Parameter> parameters;
+  parameters.reserve(static_cast<size_t>(std::ranges::count(signature, ',')) + 1);
   Passing plain = Passing::kPositional;
   while (!signature.empty()) {
     std::string_view fallback = TakeUntil(signature, ',');

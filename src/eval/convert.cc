@@ -9,6 +9,7 @@
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/ir/module.h"
 #include "tvmscript/ir/reflection.h"
 
 namespace tvmscript::eval {
@@ -127,6 +128,16 @@ Value PlainField(Interpreter& in, const Object& node, const ir::FieldInfo& field
   return Value::List(std::move(items));
 }
 
+Value GlobalOf(Call& call) {
+  for (const Ref<ir::GlobalVar>& global : call[0].As<ir::IRModule>()->globals) {
+    if (global->name_hint == call[1].text()) return global;
+  }
+  Fail(Code::kUndefinedMember, "the module has no function `{}`", call[1].text());
+}
+
+constexpr auto kModuleMethods =
+    std::to_array<BuiltinRow>({{"get_global_var", "self, name: str", GlobalOf}});
+
 }  // namespace
 
 Ref<Expr> ToExpr(Interpreter& in, Value value) {
@@ -196,6 +207,8 @@ Value Unbox(Interpreter& in, const Object* node) {
 }
 
 Value NodeField(Interpreter& in, const Object& node, std::string_view name) {
+  if (node.Is<ir::IRModule>() && name == "get_global_var")
+    return FindMethod(in, kModuleMethods, Ref<Object>(&node), name);
   if (const ir::FieldInfo* field = ir::FindField(node.kind(), name))
     return PlainField(in, node, *field);
   if (node.partial()) return Interpreter::StillUnknown();

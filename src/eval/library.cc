@@ -9,6 +9,7 @@
 #include "tir/tir.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/dialect/relax_operators.h"
 #include "unmodelled.h"
 
 namespace tvmscript::eval {
@@ -42,13 +43,32 @@ constexpr auto kModules = std::to_array<Alias>({
 constexpr auto kTypeNames = std::to_array<std::string_view>(
     {"", "any", "known", "expr", "exprs", "dtype", "type", "int", "bool", "str", "data", "dict"});
 
-void ForEachRow(FunctionRef<void(const BuiltinRow&)> visit) {
-  for (const auto table :
-       {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
-        TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins, TirLayoutBuiltins,
-        RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
-    for (const BuiltinRow& row : table()) visit(row);
-  }
+/// The rows of every table, by name.
+const std::vector<const BuiltinRow*>& AllRows() {
+  static const std::vector<const BuiltinRow*> kRows = [] {
+    std::vector<const BuiltinRow*> rows;
+    for (const auto table :
+         {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
+          TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins, TirLayoutBuiltins,
+          RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
+      for (const BuiltinRow& row : table()) rows.push_back(&row);
+    }
+    std::ranges::stable_sort(rows, {}, &BuiltinRow::name);
+    return rows;
+  }();
+  return kRows;
+}
+
+std::span<const BuiltinRow* const> RowsNamed(std::string_view name) {
+  return std::ranges::equal_range(AllRows(), name, {}, &BuiltinRow::name);
+}
+
+/// The rows in a namespace, and in those inside it.
+std::span<const BuiltinRow* const> RowsBelow(std::string_view path) {
+  const std::string prefix = std::string(path) + '.';
+  return std::ranges::equal_range(AllRows(), prefix, {}, [&](const BuiltinRow* row) {
+    return row->name.substr(0, prefix.size());
+  });
 }
 
 /// What follows `path` and a dot in `name`, or empty.
@@ -66,9 +86,9 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
   const auto add = [&](std::string_view rest) {
     if (!rest.empty()) members.push_back(rest.substr(0, rest.find('.')));
   };
-  ForEachRow([&](const BuiltinRow& row) {
-    if (row.versions.Contains(in.version)) add(Below(row.name, path));
-  });
+  for (const BuiltinRow* row : RowsBelow(path)) {
+    if (row->versions.Contains(in.version)) add(Below(row->name, path));
+  }
   if (path == "T") {
     for (const dialect::Intrinsic& intrinsic : dialect::Intrinsics()) {
       if (intrinsic.versions.Contains(in.version)) add(intrinsic.name);
@@ -82,6 +102,12 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
       add(path == "R" ? name : Below(name, path.substr(2)));
   }
   return members;
+}
+
+bool IsNamespace(const Interpreter& in, std::string_view path) {
+  if (path.starts_with("R.") && dialect::IsRelaxNamespace(path.substr(2), in.version)) return true;
+  return std::ranges::any_of(
+      RowsBelow(path), [&](const BuiltinRow* row) { return row->versions.Contains(in.version); });
 }
 
 Value ParseDefault(std::string_view text) {
@@ -101,7 +127,9 @@ const Namespace& Library::Space(std::string_view path) {
 
 Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*handler)(Call&)) {
   Builtin& builtin = builtins_.emplace_back(Builtin{std::move(name), {}, handler});
-  for (const dialect::Parameter& parameter : dialect::ParseSignature(signature)) {
+  const std::vector<dialect::Parameter> parameters = dialect::ParseSignature(signature);
+  builtin.parameters.reserve(parameters.size());
+  for (const dialect::Parameter& parameter : parameters) {
     const auto* known = std::ranges::find(kTypeNames, parameter.type);
     const auto type = known != kTypeNames.end()
                           ? static_cast<Builtin::Type>(known - kTypeNames.begin())
@@ -130,19 +158,17 @@ Value Library::Import(std::string_view module) {
     Value member = parent.is_bound() ? Find(parent.space(), module.substr(dot + 1)) : Value();
     return member.tag() == Value::Tag::kNamespace ? member : Value();
   }
-  return module.size() > 1 && !MembersOf(in_, module).empty() ? Value::Of(Space(module)) : Value();
+  return module.size() > 1 && IsNamespace(in_, module) ? Value::Of(Space(module)) : Value();
 }
 
 Value Library::Resolve(const Namespace& space, std::string_view name) {
   const std::string path =
-      space.path.empty() ? std::string(name) : fmt::format("{}.{}", space.path, name);
+      space.path.empty() ? std::string(name) : space.path + '.' + std::string(name);
   const BuiltinRow* found = nullptr;
-  ForEachRow([&](const BuiltinRow& row) {
-    if (row.name != path) return;
-    if (row.versions.Contains(in_.version) || (in_.is_between_releases && found == nullptr)) {
-      found = &row;
-    }
-  });
+  for (const BuiltinRow* row : RowsNamed(path)) {
+    if (row->versions.Contains(in_.version) || (in_.is_between_releases && found == nullptr))
+      found = row;
+  }
   if (found != nullptr) {
     const Value builtin = Value::Of(Prepare(*found));
     return found->signature == "=" ? Invoke(in_, builtin, {}, {}) : builtin;
@@ -156,7 +182,7 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
       alias != kModules.end()) {
     return Value::Of(Space(alias->second));
   }
-  if (!MembersOf(in_, path).empty()) return Value::Of(Space(path));
+  if (IsNamespace(in_, path)) return Value::Of(Space(path));
   if (space.path == "tvm.script") return name == "ir_module" ? Find(Space("I"), name) : Value();
   if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name))
     return Find(Space("T"), name);
@@ -165,7 +191,7 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
 }
 
 Value Library::Find(const Namespace& space, std::string_view name) {
-  std::string key = fmt::format("{}.{}", space.path, name);
+  std::string key = space.path + '.' + std::string(name);
   if (const auto found = members_.find(key); found != members_.end()) return found->second;
   Value value = Resolve(space, name);
   members_.emplace(std::move(key), value);

@@ -189,6 +189,11 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
         items != nullptr && items->items.size() >= 2 && items->items[1].is_text();
     return Invoke(in, value, has_dtype ? items->items : std::vector{index}, {});
   }
+  if (const auto* module = value.As<ir::IRModule>(); module != nullptr && index.is_text()) {
+    if (const ir::BaseFunc* function = module->Find(index.text())) return Ref<Expr>(function);
+    if (module->partial()) return Interpreter::StillUnknown();
+    Fail(Code::kUndefinedMember, "the module has no function `{}`", index.text());
+  }
   if (const auto* expr = value.As<Expr>(); expr != nullptr && !expr->is_prim())
     return RelaxItem(in, *expr, index);
   return PythonItem(in, value, index);

@@ -162,6 +162,11 @@ class Verifier {
         Report(*thread->var, fmt::format("the thread {} was launched with the extent {} before",
                                          NameOf(*thread->var), first->value));
       }
+    } else if (const auto* pair = attr.node.As<ir::Array>();
+               pair != nullptr && attr.attr_key == "buffer_bind_scope") {
+      // The first buffer is a view of the second, as with `T.match_buffer`.
+      if (const auto* view = pair->items.empty() ? nullptr : pair->items[0].As<Var>())
+        DefineWithSymbols(*view);
     } else if (const auto* subject = attr.node.As<ir::Expr>()) {
       Visit(*subject);
     }

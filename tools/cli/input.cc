@@ -7,6 +7,7 @@
 #include "graph_input.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/base/pages.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -52,6 +53,9 @@ std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& op
     return input;
   }
   input->tree = syntax::Parse(*input->source);
+  // The IR and its text take a few times the size of the script. Small ones fill no huge page.
+  if (const size_t bytes = input->source->text().size(); bytes > kHugePageBytes / 8)
+    PreferHugeHeap(5 * bytes);
   input->project = options.project;
   eval::Options evaluation = options.evaluation;
   evaluation.host = input->project.get();
