@@ -45,10 +45,8 @@ ir::For CountedLoop(Ref<Expr> min, Ref<Expr> extent, DataType dtype) {
   return loop;
 }
 
-ir::For Loop(ir::For::LoopKind kind, Ref<Expr> start, const Expr& stop, Ref<Expr> step,
+ir::For Loop(ir::For::LoopKind kind, Ref<Expr> start, Ref<Expr> extent, Ref<Expr> step,
              DataType dtype) {
-  CounterType(*start, stop);
-  Ref<Expr> extent = arith::Extent(*start, stop);
   ir::For loop = CountedLoop(std::move(start), std::move(extent), dtype);
   loop.loop_kind = kind;
   if (step && !ir::IsConstant(*step, 1)) {

@@ -194,6 +194,7 @@ class Search {
 
   /// Whether `node` spells `path`, or with an empty one, any member of a dialect.
   [[nodiscard]] bool Spells(const Node& node, std::string_view path) const {
+    if (path == "*") return true;
     if (node.kind == Kind::kName) {
       return std::ranges::any_of(roots_, [&](const Root& root) {
         return root.symbol == node.symbol() &&

@@ -71,6 +71,7 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Until(k25), kProof,   "R.Prim", "value"},
     {Until(k25), kProof,   "T.ret"},
     {Until(k25), kProof,   "T.SizeVar"},
+    {Until(k25), kHint,    "*.struct_info"},
     {Until(k25), kHint,    "", "out_dtype", IsVoid},
     {Until(k25), kPrinted, "", "dtype", IsVoid},
     {Until(k25), kPrinted, "R.Object"},

@@ -20,8 +20,8 @@ struct VersionMarker {
 
   dialect::Versions versions;
   Weight weight = Weight::kProof;
-  /// A dotted name that starts with `I`, `T`, `R` or `tvm`, whatever the file calls those. Empty
-  /// for any function of a dialect.
+  /// A dotted name that starts with `I`, `T`, `R` or `tvm`, whatever the file calls those, or with
+  /// `*` for any value. Empty for any function of a dialect.
   std::string_view path;
   /// A keyword argument that the call of `path` must have.
   std::string_view keyword;

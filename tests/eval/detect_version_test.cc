@@ -63,6 +63,7 @@ TEST(DetectVersionTest, TakesTheNewestThatAllMarkersAllow) {
   EXPECT_EQ(Detect("T.prim_func(s_tir=True)\nT.sblock('b')"), "0.27");
   EXPECT_EQ(Detect("T.prim_func(s_tir=True)\nT.ret(0)"), "0.25");
   EXPECT_EQ(Detect("R.Prim(value='n')"), "0.25");
+  EXPECT_EQ(Detect("f(x).struct_info.shape"), "0.25");
   EXPECT_EQ(Detect("R.matmul(a, b, out_dtype='void')"), "0.25");
   EXPECT_EQ(Detect("R.Any\nT.ptx.cp_async(a)"), "0.26");
 }

@@ -49,9 +49,9 @@ struct UnknownFrame {
 using Frame = std::variant<LoopsFrame, BlockFrame, InitFrame, AttrsFrame, IfFrame, ThenFrame,
                            ElseFrame, ScopeFrame, ir::While, ir::BufferRealize, UnknownFrame>;
 
-/// A loop over `[start, stop)` with a new variable. `dtype` is the variable's, or void to follow
-/// the bounds; `step` may be null.
-ir::For Loop(ir::For::LoopKind kind, ir::Ref<ir::Expr> start, const ir::Expr& stop,
+/// A loop over `[start, start + extent)` with a new variable. `dtype` is the variable's, or void to
+/// follow the bounds; `step` may be null.
+ir::For Loop(ir::For::LoopKind kind, ir::Ref<ir::Expr> start, ir::Ref<ir::Expr> extent,
              ir::Ref<ir::Expr> step, ir::DataType dtype);
 /// A serial loop over `[min, min + extent)`.
 ir::For CountedLoop(ir::Ref<ir::Expr> min, ir::Ref<ir::Expr> extent, ir::DataType dtype);
