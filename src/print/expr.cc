@@ -116,17 +116,22 @@ void PrintFloat(Printer& p, const ir::FloatImm& constant) {
   }
 }
 
+std::string_view DeclareFreeVar(Printer& p, const ir::Var& var) {
+  Frame& home = p.HomeOf(var);
+  const std::string_view name = p.Define(var, home);
+  p.Declare(home, [&] {
+    p.out << name << " = ";
+    PrintNewVar(p, var);
+  });
+  return name;
+}
+
 void PrintVar(Printer& p, const ir::Var& var) {
   if (var.is_buffer()) return PrintBuffer(p, var);
   std::string_view name = p.names.Find(var);
   if (name.empty()) {
     if (p.in_relax) return PrintFreeRelaxVar(p, var);
-    Frame& home = p.HomeOf(var);
-    name = p.Define(var, home);
-    p.Declare(home, [&] {
-      p.out << name << " = ";
-      PrintNewVar(p, var);
-    });
+    name = DeclareFreeVar(p, var);
   }
   p.out << name;
 }
@@ -193,6 +198,8 @@ void PrintCall(Printer& p, const ir::Call& call) {
 }
 
 void PrintLet(Printer& p, const ir::Let& let) {
+  // The variable is declared before those of the body, although it is written after them.
+  if (!p.in_relax && p.names.Find(*let.var).empty()) DeclareFreeVar(p, *let.var);
   p.T("Let(");
   PrintExpr(p, *let.body);
   p.out << ", where={";
