@@ -15,6 +15,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -97,18 +98,14 @@ class Benchmark:
         ours = measure(command, self.runs)
         row = [path.name, f"{plain.stat().st_size / 1e3:,.0f} KB"]
         row += [milliseconds(ours.cpu), milliseconds(ours.wall), peak_memory(command)]
-        row.append(self.dump_against(ours, plain))
+        dumping = measure([self.tool, "dump", plain], self.runs)
+        row.append(f"{dumping.cpu / ours.cpu:.2f}")
 
         (theirs,) = ask_tvm(self.python, [Script(path.name, text, from_source=True)], TVM_SECONDS)
         if theirs.error:
             return [*row, "cannot read it", "", "as the input" if printed == text else "differs"]
         verdict = "same" if printed == theirs.text else "differs"
         return [*row, milliseconds(theirs.seconds), ratio(theirs.seconds, ours.cpu), verdict]
-
-    def dump_against(self, printing: Cost, path: Path) -> str:
-        if b"  dump " not in run([self.tool, "--help"], stdout=subprocess.PIPE):
-            return ""
-        return f"{measure([self.tool, 'dump', path], self.runs).cpu / printing.cpu:.2f}"
 
     def start_up(self) -> list[list[str]]:
         ours = measure([self.tool, "print", SMALL_FILE], self.runs * 10)
@@ -135,6 +132,8 @@ class Benchmark:
         texts = [output.read(int(output.readline())).decode() for _ in scripts]
         answers = ask_tvm(self.python, scripts, TVM_SECONDS)
         both = [i for i in range(len(scripts)) if texts[i] and answers[i].text]
+        if not both:
+            sys.exit(f"{path} has no script that both sides print")
 
         ours = measure(probe, self.runs, self.write_records(scripts[i] for i in both)).cpu
         theirs = sum(answers[i].seconds for i in both)

@@ -1,6 +1,7 @@
 #include "tvmscript/base/stack.h"
 
 #include <exception>
+#include <string>
 #include <system_error>
 
 #include "tvmscript/base/limits.h"
@@ -33,7 +34,9 @@ struct Job {
 };
 
 [[noreturn]] void FailToReserve(int error) {
-  throw std::system_error(error, std::generic_category(), "cannot reserve a stack");
+  throw std::system_error(error, std::generic_category(),
+                          "cannot reserve " + std::to_string(limits::kStackBytes >> 20) +
+                              " MiB of address space for the stack (see `ulimit -v`)");
 }
 
 #ifdef TVMSCRIPT_SWITCH_STACKS

@@ -82,10 +82,18 @@ void PrintBinary(Printer& p, const ir::Binary& node, Precedence least) {
   if (bracket) p.out << ')';
 }
 
+/// Whether an integer of `dtype` prints as a plain number.
+bool IsBare(const Printer& p, ir::DataType dtype) {
+  return p.in_relax || dtype == p.options.int_dtype;
+}
+
 void PrintUnary(Printer& p, const ir::Unary& node, Precedence least) {
   const bool is_not = node.kind() == Kind::kNot;
   if (!is_not && !HasBitOperators(p.version)) return PrintCallOf(p, "bitwise_not", {node.a.get()});
-  if (!is_not && node.a->Is<ir::IntImm>()) return PrintCallOf(p, "BitwiseNot", {node.a.get()});
+  // Python would fold `~` on a bare number.
+  if (!is_not && node.a->Is<ir::IntImm>() && IsBare(p, node.a->dtype())) {
+    return PrintCallOf(p, "BitwiseNot", {node.a.get()});
+  }
   const Precedence own = is_not ? Precedence::kNot : Precedence::kUnary;
   if (own < least) p.out << '(';
   p.out << (is_not ? "not " : "~");
@@ -95,7 +103,7 @@ void PrintUnary(Printer& p, const ir::Unary& node, Precedence least) {
 
 void PrintInteger(Printer& p, const ir::IntImm& constant) {
   const ir::DataType dtype = constant.dtype();
-  const bool bare = p.in_relax || dtype == p.options.int_dtype;
+  const bool bare = IsBare(p, dtype);
   if (!bare) (dtype == ir::kInt64 ? p.T("int64") : p.T(dtype.Name())) << '(';
   if (dtype.is_bool()) {
     p.out.Boolean(constant.value != 0);

@@ -25,6 +25,11 @@ def {}(A: T.Buffer((4,), "int32")):
 """
 GOOD = KERNEL.format("good", 1)
 BAD = KERNEL.format("bad", "missing")
+UNSUPPORTED = """\
+@T.prim_func
+def f():
+    T.nki.identity()
+"""
 BETWEEN_RELEASES = """\
 from tvm.script import tir as T
 @T.prim_func
@@ -152,6 +157,10 @@ class Print(ProgramTest):
         self.assertIn("`-D n=... -D dtype=...`", err)
         self.assertEqual(err.count("note:"), 2)
 
+    def test_unsupported_code_is_not_blamed_on_the_file(self) -> None:
+        err = self.refused(1, "print", "-", stdin=UNSUPPORTED)
+        self.assertEqual(re.findall(r"\w+\[.*?\]", err), ["error[unsupported]"])
+
     def test_nothing_is_printed_for_a_file_with_errors(self) -> None:
         self.assertIn("<stdin>:6:12: error", self.refused(1, "print", "-", stdin=GOOD + BAD))
 
@@ -189,6 +198,12 @@ class Check(ProgramTest):
         status, out, _ = self.call("check", "-", stdin=BETWEEN_RELEASES)
         self.assertEqual(status, 1)
         self.assertTrue(out.endswith(": 1 warning.\n"), out)
+
+    def test_unsupported_code_is_a_note(self) -> None:
+        status, out, _ = self.call("check", "-", stdin=UNSUPPORTED)
+        self.assertEqual(status, 0)
+        self.assertIn("note[unsupported]", out)
+        self.assertIn("with unsupported code checked only in part", out)
 
     def test_json(self) -> None:
         status, out, _ = self.call(

@@ -14,13 +14,6 @@ std::string Count(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// What we cannot model is no mistake of the user's: it only makes the check partial.
-void ExcuseUnsupported(Diagnostics& diagnostics) {
-  for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == Code::kUnsupported) diagnostic.severity = Severity::kNote;
-  }
-}
-
 /// What was checked, how thoroughly, and what was found.
 class Tally {
  public:
@@ -102,8 +95,7 @@ Status Run(const CheckCommand& command, const Console& console) {
   const std::vector<std::string> paths = FindFiles(command.paths);
   for (const std::string& path : paths) {
     std::unique_ptr<Input> input = ReadInput(path, options);
-    Diagnostics& diagnostics = input->result.diagnostics;
-    ExcuseUnsupported(diagnostics);
+    const Diagnostics& diagnostics = input->result.diagnostics;
     tally.Add(*input);
     if (json) {
       collected.insert(collected.end(), diagnostics.begin(), diagnostics.end());

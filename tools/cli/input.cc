@@ -33,7 +33,24 @@ Diagnostic DescribeGaps(const Source& source, const eval::Definition& definition
   return diagnostic;
 }
 
+/// What we cannot model is only a note until the whole IR is needed. True if `gap` is such a place,
+/// whose note is then an error.
+bool RaiseIfUnsupported(const eval::Gap& gap, Diagnostics& diagnostics) {
+  for (Diagnostic& note : diagnostics) {
+    if (note.code != Code::kUnsupported) continue;
+    if (note.source != gap.origin.source || note.span != gap.origin.span) continue;
+    note.severity = Severity::kError;
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+void Input::Refuse(const eval::Definition& definition, Code code, std::string message) {
+  result.diagnostics.push_back(
+      {code, Severity::kError, source.get(), definition.name_span, std::move(message)});
+}
 
 std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& options) {
   auto input = std::make_unique<Input>();
@@ -67,12 +84,14 @@ bool RequireWholeDefinitions(Input& input) {
   const Source& source = *input.source;
   Diagnostics& diagnostics = input.result.diagnostics;
   const bool had_errors = HasErrors(diagnostics);
-  for (const eval::Definition& definition : input.result.definitions) {
+  for (eval::Definition& definition : input.result.definitions) {
+    std::erase_if(definition.gaps,
+                  [&](const eval::Gap& gap) { return RaiseIfUnsupported(gap, diagnostics); });
     if (!definition.gaps.empty()) {
       diagnostics.push_back(DescribeGaps(source, definition));
-    } else if (!definition.ir && !had_errors) {
-      diagnostics.push_back(Diagnostic::At(Code::kUnsupported, source, definition.name_span,
-                                           fmt::format("cannot build `{}`", definition.name)));
+    } else if (!definition.ir && !HasErrors(diagnostics)) {
+      input.Refuse(definition, Code::kUnsupported,
+                   fmt::format("cannot build `{}`", definition.name));
     }
   }
   if (input.result.definitions.empty() && !had_errors) {

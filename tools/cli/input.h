@@ -28,6 +28,9 @@ struct Input {
   /// Holds the files that it imports.
   std::shared_ptr<workspace::Project> project;
   eval::Result result;
+
+  /// Adds the error that `definition` cannot be written out, whatever the severity of `code`.
+  void Refuse(const eval::Definition& definition, Code code, std::string message);
 };
 
 /// Reads and evaluates the file at `path`, or standard input for `-`. Whatever goes wrong is among

@@ -8,7 +8,7 @@
 namespace tvmscript::cli {
 namespace {
 
-/// The text of each definition. One that has no text adds an error to the input.
+/// The text of each definition. One that has no text adds a diagnostic to the input.
 std::vector<std::string> PrintDefinitions(Input& input, print::Options options) {
   options.version = input.result.version;
   std::vector<std::string> texts;
@@ -16,8 +16,7 @@ std::vector<std::string> PrintDefinitions(Input& input, print::Options options) 
     try {
       texts.push_back(print::Print(*definition.ir, options));
     } catch (const Error& error) {
-      input.result.diagnostics.push_back(
-          Diagnostic::At(error.code(), *input.source, definition.name_span, error.what()));
+      input.Refuse(definition, error.code(), error.what());
     }
   }
   return texts;
@@ -44,7 +43,8 @@ Status Run(const PrintCommand& command, const Console& console) {
 
   console.err.Report(input->result.diagnostics);
   if (!input->readable) return Status::kFailure;
-  if (HasErrors(input->result.diagnostics)) return Status::kFindings;
+  const bool complete = texts.size() == input->result.definitions.size();
+  if (!complete || HasErrors(input->result.diagnostics)) return Status::kFindings;
   WriteTexts(texts, console.out);
   Abandon(std::move(input));
   return Status::kClean;

@@ -225,7 +225,7 @@ void OrderSequences(CallBuilder& call) {
   List<Expr>& operands = call.operands();
   if (!call.Argument("seqstart_k")) Insert(operands, 5, operands[3]);
   if (!call.Argument("max_seqlen_k")) operands.push_back(operands[4]);
-  const bool as_printed = HasRank(*operands[4], 1) && HasRank(*operands[5], 0);
+  const bool as_printed = !HasRank(*operands[4], 0) && HasRank(*operands[5], 0);
   if (!as_printed) std::swap(operands[4], operands[5]);
 }
 
