@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "python_script.h"
+#include "tvmscript/ir/structural.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -102,6 +103,29 @@ TEST(Factory, ACheckDoesNotAssumeDefaults) {
 TEST(Factory, RejectsADefineThatNothingUses) {
   EXPECT_EQ(Seen("def make(size=1):" + Probe("size", 4), Setting({{"sise", "4"}})),
             "error: `-D` sets `sise`, which no definition uses; did you mean `size`?");
+}
+
+TEST(Helper, EmitsIntoTheCallingFunction) {
+  const auto build = [](const std::string& helpers, const std::string& body) {
+    const Source source(
+        "script.py", "from tvm.script import tirx as T\n" + helpers +
+                         "@T.prim_func(s_tir=True)\ndef f(A: T.Buffer((2,), 'int32')):\n" + body);
+    const Result result = Evaluate(syntax::Parse(source));
+    EXPECT_TRUE(result.diagnostics.empty());
+    return result.definitions.at(0).ir;
+  };
+  const std::string helpers = R"(
+def fill(buffer):
+    frame = T.If(buffer[0] > 0)
+    frame.__enter__()
+    with T.Then():
+        for i in range(2):
+            T.buffer_store(buffer, i, [i])
+    frame.__exit__(None, None, None)
+)";
+  EXPECT_TRUE(
+      ir::StructuralEqual(*build(helpers, "    fill(A)"),
+                          *build("", "    if A[0] > 0:\n        A[0] = 0\n        A[1] = 1")));
 }
 
 TEST(Macro, SeesTheNamesAroundItsDefinitionUnlessUnhygienic) {

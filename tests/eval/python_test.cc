@@ -36,6 +36,7 @@ TEST(Python, DividesTowardsMinusInfinity) {
       {{"(-7 // 2, 7 // -2, -7 % 2, 7 % -2, divmod(-9, 4))", "(-4, -4, 1, -1, (-3, 3))"},
        {"(-7.5 // 2, -7.5 % 2, 1 // 0.1, 7 / 2)", "(-4.0, 0.5, 9.0, 3.5)"},
        {"(-8 >> 1, -1 >> 200, ~5, 6 & 3, True & False, True + True)", "(-4, -1, -6, 2, False, 2)"},
+       {"1e16 // 3", "3333333333333333.0"},
        {"1 // 0", "error: this divides by zero"},
        {"1 << -1", "error: a shift count cannot be negative"}});
 }
@@ -80,12 +81,13 @@ TEST(Python, Compares) {
 }
 
 TEST(Python, Formats) {
-  Expect({{"f'{3:03d}|{255:#x}|{1.5:+.2f}|{\"a\":^4}|{1234567:,}|{\"q\"!r}'",
-           "\"003|0xff|+1.50| a  |1,234,567|'q'\""},
+  Expect({{R"(f'{3:03d}|{255:#x}|{1.5:+.2f}|{"a":^4}|{1234567:,}|{"q"!r}')",
+           R"("003|0xff|+1.50| a  |1,234,567|'q'")"},
           {"'%s_%03d_%-3s|%.1e%%' % ('a', -5, 'b', 1234.5)", "'a_-05_b  |1.2e+03%'"},
           {"'{1}{0}{{}}{k:>3}'.format('a', 'b', k=1)", "'ba{}  1'"},
           {"(1e16, 1e15, 1e-5, -0.0, float('-inf'))",
            "(1e+16, 1000000000000000.0, 1e-05, -0.0, -inf)"},
+          {"f'{1:.2d}'", "error: the format `.2d` does not fit an int"},
           {"'%d %d' % (1,)", "error: this format needs more values"}});
 }
 

@@ -11,22 +11,22 @@
 namespace tvmscript::eval {
 namespace {
 
-constexpr BuiltinRow kIntMethods[] = {
+constexpr auto kIntMethods = std::to_array<BuiltinRow>({
     {"bit_length", "self",
      [](Call& c) {
        const WideInt integer = ToNumber(c[0]).integer;
        return Value::Unsigned(std::bit_width(static_cast<uint64_t>(std::max(integer, -integer))));
      }},
-};
+});
 
-constexpr BuiltinRow kDTypeMethods[] = {
+constexpr auto kDTypeMethods = std::to_array<BuiltinRow>({
     {"with_lanes", "self, lanes: int",
      [](Call& c) {
        if (c[1].integer() < 1 || c[1].integer() > INT16_MAX)
          Fail(Code::kInvalidCall, "a dtype cannot have {} lanes", c[1].integer());
        return Value::DType(c[0].dtype().WithLanes(static_cast<int16_t>(c[1].integer())));
      }},
-};
+});
 
 Value DTypeAttribute(Interpreter& in, ir::DataType dtype, std::string_view name) {
   constexpr int kByte = 8;

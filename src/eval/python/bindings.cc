@@ -1,6 +1,7 @@
 #include "bindings.h"
 
 #include <algorithm>
+#include <array>
 
 namespace tvmscript::eval {
 namespace {
@@ -8,11 +9,11 @@ namespace {
 using syntax::Kind;
 using syntax::Symbol;
 
-constexpr std::string_view kScriptDecorators[] = {"prim_func", "ir_module", "function",
-                                                  "jit",       "macro",     "inline"};
-constexpr std::string_view kChangingMethods[] = {
-    "add",     "append", "clear",   "discard",    "extend", "insert", "pop",
-    "popitem", "remove", "reverse", "setdefault", "sort",   "update"};
+constexpr auto kScriptDecorators = std::to_array<std::string_view>(
+    {"prim_func", "ir_module", "function", "jit", "macro", "inline"});
+constexpr auto kChangingMethods = std::to_array<std::string_view>(
+    {"add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove", "reverse",
+     "setdefault", "sort", "update"});
 
 bool IsOneOf(std::string_view name, std::span<const std::string_view> names) {
   return std::ranges::find(names, name) != names.end();

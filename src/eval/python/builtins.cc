@@ -210,7 +210,7 @@ Value IsInstanceOfAny(Call& call) {
 
 Value GetAttr(Call& call) {
   if (call[0].tag() == Value::Tag::kNamespace) {
-    const Value member = call.in.library().Find(call[0].space(), call[1].text());
+    Value member = call.in.library().Find(call[0].space(), call[1].text());
     if (member.is_bound()) return member;
   }
   return call.in.Unknown(call.span, "this `getattr` is not run");
@@ -254,7 +254,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"min", "*items: known, key = None, default: any = None", Extreme<false>},
     {"pow", "base, exp, mod = None",
      [](Call& c) {
-       const Value power = PythonBinary(c.in, Op::kPow, c[0], c[1]);
+       Value power = PythonBinary(c.in, Op::kPow, c[0], c[1]);
        if (c[2].is_none()) return power;
        if (power.is_float()) Fail(Code::kUnsupported, "modular inverses are not computed");
        return PythonBinary(c.in, Op::kMod, power, c[2]);

@@ -50,12 +50,12 @@ Value Pop(Call& call, size_t position) {
   return item;
 }
 
-constexpr BuiltinRow kSequenceMethods[] = {
+constexpr auto kSequenceMethods = std::to_array<BuiltinRow>({
     {"index", "self: known, item: known", [](Call& c) { return Value::Unsigned(IndexOf(c)); }},
     {"count", "self: known, item: known", Count},
-};
+});
 
-constexpr BuiltinRow kListMethods[] = {
+constexpr auto kListMethods = std::to_array<BuiltinRow>({
     {"append", "self, item: any", [](Call& c) { return Insert(c, ItemsOf(c).size(), {c[1]}); }},
     {"extend", "self, items",
      [](Call& c) { return Insert(c, ItemsOf(c).size(), Iterate(c.in, c[1])); }},
@@ -87,7 +87,7 @@ constexpr BuiltinRow kListMethods[] = {
        return Value::None();
      }},
     {"copy", "self", [](Call& c) { return Value::List(Iterate(c.in, c[0])); }},
-};
+});
 
 /// The value for `key`, unknown if an unknown key may be it, or else unbound.
 Value Search(Interpreter& in, const Dict& dict, const Value& key) {
@@ -118,7 +118,7 @@ Value View(Call& call, Part part) {
   return Value::List(std::move(items));
 }
 
-constexpr BuiltinRow kDictMethods[] = {
+constexpr auto kDictMethods = std::to_array<BuiltinRow>({
     {"get", "self, key, default: any = None", Get},
     {"keys", "self", [](Call& c) { return Value::List(Iterate(c.in, c[0])); }},
     {"values", "self",
@@ -156,7 +156,7 @@ constexpr BuiltinRow kDictMethods[] = {
        DictOf(c).entries.clear();
        return Value::None();
      }},
-};
+});
 
 std::vector<Value>& MutableItems(const Value& container) {
   auto* sequence = container.As<Sequence>();

@@ -42,6 +42,10 @@ struct Spec {
   char grouping = 0;
   std::optional<size_t> precision;
   char type = 0;
+
+  [[nodiscard]] bool HasType(std::string_view types) const {
+    return types.find(type) != std::string_view::npos;
+  }
 };
 
 Spec ParseSpec(const std::string_view whole) {
@@ -61,6 +65,16 @@ Spec ParseSpec(const std::string_view whole) {
   if (!text.empty() || (spec.grouping != 0 && (spec.zeros || spec.align == '=')))
     Fail(Code::kUnsupported, "the format `{}` is not modelled", whole);
   return spec;
+}
+
+bool Fits(const Spec& spec, const Value& value) {
+  const bool is_text_format = spec.type == 0 || spec.type == 's';
+  if (!value.is_number()) {
+    return AsText(value) && is_text_format && spec.sign == 0 && !spec.alternate &&
+           spec.grouping == 0 && spec.align != '=';
+  }
+  if (spec.type == 's' || (spec.grouping == ',' && spec.HasType("boxX"))) return false;
+  return value.is_float() || !spec.precision || spec.HasType("eEfFgG%");
 }
 
 std::string Pad(const std::string& prefix, const std::string& body, const Spec& spec, char align) {
@@ -97,10 +111,7 @@ void Group(std::string& digits, char separator, bool is_decimal) {
 }
 
 std::string FormatNumber(const Number& number, const Spec& spec) {
-  const auto type_in = [&](std::string_view types) {
-    return types.find(spec.type) != std::string_view::npos;
-  };
-  if (spec.type == 's' || (number.is_float && type_in("bdoxX")))
+  if (number.is_float && spec.HasType("bdoxX"))
     Fail(Code::kInvalidCall, "the format `{}` does not fit this number", spec.type);
   std::string prefix;
   if (std::signbit(number.real) && !std::isnan(number.real)) {
@@ -109,7 +120,7 @@ std::string FormatNumber(const Number& number, const Spec& spec) {
     prefix = spec.sign;
   }
   std::string digits;
-  if (number.is_float || type_in("eEfFgG%")) {
+  if (number.is_float || spec.HasType("eEfFgG%")) {
     digits = FloatDigits(std::abs(number.real), spec);
   } else {
     const char type = spec.type != 0 ? spec.type : 'd';
@@ -118,7 +129,7 @@ std::string FormatNumber(const Number& number, const Spec& spec) {
     if (spec.precision > digits.size()) digits.insert(0, *spec.precision - digits.size(), '0');
     if (spec.alternate && type != 'd') prefix += {'0', type};
   }
-  if (spec.grouping != 0) Group(digits, spec.grouping, !type_in("boxX"));
+  if (spec.grouping != 0) Group(digits, spec.grouping, !spec.HasType("boxX"));
   return Pad(prefix, digits, spec, spec.zeros ? '=' : '>');
 }
 
@@ -249,10 +260,10 @@ std::string Str(const Value& value) {
 std::string Format(const Value& value, std::string_view spec) {
   if (spec.empty()) return Str(value);
   const Spec parsed = ParseSpec(spec);
-  if (value.is_number()) return FormatNumber(ToNumber(value), parsed);
-  if (!AsText(value) || (parsed.type != 0 && parsed.type != 's'))
+  if (!Fits(parsed, value))
     Fail(Code::kInvalidCall, "the format `{}` does not fit {}", spec, value.Describe());
-  return FormatText(Str(value), parsed, '<');
+  return value.is_number() ? FormatNumber(ToNumber(value), parsed)
+                           : FormatText(Str(value), parsed, '<');
 }
 
 std::string FormatPercent(std::string_view pattern, const Value& arguments) {
@@ -272,7 +283,7 @@ std::string FormatPercent(std::string_view pattern, const Value& arguments) {
         Take(pattern, "(") != 0 ? Named(dict, TakeUntil(pattern, ')')) : Numbered(values, used++);
     Append(text, FormatPercentField(value, TakePercentSpec(pattern)));
   }
-  if (used < values.size() && dict == nullptr)
+  if (used < values.size() && dict == nullptr && (tuple == nullptr || !tuple->is_list))
     Fail(Code::kInvalidCall, "this format leaves values unused");
   Append(text, pattern);
   return text;

@@ -50,6 +50,7 @@ class Helper {
     for (size_t i = 0; i < statements.size(); ++i) {
       const Node& statement = statements[i];
       Flow flow = Flow::kNext;
+      in_.Step();
       try {
         const Node* frame = ReceiverOf(statement, "__enter__");
         flow = frame != nullptr ? RunEntered(*frame, statements, i) : RunStatement(statement);

@@ -107,13 +107,13 @@ Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
   const std::span<const Node> parts = alias[0].children();
   if (statement.kind == Kind::kImport) {
     const ModuleName module = NameOf(in, alias[1].present() ? parts : parts.first(1), 0);
-    const Value found = FindModule(in, module);
+    Value found = FindModule(in, module);
     if (found.is_bound()) return found;
     return in.Unknown(alias.span, fmt::format("the module `{}` is not read", module.Written()));
   }
   const ModuleName module = SourceOf(in, statement);
   const std::string_view name = in.Spelling(parts.front());
-  const Value found = FindMember(in, module, name);
+  Value found = FindMember(in, module, name);
   if (found.is_bound()) return found;
   return in.Unknown(alias.span,
                     fmt::format("`{}` of `{}` is not modelled", name, module.Written()));

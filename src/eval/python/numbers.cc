@@ -51,7 +51,10 @@ double FloorMod(double left, double right) {
 
 /// `floor(left / right)` would round the quotient first, and make `1 // 0.1` ten.
 double FloorDiv(double left, double right) {
-  const double quotient = std::round((left - FloorMod(left, right)) / right);
+  constexpr double kHalf = 0.5;
+  const double rest = std::fmod(left, right);
+  const double nearly = (left - rest) / right - (rest != 0 && (rest < 0) != (right < 0) ? 1 : 0);
+  const double quotient = std::floor(nearly) + (nearly - std::floor(nearly) > kHalf ? 1 : 0);
   return quotient == 0 ? std::copysign(0.0, left / right) : quotient;
 }
 

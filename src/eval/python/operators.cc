@@ -119,6 +119,13 @@ class Comparison {
   uint64_t steps_ = 0;
 };
 
+/// Roughly how much a comparison has to read.
+size_t Weight(const Value& value) {
+  if (const auto* sequence = value.As<Sequence>()) return sequence->items.size();
+  if (const auto* dict = value.As<Dict>()) return dict->entries.size();
+  return value.is_text() ? value.text().size() : 0;
+}
+
 bool Holds(const std::vector<Value>& items, const Value& item) {
   return std::ranges::any_of(items, [&](const Value& held) { return Equal(held, item); });
 }
@@ -138,8 +145,9 @@ bool Decide(Interpreter& in, Op op, const Value& left, const Value& right) {
   }
   if (op == Op::kIn || op == Op::kNotIn) return Contains(in, right, left) == (op == Op::kIn);
   const std::partial_ordering order = Comparison(false).Order(left, right);
-  if (op == Op::kLt || op == Op::kLe) return op == Op::kLt ? order < 0 : order <= 0;
-  return op == Op::kGt ? order > 0 : order >= 0;
+  if (op == Op::kLt || op == Op::kLe)
+    return op == Op::kLt ? std::is_lt(order) : std::is_lteq(order);
+  return op == Op::kGt ? std::is_gt(order) : std::is_gteq(order);
 }
 
 Value Repeat(Interpreter& in, const Value& repeated, int64_t times) {
@@ -198,7 +206,7 @@ Value ContainerBinary(Interpreter& in, Op op, const Value& left, const Value& ri
 bool Equal(const Value& left, const Value& right) { return Comparison(false).Equal(left, right); }
 
 bool Less(const Value& left, const Value& right) {
-  return Comparison(false).Order(left, right) < 0;
+  return std::is_lt(Comparison(false).Order(left, right));
 }
 
 Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown) {
@@ -209,6 +217,7 @@ Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right
   if (op == Op::kIs || op == Op::kIsNot)
     return Value::Bool(Identical(left, right) == (op == Op::kIs));
   if (op >= Op::kEq) {
+    CountSearch(in, Weight(left) + Weight(right));
     // Only the keys of a dict decide what is in it.
     const bool searches_keys = op >= Op::kIn && right.As<Dict>() != nullptr;
     const std::array operands{left, searches_keys ? Value::List(Members(in, right)) : right};

@@ -37,7 +37,7 @@ Value Whole(Call& call) {
 }
 
 Value Log(Call& call) {
-  const Value natural = Real<std::log>(call);
+  Value natural = Real<std::log>(call);
   if (call[1].is_none()) return natural;
   call[0] = call[1];
   return PythonBinary(call.in, Op::kDiv, natural, Real<std::log>(call));

@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "data.h"
@@ -102,7 +103,7 @@ Value Found(Call& call, size_t offset) {
   return Value::Unsigned(utf8::Length(call[0].text().substr(0, offset)));
 }
 
-constexpr BuiltinRow kMethods[] = {
+constexpr auto kMethods = std::to_array<BuiltinRow>({
     {"format", "self, *args: known, **kwargs: known",
      [](Call& c) { return c.in.Keep(FormatBraces(c[0].text(), c.Rest(1), *c[2].As<Dict>())); }},
     {"join", "self, parts: known",
@@ -137,13 +138,13 @@ constexpr BuiltinRow kMethods[] = {
     {"upper", "self", Convert<::toupper>},
     {"isdigit", "self", ConsistsOf<::isdigit>},
     {"isalpha", "self", ConsistsOf<::isalpha>},
-};
+});
 
-constexpr std::string_view kOtherMethods[] = {
-    "capitalize",  "casefold", "center",     "encode",   "expandtabs",   "format_map", "index",
-    "isalnum",     "isascii",  "isdecimal",  "islower",  "isidentifier", "isnumeric",  "isspace",
-    "isprintable", "istitle",  "isupper",    "ljust",    "partition",    "rindex",     "rjust",
-    "rpartition",  "rsplit",   "splitlines", "swapcase", "title",        "translate",  "zfill"};
+constexpr auto kOtherMethods = std::to_array<std::string_view>(
+    {"capitalize",  "casefold", "center",     "encode",   "expandtabs",   "format_map", "index",
+     "isalnum",     "isascii",  "isdecimal",  "islower",  "isidentifier", "isnumeric",  "isspace",
+     "isprintable", "istitle",  "isupper",    "ljust",    "partition",    "rindex",     "rjust",
+     "rpartition",  "rsplit",   "splitlines", "swapcase", "title",        "translate",  "zfill"});
 
 }  // namespace
 
