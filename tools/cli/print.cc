@@ -8,7 +8,7 @@
 namespace tvmscript::cli {
 namespace {
 
-/// The text of each definition. One that has no text adds a diagnostic to the input.
+/// The text of each definition. One that has no text adds an error to the input.
 std::vector<std::string> PrintDefinitions(Input& input, print::Options options) {
   options.version = input.result.version;
   std::vector<std::string> texts;
@@ -43,8 +43,7 @@ Status Run(const PrintCommand& command, const Console& console) {
 
   console.err.Report(input->result.diagnostics);
   if (!input->readable) return Status::kFailure;
-  const bool complete = texts.size() == input->result.definitions.size();
-  if (!complete || HasErrors(input->result.diagnostics)) return Status::kFindings;
+  if (HasErrors(input->result.diagnostics)) return Status::kFindings;
   WriteTexts(texts, console.out);
   Abandon(std::move(input));
   return Status::kClean;
