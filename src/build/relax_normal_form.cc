@@ -82,9 +82,9 @@ Ref<Expr> RelaxBuilder::Normalize(Ref<Expr> expr, const Target* target) {
     return ir::Make<ir::Tuple>(ir::TupleType::Void());
   }
   if (const auto* call = expr.As<ir::Call>(); call != nullptr && !IsIntrinsic(*call)) {
-    return NormalizeCall(std::move(expr), target);
+    return NormalizeCall(expr, target);
   }
-  if (expr->Is<ir::Tuple>()) return NormalizeTuple(std::move(expr));
+  if (expr->Is<ir::Tuple>()) return NormalizeTuple(expr);
   if (expr->Is<ir::TupleGetItem>()) return NormalizeItem(std::move(expr), target);
   if (const auto* macro = expr.As<ir::SeqExpr>()) return Splice(*macro);
   if (expr->kind() == Kind::kPrimFunc) {
@@ -110,7 +110,7 @@ Ref<Expr> RelaxBuilder::NormalizeArgument(Ref<Expr> expr) {
   return var;
 }
 
-Ref<Expr> RelaxBuilder::NormalizeTuple(Ref<Expr> expr) {
+Ref<Expr> RelaxBuilder::NormalizeTuple(const Ref<Expr>& expr) {
   auto tuple = Reopen<ir::Tuple>(expr);
   ir::List<Type> types;
   types.reserve(tuple.fields.size());
@@ -139,7 +139,7 @@ Ref<Expr> RelaxBuilder::NormalizeItem(Ref<Expr> expr, const Target* target) {
   return item;
 }
 
-Ref<Expr> RelaxBuilder::NormalizeCall(Ref<Expr> expr, const Target* target) {
+Ref<Expr> RelaxBuilder::NormalizeCall(const Ref<Expr>& expr, const Target* target) {
   auto node = Reopen<ir::Call>(expr);
   const size_t replacements = replacements_;
   node.op = NormalizeArgument(std::move(node.op));

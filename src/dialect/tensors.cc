@@ -108,8 +108,7 @@ bool HasNumbers(ir::DataType dtype) {
 }
 
 size_t ElementCount(const ir::Tensor& tensor) {
-  return std::accumulate(tensor.shape.begin(), tensor.shape.end(), size_t{1},
-                         std::multiplies<size_t>());
+  return std::accumulate(tensor.shape.begin(), tensor.shape.end(), size_t{1}, std::multiplies<>());
 }
 
 Number ReadElement(const ir::Tensor& tensor, size_t index) {

@@ -49,7 +49,9 @@ constexpr std::string_view kBuilderOnly =
     "T.CallEffectKind T.CommReducer T.IterVar T.ProducerLoad T.Reduce T.arg "
     "T.block_name_suffix_context T.call_kernel T.func_name T.llvm_lookup_intrinsic_id "
     "I.GenericConst I.IRModuleFrame I.decl_function I.def_function I.lookup_name R.emit_te "
-    "R.rewriter ";
+    "R.rewriter R.If R.Then R.Else R.SeqExpr R.arg R.emit_var_binding R.func_name "
+    "R.func_ret_struct_info R.func_ret_ty R.func_ret_type R.func_ret_value R.dist.DeviceMesh "
+    "R.dist.Placement ";
 
 constexpr std::string_view kSharedWithScript =
     " "

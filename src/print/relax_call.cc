@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "relax_parts.h"
+#include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/relax_operators.h"
 
 namespace tvmscript::print {
@@ -44,6 +45,11 @@ class ArgumentList {
     if (call_.attrs->type_key == ir::Attrs::kFreeForm) {
       std::ranges::sort(order, {},
                         [&](size_t i) -> std::string_view { return fields.keys[i]->value; });
+    }
+    for (const size_t i : order) {
+      if (call_.attrs->type_key == ir::Attrs::kFreeForm && !IsIdentifier(fields.keys[i]->value))
+        Fail(Code::kUnsupported, "the attribute `{}` cannot be printed as a keyword",
+             fields.keys[i]->value);
     }
     for (const size_t i : order) PrintValue(Keyword(fields.keys[i]->value), fields.values[i].get());
   }

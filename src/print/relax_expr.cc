@@ -140,7 +140,7 @@ std::string MetadataTable(const Printer& p) {
   }
   ir::Map table;
   table.Set(ConstantKey(p.version), ir::Make<ir::Array>(p.metadata));
-  std::string text = "metadata = tvm.ir.load_json(\"\"\"";
+  std::string text = R"(metadata = tvm.ir.load_json(""")";
   json::WriteGraph(*ir::Finish(std::move(table)), p.version, [&](std::string_view piece) {
     for (const char c : piece) {
       if (c == '"' || c == '\\') text += '\\';

@@ -77,6 +77,17 @@ TEST(RelaxMistakes, EachIsReportedOnceWhereItIs) {
     EXPECT_EQ(Findings(Function(body + "\n")), finding) << body;
 }
 
+TEST(RelaxMistakes, AnOldResultCannotIntroduceASymbol) {
+  const auto findings = [](const std::string& type) {
+    return Findings("from tvm.script import relax as R\n@R.function\ndef f(x: " + type +
+                        ") -> R.Shape(['n']):\n return x\n",
+                    Version::k23);
+  };
+  EXPECT_EQ(findings("R.Shape(['n'])"), "");
+  EXPECT_EQ(findings("R.Shape(ndim=1)"), "undefined-name ['n']");
+  EXPECT_EQ(findings("R.Shap(['n'])"), "undefined-member Shap");
+}
+
 TEST(RelaxUnknowns, AFactoryChecksClean) {
   const std::string factory = kImports + R"(
 def make(n, dtype, shape, axis, weights):

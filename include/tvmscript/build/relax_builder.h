@@ -101,8 +101,8 @@ class RelaxBuilder final : public dialect::RelaxTypeContext {
   // relax_normal_form.cc
   ir::Ref<ir::Expr> Normalize(ir::Ref<ir::Expr> expr, const Target* target = nullptr);
   ir::Ref<ir::Expr> NormalizeArgument(ir::Ref<ir::Expr> expr);
-  ir::Ref<ir::Expr> NormalizeCall(ir::Ref<ir::Expr> expr, const Target* target);
-  ir::Ref<ir::Expr> NormalizeTuple(ir::Ref<ir::Expr> expr);
+  ir::Ref<ir::Expr> NormalizeCall(const ir::Ref<ir::Expr>& expr, const Target* target);
+  ir::Ref<ir::Expr> NormalizeTuple(const ir::Ref<ir::Expr>& expr);
   ir::Ref<ir::Expr> NormalizeItem(ir::Ref<ir::Expr> expr, const Target* target);
   ir::Ref<ir::Expr> Splice(const ir::SeqExpr& macro);
   void Verify(const ir::Call& call, const Target* annotated) const;

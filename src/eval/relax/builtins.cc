@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "../tir/tir.h"
 #include "eval/convert.h"
 #include "relax.h"
 #include "tvmscript/arith/construct.h"
@@ -59,8 +60,7 @@ Value Shape(Call& call) { return ToShape(call.in, call[0], call.slots[0].span); 
 Value Scalar(Call& call) {
   Value value = std::move(call[0]);
   if (const Value& dtype = call["dtype"]; !dtype.is_none() && value.is_number()) {
-    value = value.is_float() ? arith::Constant(dtype.dtype(), value.real())
-                             : arith::Constant(dtype.dtype(), value.integer());
+    value = ConvertToDType(call.in, dtype.dtype(), std::move(value));
   }
   return dialect::ToRelaxScalar(Box(call.in, value).get(), call.in.version);
 }

@@ -1,8 +1,8 @@
 // `R.const`, and the `metadata` table that holds what a dump does not spell out.
 
 #include <array>
-#include <charconv>
 
+#include "../convert.h"
 #include "eval/convert.h"
 #include "relax.h"
 #include "tvmscript/base/fail.h"
@@ -16,20 +16,6 @@ namespace {
 using ir::Ref;
 
 constexpr size_t kMaxRank = 64;
-
-dialect::Number ToNumber(const Value& value) {
-  if (value.is_float()) return value.real();
-  if (value.tag() == Value::Tag::kBigInt) return static_cast<uint64_t>(value.integer());
-  if (value.is_number()) return value.integer();
-  // TVM prints what is not finite as a string.
-  if (value.is_text() &&
-      (value.text() == "inf" || value.text() == "-inf" || value.text() == "nan")) {
-    double number = 0;
-    std::from_chars(value.text().begin(), value.text().end(), number);
-    return number;
-  }
-  Fail(Code::kTypeMismatch, "a constant holds numbers, not {}", value.Describe());
-}
 
 void Flatten(Interpreter& in, const Value& value, std::span<const int64_t> shape,
              std::vector<const Value*>& elements) {
@@ -66,7 +52,7 @@ Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir
   Flatten(in, value, tensor.shape, elements);
   tensor.dtype = dtype ? *dtype : DefaultDType(elements);
   if (!tensor.dtype.is_unknown()) {
-    for (const Value* element : elements) dialect::AppendElement(tensor, ToNumber(*element));
+    for (const Value* element : elements) dialect::AppendElement(tensor, ToElement(*element));
   }
   return ir::Finish(std::move(tensor));
 }

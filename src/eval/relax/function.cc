@@ -41,9 +41,12 @@ class FunctionReader {
     for (const Node& parameter : definition[syntax::kParametersPart].children())
       ReadParameter(parameter);
     const Node& returns = definition[syntax::kReturnsPart];
-    // Until `TypeVar`, only a parameter can introduce a symbol; ill-formed IR does not keep to
-    // that.
-    if (!HasTypeVars(in.version) && (!in.is_dump || in.options.verify)) symbols_.EndSignature();
+    // Until `TypeVar`, only a parameter can introduce a symbol. One whose type is unknown may have,
+    // and ill-formed IR does not keep to the rule.
+    const bool is_known =
+        std::ranges::none_of(params_, [](const auto& var) { return var->partial(); });
+    if (!HasTypeVars(in.version) && is_known && (!in.is_dump || in.options.verify))
+      symbols_.EndSignature();
     if (returns.present()) declared_ = ReadAnnotation(in, returns);
     symbols_.EndSignature();
   }

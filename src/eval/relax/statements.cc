@@ -210,7 +210,7 @@ class StatementReader {
   /// `n = T.int64()`, which stands for the symbol `n` if there already is one.
   Value DeclareSymbol(const Node& name, const ir::Var& fresh) {
     const std::string_view spelling = in_.Spelling(name);
-    const Value earlier = in_.Lookup(in_.Id(name));
+    Value earlier = in_.Lookup(in_.Id(name));
     const auto* symbol = earlier.As<ir::Var>();
     if (symbol == nullptr) {
       ir::Unfinished(fresh).name = spelling;
