@@ -42,7 +42,12 @@ def run(
 ) -> bytes:
     with stdin.open("rb") as source:
         arguments = [str(part) for part in command]
-        return subprocess.run(arguments, stdin=source, stdout=stdout, check=True).stdout
+        done = subprocess.run(
+            arguments, stdin=source, stdout=stdout, stderr=subprocess.PIPE, check=False
+        )
+    if done.returncode != 0:
+        sys.exit(f"`{' '.join(arguments)}` failed:\n{done.stderr.decode(errors='replace')}")
+    return done.stdout
 
 
 def measure(command: Command, runs: int, stdin: Path = Path(os.devnull)) -> Cost:

@@ -66,6 +66,9 @@ Ref<Var> DataVariable(const BufferSpec& spec, const std::string& scope) {
 
 Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   for (const Ref<Expr>& extent : spec.shape) {
+    if (extent->Is<ir::StringImm>())
+      Fail(Code::kTypeMismatch,
+           "an extent in quotes can only stand in a signature, from TVM 0.26 on");
     if (!IsIndex(extent->dtype()))
       Fail(Code::kTypeMismatch, "an extent must be an integer, not `{}`", extent->dtype().Name());
   }
@@ -125,6 +128,10 @@ Ref<Expr> Load(Ref<Var> buffer, List<Expr> indices, Ref<Expr> predicate) {
   const DataType dtype = AccessType(*buffer, indices);
   return ir::Make<ir::TensorLoad>(ir::PrimType::Get(dtype), std::move(buffer), std::move(indices),
                                   std::move(predicate));
+}
+
+Ref<Expr> ScalarElement(Ref<Var> scalar) {
+  return Load(std::move(scalar), {ir::IntImm::Get(ir::kInt32, 0)});
 }
 
 Ref<ir::Stmt> Store(Ref<Var> buffer, Ref<Expr> value, List<Expr> indices, Ref<Expr> predicate) {

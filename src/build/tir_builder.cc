@@ -99,6 +99,10 @@ void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
 }
 
 void TirBuilder::Emit(Ref<Stmt> statement, Span span) {
+  if (const auto* sequence = statement.As<ir::SeqStmt>()) {
+    for (const Ref<Stmt>& item : sequence->seq) Emit(item, span);
+    return;
+  }
   statement->Place(span);
   if (const auto* declaration = statement.As<ir::DeclBuffer>())
     visible_.push_back(declaration->buffer);
@@ -188,7 +192,10 @@ void TirBuilder::CloseInnermost() {
               Fail(Code::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
             return ir::Finish(std::move(frame.branch));
           },
-          [&](ScopeFrame&) -> Ref<Stmt> { return ir::Make<ir::Scope>(std::move(body)); },
+          [&](ScopeFrame&) -> Ref<Stmt> {
+            return HasFlatStatements(version_) ? std::move(body)
+                                               : ir::Make<ir::Scope>(std::move(body));
+          },
           [&](UnknownFrame&) -> Ref<Stmt> { return ir::Make<ir::UnknownStmt>(); },
           [&](auto& node) { return Around(node, std::move(body), span); },
       },

@@ -15,4 +15,10 @@ bool NeedsRootBlock(const ir::Stmt& body, bool allocates) {
   return has_block;
 }
 
+const ir::IterVar* LaunchedThread(const ir::AttrStmt& attr) {
+  return attr.attr_key == "thread_extent" || attr.attr_key == "virtual_thread"
+             ? attr.node.As<ir::IterVar>()
+             : nullptr;
+}
+
 }  // namespace tvmscript::dialect

@@ -7,6 +7,7 @@
 
 #include "builtin.h"
 #include "convert.h"
+#include "python/python.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
@@ -197,6 +198,13 @@ class Binding {
   Value obstacle_;
 };
 
+Value CallFrom(Interpreter& in, Closure& closure, Arguments& arguments) {
+  in.call_sites.push_back(in.At(arguments.span));
+  const auto leave = [](Interpreter* caller) { caller->call_sites.pop_back(); };
+  const std::unique_ptr<Interpreter, decltype(leave)> at_return(&in, leave);
+  return closure.Call(in, arguments);
+}
+
 class BoundMethod final : public Cell {
  public:
   BoundMethod(const Builtin& builtin, Value self) : builtin_(builtin), self_(std::move(self)) {}
@@ -257,6 +265,8 @@ Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments) {
   if (callee.tag() == Value::Tag::kBuiltin) return InvokeBuiltin(in, callee.builtin(), arguments);
   if (callee.tag() == Value::Tag::kDType) return InvokeDType(in, callee.dtype(), arguments);
   if (callee.is_unknown()) return callee;
+  if (auto* closure = callee.As<Closure>(); closure != nullptr && !arguments.span.empty())
+    return CallFrom(in, *closure, arguments);
   if (Cell* cell = callee.cell()) return cell->Call(in, arguments);
   if (const auto* expr = callee.As<ir::Expr>()) {
     if (in.context.tir == nullptr) return RelaxInvoke(in, *expr, arguments);

@@ -1,6 +1,7 @@
 #include "convert.h"
 
 #include <array>
+#include <charconv>
 
 #include "builtin.h"
 #include "tvmscript/arith/construct.h"
@@ -20,22 +21,27 @@ using ir::Object;
 using ir::Ref;
 using Tag = Value::Tag;
 
+bool IsRelaxOnly(const Expr& expr) {
+  return !expr.ty ||
+         ir::KindRange{ir::Kind::kShapeType, ir::Kind::kDTensorType}.Contains(expr.ty->kind());
+}
+
 Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
-  if (const auto* expr = value.As<Expr>()) {
+  if (const auto* expr = value.As<Expr>(); expr != nullptr && !IsRelaxOnly(*expr)) {
     const auto* buffer = expr->ty.As<ir::BufferType>();
     if (buffer == nullptr) return std::move(value).Take<Expr>();
-    if (dialect::IsScalar(*buffer))
-      return build::Load(&expr->To<ir::Var>(), {ir::IntImm::Get(ir::kInt32, 0)});
+    if (expr->Is<ir::Var>() && dialect::IsScalar(*buffer))
+      return build::ScalarElement(&expr->To<ir::Var>());
   }
   if (const auto* axis = value.As<ir::IterVar>()) return axis->var;
   if (const auto* region = value.As<ir::TensorRegion>()) {
     if (HasSliceLoads(in.version)) return build::LoadOf(*region);
     Fail(Code::kTypeMismatch,
-         "this is a region of `{}`, not a value; give all {} indices, and load a vector with "
-         "`T.Ramp`",
-         region->source->name, region->region.size());
+         "this is a region of `{}` and not a value; index each dimension, with `T.Ramp` for a "
+         "vector",
+         region->source->name);
   }
-  Fail(Code::kTypeMismatch, "expected an expression, not {}", value.Describe());
+  Fail(Code::kTypeMismatch, "expected a number or a TIR expression, not {}", value.Describe());
 }
 
 Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth);
@@ -158,6 +164,20 @@ Ref<Expr> ToExpr(Interpreter& in, Value value) {
     default:
       return NodeToExpr(in, std::move(value));
   }
+}
+
+dialect::Number ToElement(const Value& value) {
+  if (value.is_float()) return value.real();
+  if (value.tag() == Value::Tag::kBigInt) return static_cast<uint64_t>(value.integer());
+  if (value.is_number()) return value.integer();
+  // TVM prints what is not finite as a string.
+  if (value.is_text() &&
+      (value.text() == "inf" || value.text() == "-inf" || value.text() == "nan")) {
+    double number = 0;
+    std::from_chars(value.text().begin(), value.text().end(), number);
+    return number;
+  }
+  Fail(Code::kTypeMismatch, "a constant holds numbers, not {}", value.Describe());
 }
 
 ir::DataType ToDType(const Value& value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "interpreter.h"
+#include "tvmscript/dialect/tensors.h"
 #include "tvmscript/ir/value.h"
 
 /// From Python values to IR and back. Each throws `Error` for a value of the wrong kind.
@@ -9,6 +10,8 @@ namespace tvmscript::eval {
 /// A TIR expression: from a number, a string, an axis, a scalar buffer, and until 0.26 from a slice
 /// of a buffer. An unknown value gives an `UnknownExpr`.
 ir::Ref<ir::Expr> ToExpr(Interpreter& in, Value value);
+/// An element of a constant tensor.
+dialect::Number ToElement(const Value& value);
 /// From `"int32"` or `T.int32`. An unknown value gives the unknown dtype.
 ir::DataType ToDType(const Value& value);
 /// A TIR type: from `T.int32`, `T.handle`, a dtype's name, or a variable that has it.

@@ -10,6 +10,7 @@
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
+#include "unmodelled.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -45,14 +46,21 @@ Value MakeDecorator(Call& call) {
   return BuildDefinition(call.in, closure->definition, decorator);
 }
 
-Value AsMacro(const Value& function, Closure::Reader reader, bool hygienic) {
-  auto* closure = function.As<Closure>();
+Value AsMacro(Interpreter& in, const Value& function, Closure::Reader reader, bool hygienic) {
+  const auto* closure = function.As<Closure>();
   if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
     Fail(Code::kInvalidCall, "only a `def` can be a macro, not {}", function.Describe());
   }
-  closure->reader = reader;
-  closure->hygienic = hygienic;
-  return function;
+  Context context = in.context;
+  context.file = closure->file;
+  context.scope = closure->scope;
+  const Interpreter::Enter enter(in, std::move(context));
+  Value result = Value::New<Closure>(in, closure->definition);
+  Closure& macro = *result.As<Closure>();
+  macro.defaults = closure->defaults;
+  macro.reader = reader;
+  macro.hygienic = hygienic;
+  return result;
 }
 
 /// `T.macro(hygienic=False)`
@@ -60,9 +68,9 @@ class MacroDecorator final : public Cell {
  public:
   MacroDecorator(Closure::Reader reader, bool hygienic) : reader_(reader), hygienic_(hygienic) {}
   [[nodiscard]] std::string Describe() const override { return "a decorator"; }
-  Value Call(Interpreter& /*in*/, Arguments& arguments) override {
+  Value Call(Interpreter& in, Arguments& arguments) override {
     if (arguments.items.size() != 1) Fail(Code::kInvalidCall, "a decorator takes one function");
-    return AsMacro(arguments.items[0].value, reader_, hygienic_);
+    return AsMacro(in, arguments.items[0].value, reader_, hygienic_);
   }
 
  private:
@@ -74,15 +82,13 @@ template <Closure::Reader kReader>
 Value MakeMacro(Call& call) {
   const bool hygienic = Flag(call, "hygienic", true);
   return call[0].is_none() ? Value::New<MacroDecorator>(kReader, hygienic)
-                           : AsMacro(call[0], kReader, hygienic);
+                           : AsMacro(call.in, call[0], kReader, hygienic);
 }
 
 Value Jit(Call& /*call*/) { Fail(Code::kUnsupported, "`T.jit` is not supported yet"); }
 
 using enum Decorator::Kind;
 
-// The decorators of definitions come first.
-constexpr size_t kDefinitionRows = 7;
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"I.ir_module", "mod = None, check_well_formed: bool = True", MakeDecorator<kModule>,
      Until(Version::k24)},
@@ -106,9 +112,16 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 
 bool MakesDefinition(const Value& callee) {
   if (callee.tag() != Value::Tag::kBuiltin) return false;
-  return std::ranges::any_of(std::span(kRows).first(kDefinitionRows), [&](const BuiltinRow& row) {
-    return row.handler == callee.builtin().handler;
-  });
+  constexpr std::array kHandlers{MakeDecorator<kModule>, MakeDecorator<kPyFunc>,
+                                 MakeDecorator<kPrimFunc>, MakeDecorator<kFunction>, Jit};
+  return std::ranges::find(kHandlers, callee.builtin().handler) != kHandlers.end();
+}
+
+/// Whether a decorator names a member that `I`, `T` or `R` lacks.
+bool IsMisspelt(Interpreter& in, const Node& callee) {
+  const Value space = callee.kind == syntax::Kind::kAttribute ? Eval(in, callee[0]) : Value();
+  if (space.tag() != Value::Tag::kNamespace || space.space().path.size() != 1) return false;
+  return !IsUnmodelled(space.space().path + "." + std::string(in.Spelling(callee[1])), in.version);
 }
 
 /// The decorator with its keywords. If they are wrong or unknown, the body still deserves a
@@ -134,11 +147,17 @@ std::span<const BuiltinRow> DefinitionBuiltins() { return kRows; }
 
 Value FindDecorator(Interpreter& in, const Node& statement) {
   for (const Node& expression : statement[syntax::kDecoratorsPart].children()) {
+    const Node& named = expression.kind == syntax::Kind::kCall ? expression[0] : expression;
+    Context context{.file = in.context.file, .scope = in.context.scope, .is_host = true};
     Value callee;
     {
-      const Interpreter::Enter quietly(
-          in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
-      callee = Eval(in, expression.kind == syntax::Kind::kCall ? expression[0] : expression);
+      const Interpreter::Enter quietly(in, context);
+      callee = Eval(in, named);
+      context.is_host = !(callee.is_unknown() && IsMisspelt(in, named));
+    }
+    if (!context.is_host) {
+      const Interpreter::Enter aloud(in, std::move(context));
+      return Eval(in, named);
     }
     if (callee.As<Decorator>() != nullptr) return callee;
     if (MakesDefinition(callee)) return EvalDecorator(in, expression, callee);

@@ -10,6 +10,7 @@
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/ir/walk.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 using syntax::Kind;
 
 Value EvalSequence(Interpreter& in, const Node& node) {
+  if (!in.context.is_script) in.Step();
   std::vector<Value> items;
   if (Value unknown = EvalItems(in, node.children(), items); unknown.is_bound()) return unknown;
   return Value::New<Sequence>(std::move(items), node.kind == Kind::kList);
@@ -164,11 +166,34 @@ Value EvalCompound(Interpreter& in, const Node& node) {
   }
 }
 
+/// Whether using a value again adds much to the tree that printing and checking walk.
+bool IsLargeAndShared(const ir::Object& node) {
+  constexpr int kSmallExpression = 3;
+  constexpr int kSmallType = 12;
+  if (const auto* var = node.As<ir::Var>())
+    return var->height() > kSmallType && var->ty->Is<ir::TupleType>();
+  return node.height() > kSmallExpression && !node.unique() && !node.Is<ir::BaseFunc>() &&
+         !node.Is<ir::IRModule>();
+}
+
+/// Each use of a shared tree costs its size, so that doubling one again and again meets the limit.
+void CountNodes(Interpreter& in, const ir::Object& root) {
+  constexpr int kNodesPerStep = 8;
+  int count = 0;
+  ir::Walk(root, [&](const ir::Object&) {
+    if (++count % kNodesPerStep == 0) in.Step();
+    return true;
+  });
+}
+
 Value EvalCaught(Interpreter& in, const Node& node) {
   try {
-    if (node.kind == Kind::kName) return EvalName(in, node);
-    Value value = EvalCompound(in, node);
-    if (const auto* built = value.As<ir::Object>()) in.Place(*built, node.span);
+    Value value = node.kind == Kind::kName ? EvalName(in, node) : EvalCompound(in, node);
+    if (const auto* built = value.As<ir::Object>()) {
+      if (IsLargeAndShared(*built))
+        CountNodes(in, built->Is<ir::Var>() ? *built->To<ir::Var>().ty : *built);
+      if (node.kind != Kind::kName) in.Place(*built, node.span);
+    }
     return value;
   } catch (const Error& error) {
     return in.Report(error, node.span);

@@ -96,6 +96,8 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
     Diagnostic& diagnostic =
         diagnostics_.emplace_back(Diagnostic::At(code, *place.source, place.span, message));
     diagnostic.related = std::move(related);
+    if (!call_sites.empty())
+      diagnostic.related.push_back({call_sites[0].source, call_sites[0].span, "called from here"});
   }
   if (code != Code::kUnsupported) return StillUnknown();
   Value unknown = Unknown(span, std::move(message));
@@ -176,7 +178,6 @@ Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels)
 }
 
 Value Interpreter::Keep(std::string text) {
-  constexpr size_t kBytesPerStep = 16;
   if (text.size() > limits::kComputedSize)
     Fail(Code::kLimitExceeded, "this string is longer than {} bytes", limits::kComputedSize);
   Step(text.size() / kBytesPerStep);

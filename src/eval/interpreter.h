@@ -105,6 +105,8 @@ class Interpreter {
 
   // Findings.
 
+  /// The calls of macros and helpers that are under way, which a finding inside them shows.
+  std::vector<Label> call_sites;
   /// A place in the current file.
   [[nodiscard]] Label At(Span span, std::string message = {}) const;
   /// Reports a finding, once for each place, and returns the unknown value that stands for it.
@@ -132,6 +134,8 @@ class Interpreter {
 
   /// Counts interpreted calls, iterations and computed items. Throws past the limit.
   void Step(uint64_t count = 1);
+  /// Counts one more reading of `code`, by its length.
+  void StepThrough(const Node& code) { Step((code.span.end - code.span.begin) / kBytesPerStep); }
   /// Counts one level of calls while it lives. Throws past the limit, or if the stack runs low.
   class Nested {
    public:
@@ -149,6 +153,7 @@ class Interpreter {
 
  private:
   struct Quotation;
+  static constexpr size_t kBytesPerStep = 16;
 
   std::deque<File> files_;
   const File* main_file_ = nullptr;

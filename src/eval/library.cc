@@ -222,10 +222,17 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   if (IsUnmodelled(path, in_.version))
     return in_.Report(Code::kUnsupported, name.span,
                       fmt::format("`{}` is not supported yet", path));
-  return in_.Report(
-      Code::kUndefinedMember, name.span,
-      fmt::format("TVM {} has no `{}`{}", Name(in_.version), path,
-                  DidYouMean(spelling, MembersOf(in_, space.path), space.path + ".")));
+  const std::vector<std::string_view> members = MembersOf(in_, space.path);
+  std::string cure = DidYouMean(spelling, members, space.path + ".");
+  // `R.relu` is `R.nn.relu`.
+  for (const std::string_view member : members) {
+    const std::string inner = fmt::format("{}.{}", space.path, member);
+    if (!IsNamespace(in_, inner) || !Find(Space(inner), spelling).is_bound()) continue;
+    cure = fmt::format("; did you mean `{}.{}`?", inner, spelling);
+    break;
+  }
+  return in_.Report(Code::kUndefinedMember, name.span,
+                    fmt::format("TVM {} has no `{}`{}", Name(in_.version), path, cure));
 }
 
 }  // namespace tvmscript::eval

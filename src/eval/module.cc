@@ -88,10 +88,13 @@ class ModuleReader {
     if (statement.count != 2 || statement[0].kind != Kind::kName)
       Fail(Code::kInvalidStatement, "a module assigns to one name at a time");
     const Value value = Eval(in_, statement[1]);
-    Member* member = Add(statement[0]);
     const auto* function = value.As<ir::BaseFunc>();
-    if (function == nullptr && !value.is_unknown())
-      Fail(Code::kTypeMismatch, "a module holds functions, not {}", value.Describe());
+    if (function == nullptr && !value.is_unknown()) {
+      return in_.Bind(statement[0], in_.Report(Code::kTypeMismatch, statement.span,
+                                               "a module holds functions, not " + value.Describe() +
+                                                   "; define it above the class"));
+    }
+    Member* member = Add(statement[0]);
     if (member != nullptr && function != nullptr) Define(*member, *function);
   }
 
@@ -111,9 +114,7 @@ class ModuleReader {
     const Node& name = statement[syntax::kNamePart];
     Member* member = Add(name);
     Value decorator = FindDecorator(in_, statement);
-    auto* known = decorator.As<Decorator>();
-    // TVM checks a module as a whole, whatever its functions' decorators say.
-    if (known != nullptr) known->check_well_formed = check_well_formed_;
+    const auto* known = decorator.As<Decorator>();
     if (known != nullptr &&
         (known->kind == Decorator::Kind::kPrimFunc || known->kind == Decorator::Kind::kFunction)) {
       pending_.push_back({&statement, std::move(decorator), member});
@@ -121,7 +122,9 @@ class ModuleReader {
       BuildDefinition(in_, statement, *known);
     } else if (!decorator.is_bound()) {
       const std::span<const Node> others = statement[syntax::kDecoratorsPart].children();
-      if (others.empty() || !Eval(in_, others.back()).is_unknown()) {
+      // An unclosed bracket before the function swallows its decorator.
+      const bool parsed = in_.context.file->tree->diagnostics().empty();
+      if (others.empty() ? parsed : !Eval(in_, others.back()).is_unknown()) {
         in_.Report(Code::kInvalidStatement, name.span,
                    "a module's function needs `@T.prim_func` or `@R.function`");
       }
@@ -142,8 +145,11 @@ class ModuleReader {
   }
 
   void Build(const Pending& function) {
-    const Value built =
-        BuildDefinition(in_, *function.statement, *function.decorator.As<Decorator>());
+    // TVM checks a module as a whole, whatever its functions' decorators say.
+    Decorator& decorator = *function.decorator.As<Decorator>();
+    const bool own = std::exchange(decorator.check_well_formed, check_well_formed_);
+    const Value built = BuildDefinition(in_, *function.statement, decorator);
+    decorator.check_well_formed = own;
     if (function.member != nullptr && built.As<ir::BaseFunc>() != nullptr)
       Define(*function.member, *built.As<ir::BaseFunc>());
   }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "builtin.h"
 #include "definition.h"
 #include "relax/relax.h"
@@ -21,6 +24,26 @@ std::vector<NameId> VisibleNames(const Interpreter& in) {
     return value != nullptr && value->is_unknown() && value->origin().reported;
   });
   return names;
+}
+
+bool HasWord(std::string_view text, std::string_view word) {
+  const auto is_letter = [&](size_t at) {
+    return at < text.size() &&
+           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
+  };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
+  }
+  return false;
+}
+
+/// A statement that did not parse may have bound any name that it mentions.
+bool BrokenStatementMentions(const syntax::Tree& tree, const Node& node, std::string_view name) {
+  if (node.kind == syntax::Kind::kError) return HasWord(tree.source().Text(node.span), name);
+  const bool holds_statements = node.kind >= syntax::Kind::kBlock;
+  return holds_statements && std::ranges::any_of(node.children(), [&](const Node& child) {
+           return BrokenStatementMentions(tree, child, name);
+         });
 }
 
 /// How the function being read can say "the module": by an alias of its own, or as `cls`.
@@ -58,6 +81,12 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
     in.Report(Code::kUnboundAlias, name.span,
               fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
     stand_in = Value::Share(*module);
+  } else if (in.context.scope->WasBound(in.Id(name))) {
+    stand_in = in.Report(
+        Code::kUndefinedName, name.span,
+        fmt::format(
+            "`{}` is not defined here, because the block that binds it has ended{}", spelling,
+            in.context.relax != nullptr ? "; a dataflow block must list it in `R.output`" : ""));
   } else {
     std::vector<std::string_view> candidates;
     for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
@@ -83,7 +112,10 @@ Value EvalName(Interpreter& in, const Node& name) {
   if (value.is_bound()) return value;
   if (Value global = in.library().Global(name); global.is_bound()) return global;
   if (in.Spelling(id) == "metadata") return OmittedMetadataTable(in, name.span);
-  return in.context.scope->is_open ? Interpreter::StillUnknown() : ReportUndefined(in, name);
+  const syntax::Tree& tree = *in.context.file->tree;
+  if (!tree.diagnostics().empty() && BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))
+    return Interpreter::StillUnknown();
+  return ReportUndefined(in, name);
 }
 
 }  // namespace tvmscript::eval

@@ -66,10 +66,8 @@ Ref<Expr> Comparand(Interpreter& in, Value value, const Value& other) {
   const auto* typed = other.As<Expr>();
   if (!value.is_number() || typed == nullptr) return ToExpr(in, std::move(value));
   const ir::DataType dtype = typed->dtype().element();
-  if (dtype.is_floating())
-    return arith::FloatImm(dtype,
-                           value.is_float() ? value.real() : static_cast<double>(value.integer()));
-  if (value.is_float() || dtype.is_handle()) return ToExpr(in, std::move(value));
+  if ((value.is_float() && !dtype.is_floating()) || dtype.is_handle())
+    return ToExpr(in, std::move(value));
   return ConvertToDType(in, dtype, std::move(value)).Take<Expr>();
 }
 

@@ -46,6 +46,10 @@ class Scope {
   void BindOutermost(NameId name, Value value);
   /// Whether the innermost open block has bound `name`.
   [[nodiscard]] bool BoundInBlock(NameId name) const;
+  /// Whether a block that has ended bound `name`.
+  [[nodiscard]] bool WasBound(NameId name) const {
+    return !slots_.empty() && slots_[SlotOf(name)].name == name;
+  }
   /// Whether some name stands for `node`.
   [[nodiscard]] bool Holds(const ir::Object& node) const;
   void List(std::vector<NameId>& names) const;
@@ -71,8 +75,6 @@ class Scope {
   std::shared_ptr<Scope> parent;
   /// Asked after this scope's own values; null for a scope whose statements are run.
   std::unique_ptr<LazyNames> lazy;
-  /// Whether a statement did not parse, which may have bound any name.
-  bool is_open = false;
 
  private:
   static constexpr NameId kFree = UINT32_MAX;

@@ -1,6 +1,6 @@
 #include "symbols.h"
 
-#include <algorithm>
+#include <unordered_set>
 
 #include "builtin.h"
 
@@ -29,6 +29,12 @@ bool LooksLikeDeclaration(const Node& value) {
 
 Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_dtype)
     : in_(in), definition_(definition), home_(in.context), default_dtype_(default_dtype) {
+  std::unordered_set<NameId> seen;
+  for (const Node& parameter : definition[syntax::kParametersPart].children()) {
+    if (seen.insert(in.Id(parameter[0])).second) continue;
+    in.Report(Code::kSyntaxError, parameter[0].span,
+              "there are two parameters named `" + std::string(in.Spelling(parameter[0])) + "`");
+  }
   for (const Node& parameter : definition[syntax::kTypeParametersPart].children())
     Define(in.Id(parameter[0]), ir::kInt64);
 }

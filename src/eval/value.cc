@@ -12,12 +12,30 @@ std::string DescribeNode(const ir::Object& node) {
   if (const auto* var = node.As<ir::Var>(); var != nullptr && var->is_buffer()) return "a buffer";
   if (const auto* expr = node.As<ir::Expr>()) {
     if (expr->is_prim()) return "an expression of type `" + expr->dtype().Name() + "`";
-    return expr->ty.As<ir::PointerType>() != nullptr ? "a pointer"
-                                                     : "an expression that is no scalar";
+    if (expr->ty.As<ir::PointerType>() != nullptr) return "a pointer";
+    if (expr->ty.As<ir::TensorType>() != nullptr) return "a tensor";
+    return expr->ty ? "a non-scalar expression" : "a Relax expression that is not bound to a name";
   }
   if (node.Is<ir::TensorRegion>()) return "a region of a buffer";
   if (node.Is<ir::Type>()) return "a type";
   return "an object of type `" + std::string(ir::KindName(node.kind())) + "`";
+}
+
+/// A loop can nest lists to any depth, so the cells that one frees wait their turn.
+void Free(Cell* cell) {
+  constexpr int kDeepest = 256;
+  static thread_local int depth = 0;
+  static thread_local std::vector<Cell*>* waiting = nullptr;
+  if (depth >= kDeepest) return waiting->push_back(cell);
+  std::vector<Cell*> own;
+  if (depth++ == 0) waiting = &own;
+  delete cell;
+  while (!own.empty()) {
+    const Cell* next = own.back();
+    own.pop_back();
+    delete next;
+  }
+  if (--depth == 0) waiting = nullptr;
 }
 
 const Origin* FindUnknownWithin(const Value& value, uint32_t depth, uint64_t& steps) {
@@ -74,7 +92,7 @@ void Value::Release() const {
   if (tag_ == Tag::kNode) {
     ir::Ref<ir::Object>::Adopt(payload_.node);
   } else if (--payload_.cell->references_ == 0) {
-    delete payload_.cell;
+    Free(payload_.cell);
   }
 }
 

@@ -14,7 +14,9 @@ void PrintIndices(Printer& p, const ir::List<Expr>& indices, bool slices) {
   p.out << (indices.empty() ? "[()" : "[");
   Join(p.out, indices, [&](const ir::Ref<Expr>& index) {
     const auto* ramp = slices ? index.As<ir::Ramp>() : nullptr;
-    if (ramp == nullptr || !ramp->stride->Is<ir::IntImm>()) return PrintExpr(p, *index);
+    // Only a slice that counts upwards reads back with the same lanes.
+    const auto* stride = ramp != nullptr ? ramp->stride.As<ir::IntImm>() : nullptr;
+    if (stride == nullptr || stride->value <= 0) return PrintExpr(p, *index);
     PrintExpr(p, *ramp->base);
     p.out << ':';
     PrintEnd(p, *ramp->base, *arith::Mul(ramp->lanes, ramp->stride));

@@ -301,6 +301,10 @@ void PrintType(Printer& p, const ir::Type& type) {
     p.T("handle");
   } else if (const auto* pointer = type.As<ir::PointerType>()) {
     const auto* element = pointer->element_type.As<ir::PrimType>();
+    if (pointer->element_type->Is<ir::TensorMapType>() && p.version < dialect::Version::k25) {
+      p.T(R"(handle("tensormap"))");
+      return;
+    }
     if (element == nullptr) return PrintType(p, *pointer->element_type);
     Comma comma;
     p.T("handle(");

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "expr.h"
 #include "header.h"
@@ -119,12 +120,15 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
 }  // namespace
 
 void CheckOptions(const Options& options) {
+  std::set<std::string_view> taken;
   for (const std::string* name : {&options.name, &options.module_alias, &options.ir_prefix,
                                   &options.tir_prefix, &options.relax_prefix}) {
     const bool may_be_empty = name == &options.name || name == &options.module_alias;
     if (name->empty() ? !may_be_empty : !IsIdentifier(*name)) {
       Fail(Code::kInvalidCall, "`{}` is not a Python identifier", *name);
     }
+    if (!name->empty() && !taken.insert(*name).second)
+      Fail(Code::kInvalidCall, "`{}` cannot name two things", *name);
   }
   if (options.indent < 1) Fail(Code::kInvalidCall, "the indentation must be at least 1");
 }

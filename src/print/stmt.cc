@@ -4,7 +4,10 @@
 
 #include "buffer.h"
 #include "expr.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/ir/reflection.h"
 
 namespace tvmscript::print {
 namespace {
@@ -83,11 +86,8 @@ void PrintKeyedAttrs(Printer& p, const ir::AttrStmt& first, bool concise) {
 }
 
 void PrintAttr(Printer& p, const ir::AttrStmt& attr, bool concise) {
-  const auto* thread = attr.node.As<ir::IterVar>();
-  if (thread != nullptr &&
-      (attr.attr_key == "thread_extent" || attr.attr_key == "virtual_thread")) {
+  if (const ir::IterVar* thread = dialect::LaunchedThread(attr))
     return PrintLaunch(p, attr, *thread, concise);
-  }
   if (IsKeyed(p, attr)) return PrintKeyedAttrs(p, attr, concise);
   const auto print_call = [&] {
     p.T("attr(");
@@ -174,6 +174,8 @@ void PrintStatement(Printer& p, const ir::Stmt& statement, bool concise) {
     PrintFlatWithBody(p, StatementsOf(scope->body), scope);
   } else if (const auto* sequence = statement.As<ir::SeqStmt>()) {
     PrintStatements(p, sequence->seq);
+  } else {
+    Fail(Code::kUnsupported, "a `{}` cannot be printed", ir::KindName(statement.kind()));
   }
 }
 

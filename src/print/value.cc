@@ -1,6 +1,7 @@
 // What attributes and annotations hold: plain data, and the nodes that are no expressions.
 
 #include <algorithm>
+#include <cmath>
 
 #include "buffer.h"
 #include "expr.h"
@@ -73,6 +74,17 @@ void PrintIterVar(Printer& p, const ir::IterVar& axis) {
   (p.out << ", ").Quoted(axis.thread_tag) << ')';
 }
 
+/// A value that no schema gives a type, where TVM's `"inf"` would read back as a string.
+void PrintFreeForm(Printer& p, const ir::Ref<ir::Object>& value) {
+  if (const auto* real = value.As<ir::Float>(); real != nullptr && !std::isfinite(real->value)) {
+    p.out << "float(" << real->value << ')';
+  } else if (const auto* array = value.As<ir::Array>()) {
+    Bracketed(p.out, array->items, [&](const auto& item) { PrintFreeForm(p, item); });
+  } else {
+    PrintValue(p, value.get());
+  }
+}
+
 /// False if `value` is not plain data.
 bool PrintPlain(Printer& p, const ir::Object& value) {
   if (const auto* flag = value.As<ir::Bool>()) {
@@ -130,7 +142,7 @@ void PrintDict(Printer& p, const ir::Map& map, FunctionRef<bool(std::string_view
                     [&](size_t a, size_t b) { return map.keys[a]->value < map.keys[b]->value; });
   Join(p.out << '{', order, [&](size_t i) {
     p.out.Quoted(map.keys[i]->value) << ": ";
-    PrintValue(p, map.values[i].get());
+    PrintFreeForm(p, map.values[i]);
   });
   p.out << '}';
 }

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "tvmscript/dialect/blocks.h"
+#include "tvmscript/dialect/buffers.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/verify/well_formed.h"
@@ -18,12 +20,26 @@ std::string NameOf(const Var& var) {
   return var.name.empty() ? "this new variable" : fmt::format("`{}`", var.name);
 }
 
+/// Whether what the script does not tell could define a variable.
+bool HasUnknownDefinitions(const ir::PrimFunc& function) {
+  bool found = false;
+  ir::Walk(function, [&](const ir::Object& node) {
+    const auto* var = node.As<Var>();
+    const auto* data = var != nullptr && var->is_buffer() ? var->buffer().data.get() : var;
+    found =
+        found || node.Is<ir::UnknownStmt>() || (data != nullptr && data->ty->Is<ir::UnknownType>());
+    return !found && node.partial();
+  });
+  return found;
+}
+
 class Verifier {
  public:
   Verifier(const ir::PrimFunc& function, dialect::Version version)
       : version_(version),
         s_tir_(!HasMutableScalars(version) ||
                (function.attrs && function.attrs->Find("s_tir") != nullptr)) {
+    may_define_more_ = HasUnknownDefinitions(function);
     for (const Ref<Var>& param : function.params) DefineWithSymbols(*param);
     Visit(*function.body);
   }
@@ -97,6 +113,16 @@ class Verifier {
                fmt::format("the loop variable {} is used inside block `{}`; bind it to an axis",
                            NameOf(var), blocks_.back()->name_hint));
       }
+    } else if (found == definitions_.end() && may_define_more_) {
+      return;
+    } else if (found != definitions_.end() && var.is_buffer() && dialect::IsScalar(var.buffer())) {
+      if (!reported_.insert(&var).second) return;
+      violations_.push_back(
+          {var.span(),
+           fmt::format("the variable `{0}` would be among its block's inferred regions; write "
+                       "`{0}: T.let = ...`, or give `T.reads` and `T.writes`",
+                       var.name),
+           {}});
     } else if (!var.is_buffer()) {
       Report(var, NameOf(var) + (found != definitions_.end()
                                      ? " is used outside its scope"
@@ -152,9 +178,7 @@ class Verifier {
   void VisitAttribute(const ir::AttrStmt& attr) {
     Visit(*attr.value);
     const Scope scope(*this);
-    const auto* thread = attr.node.As<ir::IterVar>();
-    if (thread != nullptr &&
-        (attr.attr_key == "thread_extent" || attr.attr_key == "virtual_thread")) {
+    if (const ir::IterVar* thread = dialect::LaunchedThread(attr)) {
       Define(*thread->var, true);
       const auto* first = thread->dom ? thread->dom->extent.As<ir::IntImm>() : nullptr;
       if (first != nullptr && attr.value->Is<ir::IntImm>() &&
@@ -177,7 +201,7 @@ class Verifier {
     Visit(*bind.value);
     const bool both_pointers =
         bind.var->ty->Is<ir::PointerType>() && bind.value->ty.As<ir::PointerType>() != nullptr;
-    if (HasUnifiedTypes(version_) && both_pointers &&
+    if (HasUnifiedTypes(version_) && both_pointers && !bind.partial() &&
         !ir::StructuralEqual(*bind.var->ty, *bind.value->ty)) {
       Report(*bind.var, NameOf(*bind.var) + " and its value are pointers of different types");
     }
@@ -236,6 +260,7 @@ class Verifier {
 
   dialect::Version version_;
   bool s_tir_;
+  bool may_define_more_ = false;
   Span place_;
   std::unordered_map<const Var*, Definition> definitions_;
   std::vector<Definition*> open_;
@@ -247,7 +272,6 @@ class Verifier {
 }  // namespace
 
 std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version) {
-  if (function.partial()) return {};
   return Verifier(function, version).TakeViolations();
 }
 

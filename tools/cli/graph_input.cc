@@ -43,7 +43,7 @@ eval::Result ReadGraph(const Source& source, const eval::Options& options) {
   try {
     const json::Graph graph = json::LoadGraph(source.text());
     if (options.version && options.version != graph.version) {
-      Fail(Code::kMixedVersions, "the graph is IR of TVM {}, not of {}", Name(graph.version),
+      Fail(Code::kInvalidGraph, "the graph is IR of TVM {}, not of {}", Name(graph.version),
            Name(*options.version));
     }
     if (graph.root->partial()) Fail(Code::kUnknownValue, "the graph holds unknown values");

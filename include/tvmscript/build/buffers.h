@@ -36,6 +36,8 @@ void SetName(const ir::Var& var, std::string_view name);
 
 ir::Ref<ir::Expr> Load(ir::Ref<ir::Var> buffer, ir::List<ir::Expr> indices,
                        ir::Ref<ir::Expr> predicate = nullptr);
+/// `scalar[0]`
+ir::Ref<ir::Expr> ScalarElement(ir::Ref<ir::Var> scalar);
 /// Casts the value to the buffer's dtype.
 ir::Ref<ir::Stmt> Store(ir::Ref<ir::Var> buffer, ir::Ref<ir::Expr> value,
                         ir::List<ir::Expr> indices, ir::Ref<ir::Expr> predicate = nullptr);

@@ -21,6 +21,7 @@ class TirBuilder {
   int macro_repeats = 0;
 
   void AddParam(ir::Ref<ir::Var> param);
+
   [[nodiscard]] bool HasParam(std::string_view name) const;
   /// Makes `buffer` the parameter that `handle` was.
   void MatchParam(const ir::Var& handle, ir::Ref<ir::Var> buffer);

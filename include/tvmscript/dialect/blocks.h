@@ -8,4 +8,7 @@ namespace tvmscript::dialect {
 /// allocates block buffers outside any block.
 bool NeedsRootBlock(const ir::Stmt& body, bool allocates);
 
+/// The thread that the attribute launches, or null if it is no `T.launch_thread`.
+const ir::IterVar* LaunchedThread(const ir::AttrStmt& attr);
+
 }  // namespace tvmscript::dialect

@@ -17,7 +17,7 @@ struct Violation {
   Span origin;
 };
 
-/// Each broken rule, once for each variable. A `partial` function proves nothing, and gives none.
+/// Each broken rule, once for each variable. Of a `partial` function, only what is proven.
 std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version);
 
 }  // namespace tvmscript::verify

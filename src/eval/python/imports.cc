@@ -115,6 +115,8 @@ Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
   const std::string_view name = in.Spelling(parts.front());
   Value found = FindMember(in, module, name);
   if (found.is_bound()) return found;
+  if (FindFile(in, module) != nullptr)
+    return in.Unknown(alias.span, fmt::format("`{}` does not define `{}`", module.Written(), name));
   return in.Unknown(alias.span,
                     fmt::format("`{}` of `{}` is not modelled", name, module.Written()));
 }

@@ -2,6 +2,7 @@
 
 #include "../convert.h"
 #include "../operators.h"
+#include "../python/python.h"
 #include "../symbols.h"
 #include "buffers.h"
 #include "frames.h"
@@ -77,7 +78,7 @@ Value BindExpression(Interpreter& in, std::string_view name, Ref<Expr> value, Sp
     const Ref<Var> scalar = AllocateScalar(in, value->dtype(), "local", span);
     NameVariable(in, *scalar, name, span);
     Emit(in, build::Store(scalar, std::move(value), {Zero()}), span);
-    return build::Load(scalar, {Zero()});
+    return build::ScalarElement(scalar);
   }
   Ref<Var> var = BindNew(in, TypeOfValue(in, *value), value, span);
   NameVariable(in, *var, name, span);
@@ -131,7 +132,8 @@ bool IsStorable(const Value& value) {
   const auto* expr = value.As<Expr>();
   if (expr == nullptr) return value.is_number() || value.is_unknown();
   const auto* buffer = expr->ty.As<ir::BufferType>();
-  return buffer == nullptr || (dialect::IsScalar(*buffer) && !expr->To<Var>().name.empty());
+  return buffer == nullptr ||
+         (dialect::IsScalar(*buffer) && expr->Is<Var>() && !expr->To<Var>().name.empty());
 }
 
 /// `n = T.int32()` after the signature has made `n`. Null if that is not the case.
@@ -149,6 +151,24 @@ Ref<Var> Redeclared(const Interpreter& in, const Node& name, const Value& value)
   return symbol;
 }
 
+/// TVM lets an inner block shadow a name, but no block bind one twice. Its dumps do not keep to
+/// that.
+void CheckRebinding(Interpreter& in, const Node& name, const Value& value) {
+  const Value* current = in.is_dump ? nullptr : in.context.scope->Find(in.Id(name));
+  if (current == nullptr || current->is_unknown() || value.is_unknown() ||
+      !in.context.scope->BoundInBlock(in.Id(name)))
+    return;
+  const auto* node = value.As<ir::Object>();
+  if (node != nullptr ? node == current->As<ir::Object>()
+                      : current->As<ir::Object>() == nullptr &&
+                            IsTruthy(PythonBinary(in, syntax::Op::kEq, *current, value))) {
+    return;
+  }
+  in.Report(Code::kInvalidStatement, name.span,
+            "`" + std::string(in.Spelling(name)) +
+                "` is already defined in this scope; give the new value another name");
+}
+
 /// Binds `name` to what `work` gives, or after a mistake to an unknown value.
 void BindGuarded(Interpreter& in, const Node& name, Span span, FunctionRef<Value()> work) {
   Value value;
@@ -157,6 +177,7 @@ void BindGuarded(Interpreter& in, const Node& name, Span span, FunctionRef<Value
   } catch (const Error& error) {
     value = in.Report(error, span);
   }
+  CheckRebinding(in, name, value);
   in.Bind(name, std::move(value));
 }
 
@@ -189,7 +210,7 @@ Value DeclareScalar(Interpreter& in, const ir::Type& type, Value value, const No
   NameVariable(in, *scalar, in.Spelling(statement[0]), statement[0].span);
   if (value.is_bound())
     Emit(in, build::Store(scalar, ToExpr(in, std::move(value)), {Zero()}), statement.span);
-  return build::Load(scalar, {Zero()});
+  return build::ScalarElement(scalar);
 }
 
 Value Declare(Interpreter& in, const Node& statement, Value annotation, Value value) {

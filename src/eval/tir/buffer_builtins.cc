@@ -171,13 +171,9 @@ BufferSpec ScalarSpec(ir::DataType dtype, std::string_view scope) {
   return spec;
 }
 
-Value ElementOf(Ref<Var> scalar) {
-  return build::Load(std::move(scalar), {ir::IntImm::Get(ir::kInt32, 0)});
-}
-
 Value NewScalar(Call& call) {
   static_cast<void>(call.tir());
-  return ElementOf(AllocateScalar(call.in, call[0].dtype(), call[1].text(), call.span));
+  return build::ScalarElement(AllocateScalar(call.in, call[0].dtype(), call[1].text(), call.span));
 }
 
 Value DeclareScalar(Call& call) {
@@ -185,7 +181,7 @@ Value DeclareScalar(Call& call) {
   const Ref<Expr> data = spec.data = call.Expr(1);
   spec.elem_offset = call.Expr(3);
   const Ref<Var> scalar = build::MakeBuffer(std::move(spec), call.in.version);
-  return Flat(call, {ir::Make<ir::DeclBuffer>(scalar, data)}, ElementOf(scalar));
+  return Flat(call, {ir::Make<ir::DeclBuffer>(scalar, data)}, build::ScalarElement(scalar));
 }
 
 Ref<Var> NewPointer(ir::DataType dtype, std::string_view scope) {
@@ -203,13 +199,7 @@ Value AllocateMemory(Call& call) {
 Value AllocateConstant(Call& call) {
   ir::Tensor data;
   data.dtype = call[1].dtype();
-  for (const Value& number : ItemsOf(call[0])) {
-    if (!number.is_number())
-      Fail(Code::kTypeMismatch, "`T.allocate_const` takes a list of numbers, not of {}",
-           number.Describe());
-    dialect::AppendElement(data, number.is_float() ? dialect::Number(number.real())
-                                                   : dialect::Number(number.integer()));
-  }
+  for (const Value& number : ItemsOf(call[0])) dialect::AppendElement(data, ToElement(number));
   data.shape = {static_cast<int64_t>(ItemsOf(call[0]).size())};
   const Ref<Var> pointer = NewPointer(data.dtype, "");
   return Flat(call,

@@ -26,6 +26,8 @@ double ParseFloat(std::string_view text) {
 Value ConvertToDType(Interpreter& in, ir::DataType dtype, Value value) {
   if (value.is_int() && dtype.is_scalar() && dtype.is_integer())
     return arith::IntImm(dtype, value.integer());
+  if (value.tag() == Value::Tag::kBigInt && dtype.is_floating())
+    value = Value::Float(static_cast<double>(static_cast<uint64_t>(value.integer())));
   if (value.is_text()) value = Value::Float(ParseFloat(value.text()));
   if (value.is_float() && dtype.is_floating()) return arith::Constant(dtype, value.real());
   return arith::CastTo(dtype, ToExpr(in, std::move(value)));

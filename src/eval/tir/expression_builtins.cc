@@ -162,9 +162,9 @@ Value Target(Call& call) {
 }
 
 // Every wrapper of an operator also takes a `dtype`, which old scripts pass and TVM ignores.
-constexpr std::string_view kTwo = "a: expr, b: expr, span = None, *, dtype: any = None";
-constexpr std::string_view kBits = "x: expr, y: expr, span = None, *, dtype: any = None";
-constexpr std::string_view kOne = "x: expr, span = None, *, dtype: any = None";
+constexpr std::string_view kTwo = "a: expr, b: expr, *, span = None, dtype: any = None";
+constexpr std::string_view kBits = "x: expr, y: expr, *, span = None, dtype: any = None";
+constexpr std::string_view kOne = "x: expr, *, span = None, dtype: any = None";
 constexpr std::string_view kHandle = "dtype: any = None, storage_scope: str = 'global'";
 constexpr dialect::Versions kBitNodes = Since(Version::k27);
 

@@ -53,10 +53,6 @@ void ReadParams(Interpreter& in, const Node& parameters, build::TirBuilder& buil
   for (const Node& parameter : parameters.children()) {
     Value param;
     try {
-      if (in.context.scope->Find(in.Id(parameter[0])) != nullptr &&
-          builder.HasParam(in.Spelling(parameter[0]))) {
-        Fail(Code::kSyntaxError, "there are two parameters named `{}`", in.Spelling(parameter[0]));
-      }
       param = MakeParam(in, parameter);
     } catch (const Error& error) {
       param = in.Report(error, parameter.span);

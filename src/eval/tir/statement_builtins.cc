@@ -1,6 +1,7 @@
 // Loops, attributes, threads and the other built-ins that make statements.
 
 #include <array>
+#include <cmath>
 
 #include "../convert.h"
 #include "../python/python.h"
@@ -39,7 +40,17 @@ Ref<ir::Map> LoopAnnotations(const Call& call) {
   return ir::Finish(std::move(annotations));
 }
 
+/// TVM takes a whole float, such as `32 / 2`, as a bound.
+Ref<Expr> AsCount(Ref<Expr> bound) {
+  const auto* real = bound.As<ir::FloatImm>();
+  return real != nullptr && std::trunc(real->value) == real->value
+             ? arith::CastTo(ir::kInt32, std::move(bound))
+             : bound;
+}
+
 ir::For LoopOf(const Call& call, LoopKind kind, Ref<Expr> start, Ref<Expr> stop) {
+  start = AsCount(std::move(start));
+  stop = AsCount(std::move(stop));
   if (!stop) stop = std::exchange(start, ir::IntImm::Get(start->dtype(), 0));
   Ref<Expr> extent = ExtentOf(call.in, *start, *stop);
   ir::For loop = build::Loop(kind, std::move(start), std::move(extent), Call::Expr(call["step"]),

@@ -37,9 +37,11 @@ void RunInFrame(Interpreter& in, build::Frame frame, const Node& block, Span spa
 
 /// Enters `frame`, or an unknown frame in its place, and returns what it yields.
 Value EnterOrPretend(Interpreter& in, const Value& frame, Span span) {
-  if (auto* known = frame.As<FrameValue>()) return known->Enter(in);
-  in.context.tir->Open(build::UnknownFrame(), in.Own(span));
-  return frame;
+  auto* known = frame.As<FrameValue>();
+  const size_t depth = in.context.tir->depth();
+  Value result = known != nullptr ? Attempt(in, span, [&] { return known->Enter(in); }) : frame;
+  if (in.context.tir->depth() == depth) in.context.tir->Open(build::UnknownFrame(), in.Own(span));
+  return result;
 }
 
 Value CallT(Interpreter& in, std::string_view function, Arguments& arguments) {
@@ -240,7 +242,7 @@ void RunStatement(Interpreter& in, const Node& statement) {
     case Kind::kFunction:
       return in.Bind(statement[syntax::kNamePart], EvalDefinitionStatement(in, statement));
     case Kind::kError:
-      in.context.scope->is_open = true;
+
       return Emit(in, ir::Make<ir::UnknownStmt>(), statement.span);
     case Kind::kPass:
     case Kind::kNonlocal:
@@ -275,6 +277,7 @@ void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
 Value ExpandTirMacro(Interpreter& in, const Node& body) {
   if (in.context.tir == nullptr)
     Fail(Code::kInvalidCall, "a TIR macro can only be used in a prim_func");
+  in.StepThrough(body);
   const int outer = std::exchange(in.context.tir->macro_repeats, in.expansions[&body]++);
   RunTirBlock(in, body);
   in.context.tir->macro_repeats = outer;
