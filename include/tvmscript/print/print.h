@@ -34,6 +34,9 @@ struct Options {
   bool imports = false;
 };
 
+/// Throws `Error` for options that `Print` would refuse.
+void CheckOptions(const Options& options);
+
 /// The canonical text of a module, function, statement, expression or type, with no final newline.
 /// Throws `Error` for an option that is no identifier, and for a `partial` node.
 std::string Print(const ir::Object& root, const Options& options = {});
