@@ -20,21 +20,6 @@ using ir::Var;
 
 constexpr std::string_view kGlobalSymbol = "global_symbol";
 
-/// Calls `visit` on each size in `type` that matching a value against it would tell.
-void ForEachSize(const Type& type, FunctionRef<void(const Expr&)> visit) {
-  if (const auto* tensor = type.As<ir::TensorType>()) {
-    if (const auto* shape = tensor->shape.As<ir::ShapeExpr>()) ForEachSize(*shape->ty, visit);
-  } else if (const auto* shape = type.As<ir::ShapeType>()) {
-    for (const Ref<Expr>& size : shape->values) visit(*size);
-  } else if (const auto* tuple = type.As<ir::TupleType>()) {
-    for (const Ref<Type>& field : tuple->fields) ForEachSize(*field, visit);
-  } else if (const auto* distributed = type.As<ir::DTensorType>()) {
-    ForEachSize(*distributed->tensor_ty, visit);
-  } else if (const auto* scalar = type.As<ir::ScalarType>(); scalar != nullptr && scalar->value) {
-    visit(*scalar->value);
-  }
-}
-
 /// Joins neighbours of one kind, and drops blocks that are empty.
 ir::List<ir::BindingBlock> Merged(ir::List<ir::BindingBlock> blocks) {
   std::erase_if(blocks, [](const auto& block) { return block->bindings.empty(); });
@@ -85,7 +70,7 @@ arith::Analyzer* RelaxBuilder::analyzer() const {
 }
 
 void RelaxBuilder::DefineSymbols(const Type& type) {
-  ForEachSize(type, [&](const Expr& size) {
+  dialect::ForEachSize(type, [&](const Expr& size) {
     const auto* symbol = size.As<Var>();
     if (symbol == nullptr || std::ranges::count(symbols_, symbol, &Ref<Var>::get) != 0) return;
     symbols_.emplace_back(symbol);
@@ -152,7 +137,6 @@ Ref<Var> RelaxBuilder::Emit(Ref<Expr> value, const Target& target) {
 Ref<Var> RelaxBuilder::EmitMatchCast(Ref<Expr> value, Ref<Type> type, const Target& target) {
   CheckOpen();
   value = Normalize(std::move(value));
-  if (!value->ty) Fail(Code::kTypeMismatch, "an operator can only be called");
   if ((!options_.verbatim || options_.verify) &&
       CheckSubtype(*value->ty, *type, *this) == dialect::Subtyping::kDisjoint) {
     Fail(Code::kTypeMismatch, "a value of type `{}` can never match `{}`",

@@ -90,7 +90,8 @@ Ref<Expr> RelaxBuilder::Normalize(Ref<Expr> expr, const Target* target) {
   if (expr->kind() == Kind::kPrimFunc) {
     Fail(Code::kTypeMismatch, "a Relax function can use a prim_func only through its module");
   }
-  if (!expr->ty && !expr->Is<ir::Op>()) {
+  if (expr->Is<ir::Op>()) Fail(Code::kTypeMismatch, "an operator can only be called");
+  if (!expr->ty) {
     Fail(Code::kUnsupported, "the type of this expression is not known");
   }
   return expr;
@@ -116,7 +117,6 @@ Ref<Expr> RelaxBuilder::NormalizeTuple(const Ref<Expr>& expr) {
   types.reserve(tuple.fields.size());
   for (Ref<Expr>& field : tuple.fields) {
     field = NormalizeArgument(std::move(field));
-    if (!field->ty) Fail(Code::kTypeMismatch, "an operator can only be called");
     types.push_back(RelaxTypeOf(*field));
   }
   tuple.ty = ir::Make<ir::TupleType>(std::move(types));
@@ -142,10 +142,9 @@ Ref<Expr> RelaxBuilder::NormalizeItem(Ref<Expr> expr, const Target* target) {
 Ref<Expr> RelaxBuilder::NormalizeCall(const Ref<Expr>& expr, const Target* target) {
   auto node = Reopen<ir::Call>(expr);
   const size_t replacements = replacements_;
-  node.op = NormalizeArgument(std::move(node.op));
+  if (!node.op->Is<ir::Op>()) node.op = NormalizeArgument(std::move(node.op));
   for (Ref<Expr>& arg : node.args) {
     arg = NormalizeArgument(std::move(arg));
-    if (!arg->ty) Fail(Code::kTypeMismatch, "an operator can only be called");
   }
   if (target != nullptr && (options_.verbatim || replacements == replacements_)) {
     node.ty = target->annotation;
@@ -181,7 +180,6 @@ void RelaxBuilder::CheckAnnotation(const Target& target, const Type& actual) con
 }
 
 Ref<Type> RelaxBuilder::TypeOfBinding(const Expr& value, const Target& target) const {
-  if (!value.ty) Fail(Code::kTypeMismatch, "an operator can only be called");
   if (!target.annotation || target.annotation == value.ty) return value.ty;
   if (value.ty->Is<ir::UnknownType>()) return target.annotation;
   if ((!options_.verbatim && !value.Is<ir::Call>()) || options_.verify) {

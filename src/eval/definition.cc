@@ -10,6 +10,7 @@
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/verify/well_formed.h"
 #include "unmodelled.h"
 
 namespace tvmscript::eval {
@@ -141,6 +142,20 @@ Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee
   }
 }
 
+void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name) {
+  std::vector<verify::Violation> violations;
+  if (const auto* prim_func = built.As<ir::PrimFunc>())
+    violations = verify::Verify(*prim_func, in.version);
+  if (const auto* function = built.As<ir::Function>())
+    violations = verify::Verify(*function, in.context.module != nullptr ? in.Spelling(name) : "");
+  for (verify::Violation& violation : violations) {
+    std::vector<Label> related;
+    if (!violation.origin.empty()) related.push_back(in.At(violation.origin, "made here"));
+    in.Report(Code::kIllFormed, violation.span.empty() ? name.span : violation.span,
+              std::move(violation.message), std::move(related));
+  }
+}
+
 }  // namespace
 
 std::span<const BuiltinRow> DefinitionBuiltins() { return kRows; }
@@ -178,8 +193,11 @@ Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& d
     if (decorator.kind == kFunction) built = BuildRelaxFunction(in, statement, decorator);
     if (decorator.kind == kPyFunc) Fail(Code::kUnsupported, "`I.pyfunc` is not supported");
     const auto* node = built.As<ir::Object>();
-    if (node != nullptr) in.Place(*node, statement.span);
-    return node != nullptr ? built : Interpreter::StillUnknown();
+    if (node == nullptr) return Interpreter::StillUnknown();
+    if (in.options.verify && decorator.check_well_formed)
+      CheckWellFormed(in, *node, statement[syntax::kNamePart]);
+    in.Place(*node, statement.span);
+    return built;
   } catch (const Error& error) {
     return in.Report(error, name);
   }

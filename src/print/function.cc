@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tvmscript/verify/well_formed.h"
+
 namespace tvmscript::print {
 
 void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const> symbols) {
@@ -18,6 +20,13 @@ void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const>
     Bracketed(p.out, names, [&](std::string_view symbol) { p.out << symbol; });
   }
   p.out << '(';
+}
+
+bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function) {
+  if (!p.options.imports) return false;
+  if (const auto* relax = function.As<ir::Function>()) return !verify::Verify(*relax, "").empty();
+  return function.Is<ir::PrimFunc>() &&
+         !verify::Verify(function.To<ir::PrimFunc>(), p.version).empty();
 }
 
 bool ShowsAttribute(const ir::Map& attrs, std::string_view key, std::string_view name) {

@@ -14,6 +14,9 @@ void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const>
 /// Whether a function's attribute needs printing: `global_symbol` does not if it is the name.
 bool ShowsAttribute(const ir::Map& attrs, std::string_view key, std::string_view name);
 
+/// Whether text that Python is to load must turn TVM's checks off for this function.
+bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function);
+
 inline bool IsPrivate(const ir::BaseFunc& function) {
   return !function.attrs || function.attrs->Find("global_symbol") == nullptr;
 }

@@ -8,7 +8,6 @@
 #include "stmt.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/ir/walk.h"
-#include "tvmscript/verify/well_formed.h"
 
 namespace tvmscript::print {
 namespace {
@@ -164,12 +163,6 @@ void PrintBody(Printer& p, const ir::PrimFunc& function) {
 }
 
 }  // namespace
-
-bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function) {
-  const auto* prim_func = function.As<ir::PrimFunc>();
-  return p.options.imports && prim_func != nullptr &&
-         !verify::Verify(*prim_func, p.version).empty();
-}
 
 void PrintPrimFunc(Printer& p, const ir::PrimFunc& function, std::string_view name) {
   p.in_prim_func = true;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "expr.h"
+#include "function.h"
 #include "header.h"
 #include "relax.h"
 #include "stmt.h"

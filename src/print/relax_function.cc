@@ -182,11 +182,13 @@ void PrintDecorator(Printer& p, const ir::Function& function, bool is_local) {
   p.out << '@';
   p.R("function");
   const bool is_private = !is_local && IsPrivate(function);
-  if (function.is_pure && !is_private) return;
+  const bool is_unchecked = p.module == nullptr && !is_local && NeedsChecksOff(p, function);
+  if (function.is_pure && !is_private && !is_unchecked) return;
   Comma comma;
   p.out << '(';
   if (!function.is_pure) p.out << comma << "pure=False";
   if (is_private) p.out << comma << "private=True";
+  if (is_unchecked) p.out << comma << "check_well_formed=False";
   p.out << ')';
 }
 

@@ -35,8 +35,6 @@ void PrintBlockAllocations(Printer& p, const ir::SBlock& block);
 /// `T.sblock`, or `T.block` before 0.24.
 std::string_view BlockFunction(const Printer& p);
 
-/// Whether text that Python is to load must turn TVM's checks off for this function.
-bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function);
 /// `@T.prim_func`, as statements of the current frame.
 void PrintPrimFunc(Printer& p, const ir::PrimFunc& function, std::string_view name);
 

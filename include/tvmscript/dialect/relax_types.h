@@ -83,6 +83,9 @@ ir::Ref<ir::FuncType> ExternFuncType();
 /// The type of the scalar `value` in Relax: until 0.25 `R.Prim(value=...)`, then its own.
 ir::Ref<ir::Type> ScalarTypeOf(const ir::Expr& value, Version version);
 
+/// Calls `visit` on each size in `type` that matching a value against it would tell.
+void ForEachSize(const ir::Type& type, FunctionRef<void(const ir::Expr&)> visit);
+
 /// Whether the call is known to have side effects.
 bool IsImpure(const ir::Call& call);
 

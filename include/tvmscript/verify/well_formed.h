@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tvmscript/dialect/version.h"
+#include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/stmt.h"
 
 /// The rules that TVM checks on a finished definition, unless `check_well_formed=False`.
@@ -19,5 +20,7 @@ struct Violation {
 
 /// Each broken rule, once for each variable. Of a `partial` function, only what is proven.
 std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version);
+/// `global_name` is what its module calls the function, or empty outside one.
+std::vector<Violation> Verify(const ir::Function& function, std::string_view global_name);
 
 }  // namespace tvmscript::verify

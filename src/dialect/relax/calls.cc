@@ -82,10 +82,9 @@ void CheckInPlace(const Inference& in, std::span<const Ref<Type>> outputs,
 }
 
 Ref<Type> InPlaceKernelOutput(const Inference& in) {
-  Ref<Type> output = KernelOutput(in);
   if (const auto* arguments = in.TypeOf(1).As<TupleType>())
-    CheckInPlace(in, Parts(output), arguments->fields);
-  return output;
+    InPlaceIndices(in, arguments->fields.size());
+  return KernelOutput(in);
 }
 
 Ref<Type> PackedOutput(const Inference& in) {
@@ -362,6 +361,10 @@ void ValidateCall(const ir::Call& call, const RelaxTypeContext& context) {
   const relax::Inference in(*op, call, context);
   const auto* callee = in.TypeOf(0).As<ir::FuncType>();
   const auto* arguments = in.TypeOf(1).As<ir::TupleType>();
+  if (arguments != nullptr && op->infer == relax::InPlaceKernelOutput) {
+    const ir::Ref<ir::Type> output = relax::KernelOutput(in);
+    relax::CheckInPlace(in, relax::Parts(output), arguments->fields);
+  }
   if (callee == nullptr || arguments == nullptr || !in.Operand(0).Is<ir::GlobalVar>()) return;
   if (in.count() > 2 && in.TypeOf(2).Is<ir::UnknownType>()) return;
   if (callee->opaque) in.RejectOperand(0, "a function of known signature");

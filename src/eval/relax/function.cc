@@ -95,6 +95,10 @@ class FunctionReader {
     }
     // An earlier annotation may have mentioned this parameter as a size.
     Ref<ir::Var> var = symbols_.Find(in_.Id(name));
+    if (var && var->ty != type && !type->partial() && !in_.is_dump && !type->Is<ir::ScalarType>()) {
+      in_.Report(Code::kInvalidStatement, name.span,
+                 "`" + var->name + "` is already a size in an earlier annotation");
+    }
     if (!var || var->ty != type)
       var = ir::Make<ir::Var>(std::move(type), std::string(in_.Spelling(name)));
     in_.Place(*var, name.span);

@@ -151,6 +151,11 @@ Value CallOperator(Interpreter& in, std::string_view name, std::vector<Value> ar
 
 Value RelaxBinary(Interpreter& in, Op op, Value left, Value right) {
   if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
+  if ((op == Op::kEq || op == Op::kNe) && in.context.is_script && left.As<Expr>() != nullptr &&
+      right.As<Expr>() != nullptr) {
+    Fail(Code::kTypeMismatch, "this compares objects, not values; use `R.{}`",
+         op == Op::kEq ? "equal" : "not_equal");
+  }
   // Python compares the objects, and not the tensors.
   if (op == Op::kEq || op == Op::kNe)
     return Value::Bool((left.As<Expr>() == right.As<Expr>()) == (op == Op::kEq));

@@ -113,7 +113,7 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
   }
   // Whatever gave an unknown value may have emitted statements too.
   if (value.is_unknown()) Emit(in, ir::Make<ir::UnknownStmt>(), span);
-  if (value.is_unknown() ||
+  if (value.is_unknown() || value.As<ir::TileLayout>() != nullptr ||
       (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version)))
     return value;
   return BindExpression(in, name, ToExpr(in, std::move(value)), span);

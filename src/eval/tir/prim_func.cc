@@ -8,7 +8,6 @@
 #include "tvmscript/build/tir_builder.h"
 #include "tvmscript/dialect/effects.h"
 #include "tvmscript/dialect/relax_types.h"
-#include "tvmscript/verify/well_formed.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -64,15 +63,6 @@ void ReadParams(Interpreter& in, const Node& parameters, build::TirBuilder& buil
   }
 }
 
-void ReportViolations(Interpreter& in, const ir::PrimFunc& function, Span name) {
-  for (verify::Violation& violation : verify::Verify(function, in.version)) {
-    std::vector<Label> related;
-    if (!violation.origin.empty()) related.push_back(in.At(violation.origin, "made here"));
-    in.Report(Code::kIllFormed, violation.span.empty() ? name : violation.span,
-              std::move(violation.message), std::move(related));
-  }
-}
-
 }  // namespace
 
 Ref<ir::Type> DeclarePrimFuncResult(Interpreter& in, const Node& definition) {
@@ -106,10 +96,7 @@ Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition,
       builder.Finish(decorator.is_private ? "" : in.Spelling(definition[syntax::kNamePart]));
   function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(),
                                       dialect::IsPure(function), in.version);
-  Ref<ir::PrimFunc> finished = ir::Finish(std::move(function));
-  if (in.options.verify && decorator.check_well_formed)
-    ReportViolations(in, *finished, definition[syntax::kNamePart].span);
-  return finished;
+  return ir::Finish(std::move(function));
 }
 
 }  // namespace tvmscript::eval
