@@ -17,8 +17,12 @@ std::string Imports(const Printer& p, bool as_code) {
     text += fmt::format("{}tvm.script import {} as {}\n", from, module, p.options.tir_prefix);
     if (HasMutableScalars(p.version)) text += fmt::format("{}tvm.tirx.layout import Axis\n", from);
   }
+  // Only the parser's own module has `R.DTensor` and `R.device_mesh`.
+  const bool is_distributed = as_code && p.module != nullptr && p.module->global_infos &&
+                              p.module->global_infos->Find("mesh") != nullptr;
   if (needs.relax)
-    text += fmt::format("{}tvm.script import relax as {}\n", from, p.options.relax_prefix);
+    text += fmt::format("{}tvm.script{} import relax as {}\n", from,
+                        is_distributed ? ".parser" : "", p.options.relax_prefix);
   return text;
 }
 

@@ -20,6 +20,7 @@ QUANTIZE = '{<float32 b>, <int8 b>|<float32>, <int8>}, axis={1|-1}, out_dtype="#
 ATTENTION = "<f a s H D>, <f a t H D>, <f a t H e>"
 LOSS = '<f a C>, <int64 a>{|, <f C>}, reduction={"mean"|"sum"|"none"}'
 RESULT = 'R.Tensor((2, 3), "float32")'
+SPREAD = 'R.DTensor((8, 6), "float32", "mesh[0]", "R")'
 
 ARGUMENTS = {
     "abs negative sign square ceil floor round trunc isfinite isinf isnan nn.relu flatten "
@@ -159,9 +160,28 @@ ARGUMENTS = {
     "call_inplace_packed": f'"extern", <float32 2 3>, inplace_indices=0, ty_args={RESULT}',
     "call_builtin_with_ctx": f'"extern", (<n a>,), ty_args={RESULT}',
     "invoke_closure invoke_pure_closure": f"R.null_value(), (<n a>,), ty_args={RESULT}",
+    "make_closure": "Module.same, (<float32 a b>,)",
+    "call_py_func": f'"helper", <n a>, out_ty={RESULT}',
+    "call_tir": f"Module.copy, (<float32 2 3>,), {RESULT}",
+    "call_tir_with_grad": f'Module.copy, (<float32 2 3>,), {RESULT}, te_grad_name="slope"',
+    "call_tir_inplace": f"Module.copy, (<float32 2 3>, <float32 2 3>), [{{0|1}}], {RESULT}",
+    "vm.call_tir_dyn": "Module.copy, (<float32 2 3>, <float32 2 3>, R.shape([$a]))",
+    # These have no function of their own.
+    "emit_with_ty": '{"relax.inspect.tensor_ndim"|"relax.inspect.tensor_dtype_code"|'
+    '"relax.inspect.tensor_dtype_bits"|"relax.inspect.tensor_dtype_lanes"|'
+    '"relax.inspect.tensor_byte_offset"|"relax.inspect.tensor_elem_offset"}, (<n * a>,)',
+    "emit_with_type": '{"relax.inspect.tensor_shape_i"|"relax.inspect.tensor_stride_i"}, '
+    "(<n a b>, R.prim_value({0|1}))",
+    # Devices. `spread` is a distributed tensor.
+    "to_vdevice": '<n * a>, {"cuda"|"cuda:0"}',
+    "hint_on_device": "<n * a>, R.device({1|2}, 0)",
+    "dist.annotate_sharding": '<n a b>, "mesh[0]", {"R"|"S[0]"|"S[1]"}',
+    "dist.redistribute": 'spread, "mesh[0]", {"R"|"S[0]"|"S[1]"}',
+    "dist.redistribute_replica_to_shard": "{<n 8 b>|spread}, 2, 0",
+    "dist.call_tir dist.call_tir_local_view": f"Module.fill, (spread,), {SPREAD}",
 }
 
 IMPURE = {"print", "assert_op", "call_packed", "call_builtin_with_ctx", "invoke_closure"}
-IMPURE |= {"memory.kill_tensor", "memory.kill_storage", "vm.kill_object"}
+IMPURE |= {"memory.kill_tensor", "memory.kill_storage", "vm.kill_object", "vm.call_tir_dyn"}
 
 OPERATORS = [(name, call) for names, call in ARGUMENTS.items() for name in names.split()]

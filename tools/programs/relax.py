@@ -6,16 +6,23 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from programs.operators import IMPURE, OPERATORS
+from programs.operators import IMPURE, OPERATORS, SPREAD
 from programs.writer import Writer, python_tuple
 
 SYMBOLS = ("n", "m")
 PURE_OPERATORS = [operator for operator in OPERATORS if operator[0] not in IMPURE]
 
 HEADER = """\
-from tvm.script import ir as I, relax as R, tirx as T
+from tvm.script import ir as I, tirx as T
+from tvm.script.parser import relax as R
 @I.ir_module
 class Module:
+    I.module_global_infos(
+        {"vdevice": [I.vdevice("cuda")], "mesh": [R.dist.device_mesh((2,), I.Range(0, 2))]}
+    )
+    @T.prim_func(private=True, s_tir=True)
+    def copy(source: T.Buffer((2, 3), "float32"), result: T.Buffer((2, 3), "float32")):
+        result[0, 0] = source[0, 0]
     @T.prim_func(private=True, s_tir=True)
     def fill(source: T.handle, result: T.handle):
         T.evaluate(0)
@@ -64,6 +71,8 @@ class RelaxWriter(Writer):
         self.results.append(self.bind(self.call(*operator, flawed=flawed)))
 
         signature = ", ".join(f"{n}: {t.annotation(True)}" for n, t in self.parameters.items())
+        if any("spread" in line for line in self.lines):
+            signature += f", spread: {SPREAD}"
         purity = "(pure=False)" if operator[0] in IMPURE else ""
         self.line(f"return {python_tuple([self.matrices[-1], *self.results])}")
         opening = [f"    @R.function{purity}", f"    def main({signature}):"]
