@@ -25,7 +25,13 @@ using ir::Var;
 
 template <Kind kKind>
 Value Exact(Call& call) {
-  return arith::Exact(kKind, call.Expr(0), call.Expr(1));
+  Ref<Expr> a = call.Expr(0);
+  Ref<Expr> b = call.Expr(1);
+  // Relax prints every integer bare, as in `T.Div(n, 2)`.
+  const bool has_literal = a->Is<ir::IntImm>() || b->Is<ir::IntImm>();
+  if (call.in.context.tir == nullptr && has_literal && a->dtype().is_int() && b->dtype().is_int())
+    arith::Promote(a, b);
+  return arith::Exact(kKind, std::move(a), std::move(b));
 }
 template <Kind kKind>
 Value ExactUnary(Call& call) {
