@@ -35,7 +35,7 @@ ARGUMENTS = {
     "logical_and logical_or logical_xor": PAIR.replace("#", "bool"),
     "bitwise_not": "<i * a>",
     "logical_not": "<bool * a>",
-    "where": "<bool a b>, " + PAIR.replace("#", "n"),
+    "where": "<bool a 1>, " + PAIR.replace("#", "n"),
     "ewise_fma": "<n a b>, <n a b>, <n a b>",
     "clip": "<n * a>, {0|-1.5}, 6",
     "astype": f"<n * a>, {DTYPE}",
