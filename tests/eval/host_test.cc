@@ -74,6 +74,19 @@ TEST(Host, DistrustsWhatSkippedCodeMayChange) {
   EXPECT_EQ(Seen("x = [1]" + Probe("x") + "x.append(2)"), "[1]");
 }
 
+TEST(Host, FollowsAListIntoTheFunctionsThatAreHandedIt) {
+  const std::string take = "def take(a): return a.pop()\n";
+  for (const std::string change :
+       {"def f(a): return take(a)\ny = f(x)", "f = lambda a: a.pop()\ny = f(x)",
+        "f = take\ny = f(x)", "class C:\n def f(a): return take(a)\ny = C.f(x)",
+        "def f(): return take(x)\ny = f()", "import heapq\ny = heapq.heappop(x)"})
+    EXPECT_EQ(SeenX(take + "x = [1]\n" + change), "unknown x") << change;
+  for (const std::string harmless : {"def f(a): return f(a) + len(a)\ny = f(x)",
+                                     "y = x.index(x[0])", "import numpy\ny = numpy.zeros(x)"})
+    EXPECT_EQ(SeenX("x = [1]\n" + harmless), "[1]") << harmless;
+  EXPECT_EQ(Seen(take + "def make():\n    x = [1]\n    y = take(x)" + Probe("x", 4)), "unknown x");
+}
+
 TEST(Host, OtherPackagesAreUnknown) {
   EXPECT_EQ(SeenX("import numpy as np\nx = np.random.rand(4)"), "unknown x");
   EXPECT_EQ(SeenX("from config import x"), "unknown x");

@@ -14,6 +14,9 @@ constexpr auto kScriptDecorators = std::to_array<std::string_view>(
 constexpr auto kChangingMethods = std::to_array<std::string_view>(
     {"add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove", "reverse",
      "setdefault", "sort", "update"});
+/// The functions of the standard library that change an argument and have a result too.
+constexpr auto kChangingFunctions =
+    std::to_array<std::string_view>({"heappop", "heappushpop", "heapreplace", "iadd", "next"});
 
 bool IsOneOf(std::string_view name, std::span<const std::string_view> names) {
   return std::ranges::find(names, name) != names.end();
@@ -177,29 +180,45 @@ void Changes::ScanCall(const Node& call, bool is_statement) {
     for (const Node& argument : call.children().subspan(1)) Alias(callee[0], argument);
     return Add(callee[0]);
   }
-  // Of a function from elsewhere, only a call whose result is dropped is taken to change anything.
-  bool changes = is_statement;
+  // A call whose result is dropped is there for what it changes.
+  const Node& last = callee.kind == Kind::kAttribute ? callee[1] : callee;
+  bool changes = is_statement || (last.kind == Kind::kName &&
+                                  IsOneOf(tree_.Spelling(last.symbol()), kChangingFunctions));
   if (callee.kind == Kind::kName) {
     const auto known = functions_.find(callee.symbol());
     if (known != functions_.end()) changes = known->second;
     if (tree_.Spelling(callee.symbol()) == "print") changes = false;
   }
-  if (!changes) return;
-  for (const Node& argument : call.children().subspan(1)) Add(argument);
+  for (const Node& argument : call.children().subspan(1)) {
+    if (changes) {
+      Add(argument);
+    } else {
+      ForEachRoot(argument, [&](Symbol name) { loans_[name].push_back({&callee, period_}); });
+    }
+  }
 }
 
 void Changes::ScanFunction(const Node& function) {
   const std::span<const Node> body = function.back().children();
   const Bindings locals(tree_, &function[syntax::kParametersPart], body);
-  bool changes_argument = false;
-  for (const Symbol name : Changes(tree_, body).Names()) {
-    const auto local = std::ranges::find_if(
+  const auto find_local = [&](Symbol name) {
+    return std::ranges::find_if(
         locals.named, [&](const Binding& binding) { return binding.name->symbol() == name; });
+  };
+  const Changes inner(tree_, body);
+  const Span from_now_on{period_.begin, UINT32_MAX};
+  bool changes_argument = false;
+  for (const Symbol name : inner.Names()) {
+    const auto local = find_local(name);
     if (local == locals.named.end()) {
-      periods_[name].push_back({period_.begin, UINT32_MAX});
+      periods_[name].push_back(from_now_on);
     } else if (local->binder->kind == Kind::kParameter) {
       changes_argument = true;
     }
+  }
+  for (const auto& [name, loans] : inner.loans_) {
+    if (find_local(name) != locals.named.end()) continue;
+    for (const Loan& loan : loans) loans_[name].push_back({loan.callee, from_now_on});
   }
   functions_[function[syntax::kNamePart].symbol()] = changes_argument;
 }
@@ -237,11 +256,17 @@ std::vector<Symbol> Changes::WithAliases(std::vector<Symbol> names) const {
   return names;
 }
 
-bool Changes::Touch(Symbol name, Span period) const {
+bool Changes::Touch(Symbol name, Span period,
+                    FunctionRef<bool(const Node& callee)> changes_arguments) const {
+  const auto overlaps = [&](Span change) {
+    return change.begin <= period.end && change.end > period.begin;
+  };
   return std::ranges::any_of(WithAliases({name}), [&](Symbol alias) {
-    const auto found = periods_.find(alias);
-    return found != periods_.end() && std::ranges::any_of(found->second, [&](Span change) {
-             return change.begin <= period.end && change.end > period.begin;
+    const auto changes = periods_.find(alias);
+    if (changes != periods_.end() && std::ranges::any_of(changes->second, overlaps)) return true;
+    const auto loans = loans_.find(alias);
+    return loans != loans_.end() && std::ranges::any_of(loans->second, [&](const Loan& loan) {
+             return overlaps(loan.period) && changes_arguments(*loan.callee);
            });
   });
 }

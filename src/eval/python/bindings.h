@@ -69,10 +69,18 @@ class Changes {
   Changes(const syntax::Tree& tree, std::span<const Node> statements);
 
   /// Whether the object may change, under this or another name, between the offsets of `period`.
-  [[nodiscard]] bool Touch(syntax::Symbol name, Span period) const;
+  /// `changes_arguments` judges the callee of a call that the syntax leaves open.
+  [[nodiscard]] bool Touch(syntax::Symbol name, Span period,
+                           FunctionRef<bool(const Node& callee)> changes_arguments) const;
   [[nodiscard]] std::vector<syntax::Symbol> Names() const;
 
  private:
+  /// A call that is handed an object, and whose result is kept.
+  struct Loan {
+    const Node* callee;
+    Span period;
+  };
+
   void Scan(const Node& node);
   void ScanCall(const Node& call, bool is_statement);
   void ScanFunction(const Node& function);
@@ -85,6 +93,7 @@ class Changes {
   /// Of the outermost statement that is being scanned.
   Span period_;
   std::unordered_map<syntax::Symbol, std::vector<Span>> periods_;
+  std::unordered_map<syntax::Symbol, std::vector<Loan>> loans_;
   std::unordered_map<syntax::Symbol, std::vector<syntax::Symbol>> aliases_;
   /// The functions seen so far, and whether each may change an argument.
   std::unordered_map<syntax::Symbol, bool> functions_;

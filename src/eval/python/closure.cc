@@ -13,10 +13,6 @@ namespace {
 using syntax::Kind;
 using syntax::Op;
 
-std::span<const Node> ParametersOf(const Node& definition) {
-  return definition[definition.kind == Kind::kLambda ? 0 : syntax::kParametersPart].children();
-}
-
 bool TakesPosition(const Node& parameter) {
   return parameter.op == Op::kPositional || parameter.op == Op::kPositionalOnly;
 }
@@ -37,7 +33,7 @@ class ArgumentMatcher {
   ArgumentMatcher(Interpreter& in, const Closure& closure)
       : in_(in),
         closure_(closure),
-        parameters_(ParametersOf(closure.definition)),
+        parameters_(closure.parameters().children()),
         values_(parameters_.size()) {
     for (size_t i = 0; i < parameters_.size(); ++i) {
       if (parameters_[i].op == Op::kVariadic) rest_ = values_[i] = Value::Tuple({});
@@ -101,9 +97,10 @@ class ArgumentMatcher {
 
 Closure::Closure(Interpreter& in, const Node& definition)
     : definition(definition), file(in.context.file), scope(in.context.scope) {
-  in.ClearAtEnd(scope);
+  // Any of the scopes that it holds may come to hold the closure.
+  for (const auto* held = &scope; *held; held = &(*held)->parent) in.ClearAtEnd(*held);
   if (in.context.quoted_at != nullptr) quoted_at_ = *in.context.quoted_at;
-  for (const Node& parameter : ParametersOf(definition))
+  for (const Node& parameter : parameters().children())
     defaults.push_back(parameter[2].present() ? Eval(in, parameter[2]) : Value());
 }
 
@@ -119,7 +116,7 @@ Value Closure::Attribute(Interpreter& /*in*/, std::string_view name) {
 
 std::vector<std::string_view> Closure::ParameterNames(const Interpreter& /*in*/) const {
   std::vector<std::string_view> names;
-  for (const Node& parameter : ParametersOf(definition)) {
+  for (const Node& parameter : parameters().children()) {
     if (TakesPosition(parameter)) names.push_back(NameOf(*this, parameter));
   }
   return names;
@@ -142,7 +139,7 @@ Value Closure::Call(Interpreter& in, Arguments& arguments) {
   context.scope = std::make_shared<Scope>(hygienic ? scope : context.scope);
   context.is_script = reader != Reader::kPython;
   const Interpreter::Enter enter(in, std::move(context));
-  for (size_t i = 0; const Node& parameter : ParametersOf(definition))
+  for (size_t i = 0; const Node& parameter : parameters().children())
     in.Bind(parameter[0], std::move(values[i++]));
 
   const Node& body = definition.back();

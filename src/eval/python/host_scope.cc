@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../operators.h"
+#include "borrowing.h"
 #include "data.h"
 #include "helper.h"
 #include "tvmscript/base/fail.h"
@@ -264,7 +265,14 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
   if (!IsMutable(value)) return false;
   if (!changes_) changes_.emplace(*file_.tree, statements());
-  return changes_->Touch(binding.name->symbol(), {binding.position, moment_.end});
+  const auto changes_arguments = [&](const Node& callee) {
+    // The callee may lead back to the object, as in `xs.index(xs[0])`.
+    if (is_in_callee_) return false;
+    const Raised judging(is_in_callee_);
+    return MayChangeArguments(in_, callee);
+  };
+  return changes_->Touch(binding.name->symbol(), {binding.position, moment_.end},
+                         changes_arguments);
 }
 
 Value HostScope::ValueOf(Entry& entry) {

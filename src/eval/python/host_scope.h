@@ -89,6 +89,7 @@ class HostScope final : public LazyNames {
   /// The right-hand sides, conditions and loops that have been evaluated.
   std::unordered_map<const Node*, Value> values_;
   bool is_in_stars_ = false;
+  bool is_in_callee_ = false;
 };
 
 /// What a plain `class` statement binds: an object whose attributes are the names of its body.

@@ -37,6 +37,10 @@ class Closure final : public Cell {
   /// A macro's body goes to `ExpandTirMacro` or `ExpandRelaxMacro`, in a new scope.
   Value Call(Interpreter& in, Arguments& arguments) override;
 
+  /// The `kParameters`.
+  [[nodiscard]] const Node& parameters() const {
+    return definition[definition.kind == syntax::Kind::kLambda ? 0 : syntax::kParametersPart];
+  }
   /// Of the parameters that take a position; `*rest` is not among them.
   [[nodiscard]] std::vector<std::string_view> ParameterNames(const Interpreter& in) const;
 
