@@ -31,8 +31,8 @@ void PreferHugeHeap([[maybe_unused]] size_t bytes) {
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
   bytes = std::min<size_t>(bytes + 2 * kHugePageBytes, kLargestBlock - kHugePageBytes);
   // Freed, the block becomes the top of the heap, and keeps the advice.
-  const std::unique_ptr<char[]> block =
-      std::make_unique_for_overwrite<char[]>(bytes);  // NOLINT(modernize-avoid-c-arrays)
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  const auto block = std::make_unique_for_overwrite<char[]>(bytes);
   PreferHugePages({block.get(), bytes});
 #endif
 }

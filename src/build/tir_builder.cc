@@ -24,6 +24,8 @@ template <class... Cases>
 struct Overloaded : Cases... {
   using Cases::operator()...;
 };
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
 
 Ref<Stmt> NoOp() { return ir::Make<ir::Evaluate>(ir::IntImm::Get(ir::kInt32, 0)); }
 

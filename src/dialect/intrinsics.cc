@@ -177,8 +177,10 @@ const Intrinsic* FindIntrinsic(std::string_view name) {
 
 const Intrinsic& IntrinsicOf(const ir::Op& op) {
   // The arithmetic layer has nodes of its own for the two operators that it builds.
-  const std::less<const ir::Op*> before;
-  const bool is_row = !before(&op, &kTable.front()) && !before(&kTable.back(), &op);
+  const std::less<> before;
+  const ir::Op* first = &kTable.front();
+  const ir::Op* last = &kTable.back();
+  const bool is_row = !before(&op, first) && !before(last, &op);
   return is_row ? static_cast<const Intrinsic&>(op) : *FindIntrinsic(op.name);
 }
 

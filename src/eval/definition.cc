@@ -131,7 +131,7 @@ Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee
   Context context = in.context;
   context.is_host = false;
   const Interpreter::Enter enter(in, std::move(context));
-  const Value written = expression.kind == syntax::Kind::kCall ? Eval(in, expression) : Value();
+  Value written = expression.kind == syntax::Kind::kCall ? Eval(in, expression) : Value();
   if (written.As<Decorator>() != nullptr) return written;
   try {
     Value plain = Invoke(in, callee, {}, expression.span);

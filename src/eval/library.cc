@@ -59,16 +59,21 @@ const std::vector<const BuiltinRow*>& AllRows() {
   return kRows;
 }
 
+template <class Key>
+std::span<const BuiltinRow* const> RowsWith(std::string_view wanted, Key key) {
+  return {std::ranges::lower_bound(AllRows(), wanted, {}, key),
+          std::ranges::upper_bound(AllRows(), wanted, {}, key)};
+}
+
 std::span<const BuiltinRow* const> RowsNamed(std::string_view name) {
-  return std::ranges::equal_range(AllRows(), name, {}, &BuiltinRow::name);
+  return RowsWith(name, &BuiltinRow::name);
 }
 
 /// The rows in a namespace, and in those inside it.
 std::span<const BuiltinRow* const> RowsBelow(std::string_view path) {
   const std::string prefix = std::string(path) + '.';
-  return std::ranges::equal_range(AllRows(), prefix, {}, [&](const BuiltinRow* row) {
-    return row->name.substr(0, prefix.size());
-  });
+  return RowsWith(prefix,
+                  [&](const BuiltinRow* row) { return row->name.substr(0, prefix.size()); });
 }
 
 /// What follows `path` and a dot in `name`, or empty.

@@ -63,7 +63,8 @@ class ModuleReader {
     Member& member = entry->second;
     if (!is_new) {
       const auto [first, second] =
-          std::ranges::minmax({member.name_span, name.span}, {}, &Span::begin);
+          std::minmax(member.name_span, name.span,
+                      [](Span one, Span other) { return one.begin < other.begin; });
       in_.Report(Code::kDuplicateFunction, second,
                  fmt::format("module `{}` defines `{}` twice", module_.name, spelling),
                  {in_.At(first, "first defined here")});

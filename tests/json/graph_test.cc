@@ -74,7 +74,7 @@ TEST(Graph, KeepsEveryNumber) {
 }
 
 TEST(Graph, KeepsEveryString) {
-  for (const std::string& text : {""s, "a\0b\x1f\n\"\\"s, "\\\" NaN"s, "µ"s, "\xff"s, "\xff\xfe"s,
+  for (const std::string& text : {""s, "a\0b\x1f\n\"\\"s, R"(\" NaN)"s, "µ"s, "\xff"s, "\xff\xfe"s,
                                   "\xed\xa0\x80"s, std::string(200'000, 'x')}) {
     RoundTrip(MapOf({{text, StringImm::Of(text)}}));
     const Graph graph = LoadGraph(SaveGraph(*Variable(text), Version::k27));

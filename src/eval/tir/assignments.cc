@@ -33,7 +33,7 @@ void NameVariable(Interpreter& in, const Var& var, std::string_view name, Span s
 
 /// TVM declares a variable that is used before or beyond its definition, as in `n = T.int32()`, and
 /// then prints the definition under the same name. In a dump, the two are therefore one variable.
-Value Reunited(const Interpreter& in, const Node& name, Value defined) {
+Value Reunited(const Interpreter& in, const Node& name, const Value& defined) {
   const Value* current = in.is_dump ? in.context.scope->Find(in.Id(name)) : nullptr;
   const auto* declared = current != nullptr ? current->As<Var>() : nullptr;
   const auto* fresh = defined.As<Var>();
@@ -293,7 +293,7 @@ void BindFrameResult(Interpreter& in, const Node& target, Value result) {
       const auto* var = part.As<Var>();
       if (var == nullptr) return BindValue(in, in.Spelling(name), std::move(part), name.span);
       NameVariable(in, *var, in.Spelling(name), name.span);
-      return Reunited(in, name, std::move(part));
+      return Reunited(in, name, part);
     });
   });
 }
