@@ -35,7 +35,7 @@ bool IsNoOp(const Ref<Stmt>& statement) {
 }
 
 template <class Node>
-Ref<Stmt> Around(Node& node, Ref<Stmt> body, Span span) {
+Ref<Stmt> Around(Node& node, Ref<Stmt>&& body, Span span) {
   node.body = std::move(body);
   Ref<Stmt> statement = ir::Finish(std::move(node));
   statement->Place(span);
