@@ -19,6 +19,14 @@ enum class Status : uint8_t {
   kFailure = 2,   ///< Misuse, or the command could not do its work.
 };
 
+/// Writes the input's diagnostics to standard error. Its IR may be written out only if this is
+/// clean.
+inline Status ReportBeforeOutput(const Input& input, const Console& console) {
+  console.err.Report(input.result.diagnostics);
+  if (!input.readable) return Status::kFailure;
+  return HasErrors(input.result.diagnostics) ? Status::kFindings : Status::kClean;
+}
+
 struct PrintCommand {
   std::string path;
   InputOptions input;

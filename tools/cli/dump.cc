@@ -26,9 +26,8 @@ Status Run(const DumpCommand& command, const Console& console) {
     RequireOneDefinition(*input);
   }
 
-  console.err.Report(input->result.diagnostics);
-  if (!input->readable) return Status::kFailure;
-  if (HasErrors(input->result.diagnostics)) return Status::kFindings;
+  if (const Status status = ReportBeforeOutput(*input, console); status != Status::kClean)
+    return status;
   const auto write = [&](std::string_view piece) { console.out.Write(piece); };
   for (const eval::Definition& definition : input->result.definitions) {
     if (command.format == DumpFormat::kTvm) {

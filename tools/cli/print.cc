@@ -41,9 +41,8 @@ Status Run(const PrintCommand& command, const Console& console) {
   std::vector<std::string> texts;
   if (RequireWholeDefinitions(*input)) texts = PrintDefinitions(*input, command.printer);
 
-  console.err.Report(input->result.diagnostics);
-  if (!input->readable) return Status::kFailure;
-  if (HasErrors(input->result.diagnostics)) return Status::kFindings;
+  if (const Status status = ReportBeforeOutput(*input, console); status != Status::kClean)
+    return status;
   WriteTexts(texts, console.out);
   Abandon(std::move(input));
   return Status::kClean;

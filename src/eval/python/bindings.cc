@@ -79,6 +79,12 @@ Bindings::Bindings(const syntax::Tree& tree, const Node* parameters,
   std::ranges::stable_sort(named, {}, &Binding::position);
 }
 
+const Binding* Bindings::First(Symbol name) const {
+  const auto found =
+      std::ranges::find(named, name, [](const Binding& binding) { return binding.name->symbol(); });
+  return found != named.end() ? &*found : nullptr;
+}
+
 void Bindings::AddStatement(const Node& statement) {
   if (IsDefinition(statement)) {
     AddTarget(statement[syntax::kNamePart], statement, statement, statement.span.end);
@@ -201,23 +207,19 @@ void Changes::ScanCall(const Node& call, bool is_statement) {
 void Changes::ScanFunction(const Node& function) {
   const std::span<const Node> body = function.back().children();
   const Bindings locals(tree_, &function[syntax::kParametersPart], body);
-  const auto find_local = [&](Symbol name) {
-    return std::ranges::find_if(
-        locals.named, [&](const Binding& binding) { return binding.name->symbol() == name; });
-  };
   const Changes inner(tree_, body);
   const Span from_now_on{period_.begin, UINT32_MAX};
   bool changes_argument = false;
   for (const Symbol name : inner.Names()) {
-    const auto local = find_local(name);
-    if (local == locals.named.end()) {
+    const Binding* local = locals.First(name);
+    if (local == nullptr) {
       periods_[name].push_back(from_now_on);
     } else if (local->binder->kind == Kind::kParameter) {
       changes_argument = true;
     }
   }
   for (const auto& [name, loans] : inner.loans_) {
-    if (find_local(name) != locals.named.end()) continue;
+    if (locals.First(name) != nullptr) continue;
     for (const Loan& loan : loans) loans_[name].push_back({loan.callee, from_now_on});
   }
   functions_[function[syntax::kNamePart].symbol()] = changes_argument;

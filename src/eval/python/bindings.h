@@ -46,6 +46,9 @@ class Bindings {
   Bindings(const syntax::Tree& tree, const Node* parameters, std::span<const Node> statements,
            syntax::Kind outer_kind = syntax::Kind::kNonlocal);
 
+  /// The earliest binding of the name, or null.
+  [[nodiscard]] const Binding* First(syntax::Symbol name) const;
+
   /// In the order in which they come into force.
   std::vector<Binding> named;
   std::vector<Binding> stars;

@@ -362,9 +362,8 @@ class Helper {
     const Statements body = code_.back().children();
     const Bindings locals(tree_, &code_[syntax::kParametersPart], body);
     return std::ranges::any_of(Changes(tree_, body).Names(), [&](syntax::Symbol name) {
-      const auto first = std::ranges::find(
-          locals.named, name, [](const Binding& binding) { return binding.name->symbol(); });
-      return first == locals.named.end() || first->binder->kind == Kind::kParameter;
+      const Binding* first = locals.First(name);
+      return first == nullptr || first->binder->kind == Kind::kParameter;
     });
   }
 
