@@ -20,7 +20,8 @@ tvmscript_layer(json USES dialect PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(verify USES dialect)
 tvmscript_layer(print USES json verify PRIVATE PkgConfig::re2)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
-tvmscript_layer(workspace USES eval TESTS_USE print)
+tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
+tvmscript_layer(workspace USES lint TESTS_USE print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 

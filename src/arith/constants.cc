@@ -54,7 +54,7 @@ const FloatRange* RangeOf(DataType dtype) {
 double Lowest(const FloatRange& range) { return range.has_negatives ? -range.max : 0; }
 
 [[noreturn]] void FailRange(DataType dtype, auto value) {
-  Fail(Code::kTypeMismatch, "`{}` does not fit `{}`", value, dtype.Name());
+  Fail(codes::kTypeMismatch, "`{}` does not fit `{}`", value, dtype.Name());
 }
 
 bool Fits(DataType dtype, int64_t value) {
@@ -76,7 +76,7 @@ Ref<Expr> Extreme(DataType dtype, bool highest) {
   }
   const FloatRange* range = dtype.is_scalar() ? RangeOf(dtype) : nullptr;
   if (range == nullptr) {
-    Fail(Code::kTypeMismatch, "`{}` has no {} value", dtype.Name(), highest ? "largest" : "least");
+    Fail(codes::kTypeMismatch, "`{}` has no {} value", dtype.Name(), highest ? "largest" : "least");
   }
   return FloatImm(dtype, highest ? range->max : Lowest(*range));
 }
@@ -86,7 +86,7 @@ Ref<Expr> Extreme(DataType dtype, bool highest) {
 Ref<Expr> IntImm(DataType dtype, int64_t value) {
   if (dtype != ir::kInt64 && !dtype.is_unknown()) {
     if (!dtype.is_scalar() || !(dtype.is_integer() || dtype.is_bool())) {
-      Fail(Code::kTypeMismatch, "an integer constant cannot have the type `{}`", dtype.Name());
+      Fail(codes::kTypeMismatch, "an integer constant cannot have the type `{}`", dtype.Name());
     }
     if (!Fits(dtype, value)) FailRange(dtype, value);
   }
@@ -95,7 +95,7 @@ Ref<Expr> IntImm(DataType dtype, int64_t value) {
 
 Ref<Expr> FloatImm(DataType dtype, double value) {
   if (!dtype.is_unknown() && (!dtype.is_scalar() || !dtype.is_floating())) {
-    Fail(Code::kTypeMismatch, "a floating-point constant cannot have the type `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "a floating-point constant cannot have the type `{}`", dtype.Name());
   }
   const FloatRange* range = std::isfinite(value) ? RangeOf(dtype) : nullptr;
   if (range != nullptr && (value < Lowest(*range) || value > range->max)) FailRange(dtype, value);
@@ -134,7 +134,7 @@ Ref<Expr> MaxValue(DataType dtype) { return Extreme(dtype, /*highest=*/true); }
 
 Ref<Expr> Infinity(DataType dtype) {
   if (!dtype.is_unknown() && !(dtype.is_float() && dtype.is_scalar())) {
-    Fail(Code::kTypeMismatch, "`{}` has no infinity", dtype.Name());
+    Fail(codes::kTypeMismatch, "`{}` has no infinity", dtype.Name());
   }
   return FloatImm(dtype, std::numeric_limits<double>::infinity());
 }

@@ -13,7 +13,7 @@ namespace {
 const ir::PrimType* UnknownScalar() { return ir::PrimType::Get(DataType::Unknown()); }
 
 [[noreturn]] void FailMismatch(DataType a, DataType b) {
-  Fail(Code::kTypeMismatch, "the types `{}` and `{}` do not match", a.Name(), b.Name());
+  Fail(codes::kTypeMismatch, "the types `{}` and `{}` do not match", a.Name(), b.Name());
 }
 
 void RequireAgreement(const Expr& a, const Expr& b) {
@@ -23,14 +23,14 @@ void RequireAgreement(const Expr& a, const Expr& b) {
 void RequireBool(const Expr& operand) {
   const DataType dtype = operand.dtype();
   if (!dtype.is_bool() && !dtype.is_unknown()) {
-    Fail(Code::kTypeMismatch, "expected a `bool` condition, but got `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "expected a `bool` condition, but got `{}`", dtype.Name());
   }
 }
 
 void RequireInteger(const Expr& operand, bool or_bool) {
   const DataType dtype = operand.dtype();
   if (!dtype.is_integer() && !dtype.is_unknown() && !(or_bool && dtype.is_bool())) {
-    Fail(Code::kTypeMismatch, "expected an integer operand, but got `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "expected an integer operand, but got `{}`", dtype.Name());
   }
 }
 
@@ -89,7 +89,7 @@ Ref<Expr> CastScalar(DataType dtype, Ref<Expr> value) {
     return Constant(dtype, static_cast<double>(static_cast<uint64_t>(integer->value)));
   }
   if (integer->value < 0 && dtype.is_uint()) {
-    Fail(Code::kTypeMismatch, "`{}` does not fit `{}`", integer->value, dtype.Name());
+    Fail(codes::kTypeMismatch, "`{}` does not fit `{}`", integer->value, dtype.Name());
   }
   return Constant(dtype, integer->value);
 }
@@ -185,7 +185,7 @@ Ref<Expr> CastTo(DataType dtype, Ref<Expr> value) {
   const DataType from = value->dtype();
   if (from.is_unknown() || dtype.is_unknown()) return Cast(dtype, std::move(value));
   if (from == dtype) return value;
-  if (from.is_void()) Fail(Code::kTypeMismatch, "cannot cast an expression that has no value");
+  if (from.is_void()) Fail(codes::kTypeMismatch, "cannot cast an expression that has no value");
   if (!dtype.is_vector()) return CastScalar(dtype, std::move(value));
   const DataType element = dtype.element();
   if (!from.is_vector()) return Broadcast(CastTo(element, std::move(value)), LaneCount(dtype));
@@ -202,7 +202,7 @@ Ref<Expr> CastTo(DataType dtype, Ref<Expr> value) {
 Ref<Expr> Cast(DataType dtype, Ref<Expr> value) {
   const DataType from = value->dtype();
   if (from.lanes != dtype.lanes && !from.is_unknown() && !dtype.is_unknown()) {
-    Fail(Code::kTypeMismatch, "cannot cast `{}` to `{}`, which has other lanes", from.Name(),
+    Fail(codes::kTypeMismatch, "cannot cast `{}` to `{}`, which has other lanes", from.Name(),
          dtype.Name());
   }
   return ir::Make<ir::Cast>(ir::PrimType::Get(dtype), std::move(value));
@@ -214,7 +214,7 @@ Ref<Expr> Select(Ref<Expr> condition, Ref<Expr> true_value, Ref<Expr> false_valu
   const DataType mask = condition->dtype();
   const DataType dtype = true_value->dtype();
   if (mask.is_vector() && !dtype.is_unknown() && mask.lanes != dtype.lanes) {
-    Fail(Code::kTypeMismatch, "a `{}` condition cannot select `{}` values", mask.Name(),
+    Fail(codes::kTypeMismatch, "a `{}` condition cannot select `{}` values", mask.Name(),
          dtype.Name());
   }
   const ir::Type* type = CommonTypeOf(*true_value, *false_value);

@@ -173,7 +173,7 @@ ir::Ref<Expr> Realize(const Folding& folding, const Expr& a, const Expr& b) {
     case Outcome::kBool:
       return ir::IntImm::Get(ir::kBool, folding.integer);
     case Outcome::kError:
-      Fail(Code::kTypeMismatch, "{}", folding.error);
+      Fail(codes::kTypeMismatch, "{}", folding.error);
     case Outcome::kNone:
       break;
   }

@@ -102,7 +102,7 @@ class Relaxer {
 
   Interval Of(const Expr& expr) {
     if (++steps_ > limits::kSimplifierSteps) {
-      Fail(Code::kLimitExceeded, "an index is too large to find the region that it covers");
+      Fail(codes::kLimitExceeded, "an index is too large to find the region that it covers");
     }
     if (expr.Is<ir::IntImm>() || expr.Is<ir::UnknownExpr>()) return Interval::Point(&expr);
     if (const auto* var = expr.As<ir::Var>()) return OfVariable(*var);

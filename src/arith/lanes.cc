@@ -14,7 +14,7 @@ namespace {
 int16_t CheckLanes(int64_t count, int64_t least) {
   constexpr int64_t kMost = std::numeric_limits<int16_t>::max();
   if (count < least || count > kMost) {
-    Fail(Code::kTypeMismatch, "a vector has from {} to {} lanes, not {}", least, kMost, count);
+    Fail(codes::kTypeMismatch, "a vector has from {} to {} lanes, not {}", least, kMost, count);
   }
   return static_cast<int16_t>(count);
 }
@@ -30,7 +30,7 @@ int16_t DecodeLanes(const Expr& lanes) {
       return static_cast<int16_t>(-CheckLanes(factor->value, 2));
     }
   }
-  Fail(Code::kTypeMismatch, "lanes must be a constant, or a constant times `T.vscale()`");
+  Fail(codes::kTypeMismatch, "lanes must be a constant, or a constant times `T.vscale()`");
 }
 
 /// The type of a vector of `element`. Brings `lanes` to its canonical form.
@@ -43,7 +43,7 @@ const ir::PrimType* VectorType(const Expr& element, Ref<Expr>& lanes) {
 
 void RequireScalar(const Expr& value) {
   if (!value.dtype().is_scalar()) {
-    Fail(Code::kTypeMismatch, "expected a scalar, but got `{}`", value.dtype().Name());
+    Fail(codes::kTypeMismatch, "expected a scalar, but got `{}`", value.dtype().Name());
   }
 }
 
@@ -76,14 +76,14 @@ Ref<Expr> Broadcast(Ref<Expr> value, Ref<Expr> lanes) {
 
 Ref<Expr> Shuffle(List<Expr> vectors, List<Expr> indices) {
   if (vectors.empty() || indices.empty()) {
-    Fail(Code::kTypeMismatch, "a shuffle needs at least one vector and one index");
+    Fail(codes::kTypeMismatch, "a shuffle needs at least one vector and one index");
   }
   DataType element = vectors.front()->dtype().element();
   int64_t available = 0;
   for (const auto& vector : vectors) {
     const DataType dtype = vector->dtype();
     if (!dtype.element().Agrees(element) || dtype.is_scalable()) {
-      Fail(Code::kTypeMismatch, "cannot shuffle `{}` into a vector of `{}`", dtype.Name(),
+      Fail(codes::kTypeMismatch, "cannot shuffle `{}` into a vector of `{}`", dtype.Name(),
            element.Name());
     }
     if (dtype.is_unknown()) element = dtype;
@@ -91,7 +91,7 @@ Ref<Expr> Shuffle(List<Expr> vectors, List<Expr> indices) {
   }
   const int16_t count = CheckLanes(std::ssize(indices), 1);
   if (!element.is_unknown() && count > available) {
-    Fail(Code::kTypeMismatch, "cannot take {} lanes out of {}", count, available);
+    Fail(codes::kTypeMismatch, "cannot take {} lanes out of {}", count, available);
   }
   return ir::Make<ir::Shuffle>(ir::PrimType::Get(element.WithLanes(count)), std::move(vectors),
                                std::move(indices));

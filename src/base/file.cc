@@ -16,12 +16,13 @@ namespace tvmscript {
 namespace {
 
 [[noreturn]] void FailToRead(const std::string& name) {
-  Fail(Code::kUnreadableFile, "cannot read `{}`: {}", name, std::generic_category().message(errno));
+  Fail(codes::kUnreadableFile, "cannot read `{}`: {}", name,
+       std::generic_category().message(errno));
 }
 
 void CheckSize(const std::string& name, size_t bytes) {
   if (bytes > limits::kFileBytes) {
-    Fail(Code::kLimitExceeded, "`{}` is larger than the limit of {} MiB", name,
+    Fail(codes::kLimitExceeded, "`{}` is larger than the limit of {} MiB", name,
          limits::kFileBytes >> 20);
   }
 }

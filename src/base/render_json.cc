@@ -20,7 +20,7 @@ std::string RenderJson(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) {
     const Source* source = diagnostic.source;
     records.push_back({
-        {"code", Name(diagnostic.code)},
+        {"code", diagnostic.code.name()},
         {"severity", Name(diagnostic.severity)},
         {"message", diagnostic.message},
         {"filename", source == nullptr ? Json() : Json(source->name())},

@@ -77,7 +77,7 @@ class TextRenderer {
   void Add(const Diagnostic& diagnostic) {
     const std::string_view style = ColourOf(diagnostic.severity);
     const std::string title =
-        fmt::format("{}[{}]", Name(diagnostic.severity), Name(diagnostic.code));
+        fmt::format("{}[{}]", Name(diagnostic.severity), diagnostic.code.name());
     Heading(diagnostic.source, diagnostic.span, Styled(title, style), diagnostic.message);
     Excerpt(diagnostic.source, diagnostic.span, '^', style);
     for (const Label& label : diagnostic.related) {

@@ -19,7 +19,7 @@ bool IsIndex(DataType dtype) { return dtype.is_integer() || dtype.is_bool() || d
 void CheckRank(const Var& buffer, size_t count) {
   const size_t rank = buffer.buffer().shape.size();
   if (count == rank) return;
-  Fail(Code::kTypeMismatch, "`{}` has {} dimension{}, but is indexed with {}", buffer.name, rank,
+  Fail(codes::kTypeMismatch, "`{}` has {} dimension{}, but is indexed with {}", buffer.name, rank,
        rank == 1 ? "" : "s", count);
 }
 
@@ -30,11 +30,11 @@ DataType AccessType(const Var& buffer, const List<Expr>& indices) {
   int lanes = 1;
   for (const Ref<Expr>& index : indices) {
     if (lanes != 1)
-      Fail(Code::kTypeMismatch, "only the last index of `{}` may be a vector", buffer.name);
+      Fail(codes::kTypeMismatch, "only the last index of `{}` may be a vector", buffer.name);
     const DataType dtype = index->dtype();
     if (dtype.is_unknown() && index->Is<ir::Ramp>()) return dtype;
     if (dtype.is_handle() || dtype.is_void()) {
-      Fail(Code::kTypeMismatch, "an index of `{}` must be a number, not `{}`", buffer.name,
+      Fail(codes::kTypeMismatch, "an index of `{}` must be a number, not `{}`", buffer.name,
            dtype.Name());
     }
     lanes = dtype.lanes;
@@ -42,7 +42,7 @@ DataType AccessType(const Var& buffer, const List<Expr>& indices) {
   if (lanes == 1) return element;
   const int product = lanes * element.lanes;
   if ((lanes < 0 && element.is_scalable()) || product != static_cast<int16_t>(product)) {
-    Fail(Code::kTypeMismatch, "`{}` holds `{}`, which cannot be indexed with this vector",
+    Fail(codes::kTypeMismatch, "`{}` holds `{}`, which cannot be indexed with this vector",
          buffer.name, element.Name());
   }
   return element.WithLanes(static_cast<int16_t>(product));
@@ -58,7 +58,7 @@ Ref<Var> DataVariable(const BufferSpec& spec, const std::string& scope) {
   if (!spec.data) return NewPointer(spec.dtype, scope);
   if (spec.data->partial()) return ir::Make<Var>(ir::UnknownType::Get());
   const auto* var = spec.data.As<Var>();
-  if (var == nullptr) Fail(Code::kTypeMismatch, "a buffer's `data` must be a variable");
+  if (var == nullptr) Fail(codes::kTypeMismatch, "a buffer's `data` must be a variable");
   return var;
 }
 
@@ -67,13 +67,13 @@ Ref<Var> DataVariable(const BufferSpec& spec, const std::string& scope) {
 Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   for (const Ref<Expr>& extent : spec.shape) {
     if (extent->Is<ir::StringImm>())
-      Fail(Code::kTypeMismatch,
+      Fail(codes::kTypeMismatch,
            "an extent in quotes can only stand in a signature, from TVM 0.26 on");
     if (!IsIndex(extent->dtype()))
-      Fail(Code::kTypeMismatch, "an extent must be an integer, not `{}`", extent->dtype().Name());
+      Fail(codes::kTypeMismatch, "an extent must be an integer, not `{}`", extent->dtype().Name());
   }
   if (spec.data && !spec.data->dtype().Agrees(DataType::Handle())) {
-    Fail(Code::kTypeMismatch, "a buffer's `data` must be a pointer, not `{}`",
+    Fail(codes::kTypeMismatch, "a buffer's `data` must be a pointer, not `{}`",
          spec.data->dtype().Name());
   }
   ir::BufferType type;
@@ -139,7 +139,7 @@ Ref<ir::Stmt> Store(Ref<Var> buffer, Ref<Expr> value, List<Expr> indices, Ref<Ex
   const DataType given = value->dtype();
   if (!wanted.Agrees(given)) {
     if (wanted.lanes != given.lanes || wanted.is_handle() || given.is_handle()) {
-      Fail(Code::kTypeMismatch, "cannot store `{}` in `{}`, which takes `{}` here", given.Name(),
+      Fail(codes::kTypeMismatch, "cannot store `{}` in `{}`, which takes `{}` here", given.Name(),
            buffer->name, wanted.Name());
     }
     value = arith::CastTo(wanted, std::move(value));
@@ -203,15 +203,15 @@ Ref<ir::MatchBufferRegion> MatchRegion(Ref<Var> buffer, Ref<ir::TensorRegion> so
   const ir::BufferType& theirs = source->source->buffer();
   const std::string& name = source->source->name;
   if (mine.storage_scope != theirs.storage_scope) {
-    Fail(Code::kTypeMismatch, "`{}` has the scope `{}`, but is matched as `{}`", name,
+    Fail(codes::kTypeMismatch, "`{}` has the scope `{}`, but is matched as `{}`", name,
          theirs.storage_scope, mine.storage_scope);
   }
   if (!mine.dtype->dtype.Agrees(theirs.dtype->dtype)) {
-    Fail(Code::kTypeMismatch, "`{}` holds `{}`, but is matched as `{}`", name,
+    Fail(codes::kTypeMismatch, "`{}` holds `{}`, but is matched as `{}`", name,
          theirs.dtype->dtype.Name(), mine.dtype->dtype.Name());
   }
   if (mine.shape.size() > source->region.size()) {
-    Fail(Code::kTypeMismatch, "`{}` has {} dimensions, but is matched with {}", name,
+    Fail(codes::kTypeMismatch, "`{}` has {} dimensions, but is matched with {}", name,
          source->region.size(), mine.shape.size());
   }
   // The leading dimensions that the new buffer lacks must be single points.
@@ -221,7 +221,7 @@ Ref<ir::MatchBufferRegion> MatchRegion(Ref<Var> buffer, Ref<ir::TensorRegion> so
     const Ref<Expr> wanted = i < dropped ? arith::Literal(int64_t{1}) : mine.shape[i - dropped];
     if (!wanted->Is<Var>() && !wanted->partial() && !extent.partial() &&
         !arith::CanProveEqual(extent, *wanted)) {
-      Fail(Code::kTypeMismatch,
+      Fail(codes::kTypeMismatch,
            "dimension {} of this region of `{}` differs from the shape that it is matched with", i,
            name);
     }

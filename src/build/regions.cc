@@ -116,7 +116,7 @@ class Bindings {
   Ref<Expr> Inline(const Expr& expr, uint32_t depth = 0) {
     if (values_.empty()) return &expr;
     if (depth > limits::kTreeHeight) {
-      Fail(Code::kLimitExceeded, "an index depends on too long a chain of bindings");
+      Fail(codes::kLimitExceeded, "an index depends on too long a chain of bindings");
     }
     return ir::Substitute(expr, [&](const Var& var) -> Ref<Expr> {
       const auto found = values_.find(&var);
@@ -394,7 +394,7 @@ class Detector {
 
   void RefuseOpaqueUse(const Var& storage) const {
     if (const Var* buffer = TrackedBuffer(storage)) {
-      Fail(Code::kInvalidStatement,
+      Fail(codes::kInvalidStatement,
            "block `{}` uses a pointer to `{}`, so it needs both `T.reads` and `T.writes`",
            block_.name_hint, buffer->name);
     }

@@ -92,10 +92,10 @@ void RelaxBuilder::AddAttributes(const ir::Map& attrs) {
   for (size_t i = 0; i < attrs.size(); ++i) {
     const std::string& key = attrs.keys[i]->value;
     if (key == kGlobalSymbol && options_.is_private && !options_.verbatim) {
-      Fail(Code::kInvalidCall, "a private function cannot have a `global_symbol`");
+      Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
     }
     if (attrs_.Find(key) != nullptr) {
-      Fail(Code::kInvalidCall, "the function already has the attribute `{}`", key);
+      Fail(codes::kInvalidCall, "the function already has the attribute `{}`", key);
     }
     attrs_.Set(key, attrs.values[i]);
   }
@@ -117,7 +117,7 @@ Ref<Var> RelaxBuilder::NewVar(Ref<Type> type, const Target& target) {
 }
 
 void RelaxBuilder::CheckOpen() const {
-  if (has_outputs()) Fail(Code::kInvalidStatement, "nothing can be bound after `R.output`");
+  if (has_outputs()) Fail(codes::kInvalidStatement, "nothing can be bound after `R.output`");
 }
 
 void RelaxBuilder::Append(Ref<ir::Binding> binding) {
@@ -139,7 +139,7 @@ Ref<Var> RelaxBuilder::EmitMatchCast(Ref<Expr> value, Ref<Type> type, const Targ
   value = Normalize(std::move(value));
   if ((!options_.verbatim || options_.verify) &&
       CheckSubtype(*value->ty, *type, *this) == dialect::Subtyping::kDisjoint) {
-    Fail(Code::kTypeMismatch, "a value of type `{}` can never match `{}`",
+    Fail(codes::kTypeMismatch, "a value of type `{}` can never match `{}`",
          dialect::Describe(*value->ty), dialect::Describe(*type));
   }
   DefineSymbols(*type);
@@ -170,7 +170,7 @@ void RelaxBuilder::CloseBlock() {
 }
 
 void RelaxBuilder::BeginDataflow() {
-  if (in_dataflow()) Fail(Code::kInvalidStatement, "dataflow blocks cannot be nested");
+  if (in_dataflow()) Fail(codes::kInvalidStatement, "dataflow blocks cannot be nested");
   CloseBlock();
   Sequence& open = sequences_.back();
   open.hoisted.clear();
@@ -179,9 +179,9 @@ void RelaxBuilder::BeginDataflow() {
 }
 
 void RelaxBuilder::BeginOutputs() {
-  if (!in_dataflow()) Fail(Code::kInvalidStatement, "`R.output` belongs in a dataflow block");
+  if (!in_dataflow()) Fail(codes::kInvalidStatement, "`R.output` belongs in a dataflow block");
   if (std::exchange(sequences_.back().has_outputs, true)) {
-    Fail(Code::kInvalidStatement, "a dataflow block has only one `R.output`");
+    Fail(codes::kInvalidStatement, "a dataflow block has only one `R.output`");
   }
 }
 
@@ -200,7 +200,7 @@ void RelaxBuilder::Output(const Var& var) {
   const auto binds = [&](const Ref<ir::Binding>& binding) { return binding->var.get() == &var; };
   if (std::ranges::any_of(sequences_.back().bindings, binds)) return;
   if (options_.verbatim && ir::IsVoid(*var.ty)) return AdoptVoidOutput(var);
-  Fail(Code::kInvalidCall, "`{}` is not bound in this dataflow block", var.name);
+  Fail(codes::kInvalidCall, "`{}` is not bound in this dataflow block", var.name);
 }
 
 ir::List<Var> RelaxBuilder::EndDataflow() {
@@ -259,13 +259,13 @@ RelaxBuilder::Branch RelaxBuilder::EndBranch(std::string_view suffix) {
 }
 
 Ref<Var> RelaxBuilder::EmitIf(Ref<Expr> condition, const Branch& then, const Branch& otherwise) {
-  if (in_dataflow()) Fail(Code::kInvalidStatement, "an `if` cannot stand in a dataflow block");
+  if (in_dataflow()) Fail(codes::kInvalidStatement, "an `if` cannot stand in a dataflow block");
   if (!then.result || !otherwise.result) {
-    Fail(Code::kInvalidStatement, "each branch of an `if` must end by binding a variable");
+    Fail(codes::kInvalidStatement, "each branch of an `if` must end by binding a variable");
   }
   const bool is_whole = !then.body->partial() && !otherwise.body->partial();
   if (then.result->name != otherwise.result->name && is_whole) {
-    Fail(Code::kInvalidStatement,
+    Fail(codes::kInvalidStatement,
          "both branches must end by binding one variable, not `{}` and `{}`", then.result->name,
          otherwise.result->name);
   }
@@ -283,9 +283,9 @@ Ref<Var> RelaxBuilder::EmitIf(Ref<Expr> condition, const Branch& then, const Bra
 
 void RelaxBuilder::Return(Ref<Expr> value) {
   if (sequences_.size() > 1) {
-    Fail(Code::kInvalidStatement, "a branch cannot return; bind one variable in both branches");
+    Fail(codes::kInvalidStatement, "a branch cannot return; bind one variable in both branches");
   }
-  if (has_returned()) Fail(Code::kInvalidStatement, "a Relax function has only one `return`");
+  if (has_returned()) Fail(codes::kInvalidStatement, "a Relax function has only one `return`");
   if (!in_dataflow()) {
     result_ = NormalizeArgument(std::move(value));
     return;

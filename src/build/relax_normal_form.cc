@@ -61,9 +61,9 @@ Ref<Type> RelaxTypeOf(const Expr& expr) {
 
 Ref<Expr> RelaxTupleItem(Ref<Expr> tuple, int64_t index) {
   const auto* type = tuple->ty.As<ir::TupleType>();
-  if (index < 0) Fail(Code::kTypeMismatch, "a Relax tuple has no negative indices");
+  if (index < 0) Fail(codes::kTypeMismatch, "a Relax tuple has no negative indices");
   if (type != nullptr && index >= std::ssize(type->fields)) {
-    Fail(Code::kTypeMismatch, "a tuple of {} fields has no field {}", type->fields.size(), index);
+    Fail(codes::kTypeMismatch, "a tuple of {} fields has no field {}", type->fields.size(), index);
   }
   Ref<Type> field = type != nullptr ? type->fields[static_cast<size_t>(index)] : nullptr;
   if (tuple->ty.As<ir::UnknownType>() != nullptr) field = tuple->ty;
@@ -88,11 +88,11 @@ Ref<Expr> RelaxBuilder::Normalize(Ref<Expr> expr, const Target* target) {
   if (expr->Is<ir::TupleGetItem>()) return NormalizeItem(std::move(expr), target);
   if (const auto* macro = expr.As<ir::SeqExpr>()) return Splice(*macro);
   if (expr->kind() == Kind::kPrimFunc) {
-    Fail(Code::kTypeMismatch, "a Relax function can use a prim_func only through its module");
+    Fail(codes::kTypeMismatch, "a Relax function can use a prim_func only through its module");
   }
-  if (expr->Is<ir::Op>()) Fail(Code::kTypeMismatch, "an operator can only be called");
+  if (expr->Is<ir::Op>()) Fail(codes::kTypeMismatch, "an operator can only be called");
   if (!expr->ty) {
-    Fail(Code::kUnsupported, "the type of this expression is not known");
+    Fail(codes::kUnsupported, "the type of this expression is not known");
   }
   return expr;
 }
@@ -130,7 +130,7 @@ Ref<Expr> RelaxBuilder::NormalizeItem(Ref<Expr> expr, const Target* target) {
   Ref<Expr> item = Blaming(expr->span(), [&]() -> Ref<Expr> {
     if (Ref<Expr> typed = RelaxTupleItem(tuple, written.index); typed->ty) return typed;
     if (target == nullptr || !options_.verbatim || options_.verify) {
-      Fail(Code::kTypeMismatch, "only a tuple can be indexed, and this is `{}`",
+      Fail(codes::kTypeMismatch, "only a tuple can be indexed, and this is `{}`",
            dialect::Describe(*tuple->ty));
     }
     return ir::Make<ir::TupleGetItem>(target->annotation, tuple, written.index);
@@ -173,7 +173,7 @@ void RelaxBuilder::Verify(const ir::Call& call, const Target* annotated) const {
 
 void RelaxBuilder::CheckAnnotation(const Target& target, const Type& actual) const {
   if (CheckSubtype(*target.annotation, actual, *this) != dialect::Subtyping::kDisjoint) return;
-  throw Error(Code::kTypeMismatch,
+  throw Error(codes::kTypeMismatch,
               fmt::format("the annotation says `{}`, but the value is `{}`",
                           dialect::Describe(*target.annotation), dialect::Describe(actual)),
               target.annotation_span);
@@ -195,7 +195,7 @@ Ref<Expr> RelaxBuilder::Splice(const ir::SeqExpr& macro) {
   for (const Ref<ir::BindingBlock>& block : macro.blocks) {
     if (in_dataflow() && block->kind() == Kind::kBindingBlock &&
         ir::UsesVar(*block, is_dataflow_var)) {
-      throw Error(Code::kInvalidStatement,
+      throw Error(codes::kInvalidStatement,
                   "a macro's bindings stand outside the dataflow block, so they cannot use its "
                   "variables",
                   macro.span());

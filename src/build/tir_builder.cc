@@ -80,7 +80,7 @@ bool TirBuilder::HasParam(std::string_view name) const {
 void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
   const auto param = std::ranges::find(function_.params, &handle, &Ref<Var>::get);
   if (param == function_.params.end() || handle.is_buffer()) {
-    Fail(Code::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched",
+    Fail(codes::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched",
          handle.name);
   }
   if (HasUnifiedTypes(version_)) {
@@ -96,7 +96,7 @@ void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
 
 void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
   if (attrs_.Find(key) != nullptr)
-    Fail(Code::kInvalidCall, "the function already has the attribute `{}`", key);
+    Fail(codes::kInvalidCall, "the function already has the attribute `{}`", key);
   attrs_.Set(key, std::move(value));
 }
 
@@ -162,7 +162,7 @@ Ref<Stmt> TirBuilder::TakeBody(size_t first) {
 template <class Owner>
 Owner& TirBuilder::Enclosing(std::string_view complaint) {
   auto* owner = levels_.empty() ? nullptr : std::get_if<Owner>(&levels_.back().frame);
-  if (owner == nullptr) Fail(Code::kInvalidStatement, "{}", complaint);
+  if (owner == nullptr) Fail(codes::kInvalidStatement, "{}", complaint);
   return *owner;
 }
 
@@ -173,7 +173,7 @@ void TirBuilder::CloseInnermost() {
   visible_.resize(level.first_visible);
   const Span span = level.span;
   const auto becomes = [&](Ref<Stmt>& part, std::string_view name) -> Ref<Stmt> {
-    if (part) Fail(Code::kInvalidStatement, "there is already a `T.{}` here", name);
+    if (part) Fail(codes::kInvalidStatement, "there is already a `T.{}` here", name);
     part = std::move(body);
     return nullptr;
   };
@@ -191,7 +191,7 @@ void TirBuilder::CloseInnermost() {
           },
           [&](IfFrame& frame) -> Ref<Stmt> {
             if (!frame.branch.then_case || !IsNoOp(body))
-              Fail(Code::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
+              Fail(codes::kInvalidStatement, "a `T.If` holds only a `T.Then` and a `T.Else`");
             return ir::Finish(std::move(frame.branch));
           },
           [&](ScopeFrame&) -> Ref<Stmt> {
@@ -226,7 +226,7 @@ Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
   }
   if (!frame.realized) {
     if (!frame.iter_values.empty() || frame.predicate) {
-      Fail(Code::kInvalidStatement,
+      Fail(codes::kInvalidStatement,
            "a block with `no_realize=True` has no axis values and no `T.where`");
     }
     return block;
@@ -246,7 +246,7 @@ BlockFrame* TirBuilder::FindBlock() {
 
 BlockFrame& TirBuilder::Block(std::string_view function) {
   BlockFrame* block = FindBlock();
-  if (block == nullptr) Fail(Code::kInvalidStatement, "`{}` can only stand in a block", function);
+  if (block == nullptr) Fail(codes::kInvalidStatement, "`{}` can only stand in a block", function);
   return *block;
 }
 
@@ -308,10 +308,10 @@ AttrsFrame TirBuilder::LaunchThread(const Var& thread, Ref<Expr> extent) {
   const auto found = std::ranges::find(threads_.rbegin(), threads_.rend(), &thread,
                                        [](const Thread& t) { return t.axis->var.get(); });
   if (found == threads_.rend())
-    Fail(Code::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
+    Fail(codes::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
   ir::IterVar& axis = ir::Unfinished(*found->axis);
   if (!extent->dtype().is_integer() && !extent->dtype().is_unknown()) {
-    Fail(Code::kTypeMismatch, "a thread's extent must be an integer, not `{}`",
+    Fail(codes::kTypeMismatch, "a thread's extent must be an integer, not `{}`",
          extent->dtype().Name());
   }
   if (!axis.dom) {
@@ -356,7 +356,7 @@ ir::PrimFunc TirBuilder::Finish(std::string_view symbol) {
   }
   const bool has_symbol = attrs_.Find("global_symbol") != nullptr;
   if (symbol.empty() && has_symbol)
-    Fail(Code::kInvalidCall, "a private function cannot have a `global_symbol`");
+    Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
   if (!symbol.empty() && !has_symbol)
     attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(symbol)));
   function_.attrs = FinishUnlessEmpty(std::move(attrs_));

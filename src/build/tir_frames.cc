@@ -19,7 +19,7 @@ DataType CounterType(const Expr& min, const Expr& extent) {
     const DataType dtype = bound->dtype();
     if (dtype.is_unknown()) return dtype;
     if (!dtype.is_integer() || !dtype.is_scalar())
-      Fail(Code::kTypeMismatch, "a range takes integers, not `{}`", dtype.Name());
+      Fail(codes::kTypeMismatch, "a range takes integers, not `{}`", dtype.Name());
   }
   return {extent.dtype().code, std::max(min.dtype().bits, extent.dtype().bits), 1};
 }
@@ -36,7 +36,7 @@ ir::For CountedLoop(Ref<Expr> min, Ref<Expr> extent, DataType dtype) {
   const DataType natural = CounterType(*min, *extent);
   if (dtype.is_void()) dtype = natural;
   if (!dtype.is_unknown() && !(dtype.is_integer() && dtype.is_scalar())) {
-    Fail(Code::kTypeMismatch, "a loop's variable must be an integer, not `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "a loop's variable must be an integer, not `{}`", dtype.Name());
   }
   ir::For loop;
   loop.loop_var = ir::Make<ir::Var>(ir::PrimType::Get(dtype));
@@ -60,7 +60,7 @@ Ref<ir::IterVar> Axis(ir::IterVar::IterType type, Ref<ir::Range> domain, DataTyp
   DataType counter = CounterType(*domain->min, *domain->extent);
   counter.bits = std::max(counter.bits, dtype.bits);
   if (!counter.Agrees(domain->extent->dtype())) {
-    Fail(Code::kTypeMismatch, "the axis is `{}`, but its extent is `{}`", counter.Name(),
+    Fail(codes::kTypeMismatch, "the axis is `{}`, but its extent is `{}`", counter.Name(),
          domain->extent->dtype().Name());
   }
   return ir::Make<ir::IterVar>(std::move(domain), ir::Make<ir::Var>(ir::PrimType::Get(counter)),
@@ -69,7 +69,7 @@ Ref<ir::IterVar> Axis(ir::IterVar::IterType type, Ref<ir::Range> domain, DataTyp
 
 Ref<ir::Stmt> Bind(Ref<ir::Var> var, Ref<Expr> value) {
   if (!var->dtype().Agrees(value->dtype())) {
-    Fail(Code::kTypeMismatch, "the variable is `{}`, but its value is `{}`", var->dtype().Name(),
+    Fail(codes::kTypeMismatch, "the variable is `{}`, but its value is `{}`", var->dtype().Name(),
          value->dtype().Name());
   }
   return ir::Make<ir::Bind>(std::move(var), std::move(value));

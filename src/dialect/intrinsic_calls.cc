@@ -29,7 +29,7 @@ std::string ScopeOf(const Expr& pointer) {
 
 Ref<Type> ElementPointer(const Expr& buffer) {
   const auto* type = buffer.ty.As<ir::BufferType>();
-  if (type == nullptr) Fail(Code::kTypeMismatch, "expected a buffer");
+  if (type == nullptr) Fail(codes::kTypeMismatch, "expected a buffer");
   return PointerTo(type->dtype, type->storage_scope);
 }
 
@@ -37,7 +37,7 @@ Ref<Type> AddressType(const Expr& object) {
   if (const auto* load = object.As<ir::TensorLoad>()) return ElementPointer(*load->source);
   if (object.partial()) return ir::UnknownType::Get();
   if (!object.Is<ir::Var>()) {
-    Fail(Code::kTypeMismatch, "`T.address_of` takes a buffer, one of its elements or a variable");
+    Fail(codes::kTypeMismatch, "`T.address_of` takes a buffer, one of its elements or a variable");
   }
   return object.is_prim() ? PointerTo(object.ty) : PrimType::Get(DataType::UInt(64));
 }
@@ -121,7 +121,7 @@ Ref<Expr> IsNan(Ref<Expr>& x) {
 
 void RequireFloating(std::string_view name, const Expr& x) {
   if (!x.dtype().is_floating() && !x.dtype().is_unknown()) {
-    Fail(Code::kTypeMismatch, "`T.{}` takes a floating-point value, not `{}`", name,
+    Fail(codes::kTypeMismatch, "`T.{}` takes a floating-point value, not `{}`", name,
          x.dtype().Name());
   }
 }

@@ -27,7 +27,7 @@ constexpr int kMaxNesting = 16;
 class Completer {
  public:
   explicit Completer(Version version, int depth = 0) : version_(version), depth_(depth) {
-    if (depth > kMaxNesting) Fail(Code::kLimitExceeded, "targets are nested too deeply");
+    if (depth > kMaxNesting) Fail(codes::kLimitExceeded, "targets are nested too deeply");
   }
 
   [[nodiscard]] ir::Map Complete(const ir::Object& description) const {
@@ -35,7 +35,7 @@ class Completer {
     if (const auto* map = description.As<ir::Map>()) return CompleteMap(*map);
     if (const auto* text = description.As<ir::String>()) return CompleteMap(Parse(text->value));
     if (const auto* text = description.As<ir::StringImm>()) return CompleteMap(Parse(text->value));
-    Fail(Code::kTypeMismatch, "a target is described by a string or a dict");
+    Fail(codes::kTypeMismatch, "a target is described by a string or a dict");
   }
 
   [[nodiscard]] Ref<ir::Map> Nested(const ir::Object& description) const {
@@ -48,7 +48,7 @@ class Completer {
     if (text.find(' ') == std::string_view::npos) {
       if (text.find('/') != std::string_view::npos) return targets::ExpandTag(text, version_);
     } else if (!HasCommandLines(version_)) {
-      Fail(Code::kInvalidCall,
+      Fail(codes::kInvalidCall,
            "TVM {} does not read the command line `{}` as a target; give a dict such as "
            "`{{\"kind\": \"cuda\", \"arch\": \"sm_80\"}}`",
            Name(version_), text);
@@ -80,7 +80,7 @@ class Completer {
   [[nodiscard]] ir::Map OverTag(const ir::Map& given) const {
     const auto* tag = given.Get<ir::String>("tag");
     if (tag == nullptr || tag->value.empty() || given.Find("kind") != nullptr) {
-      Fail(Code::kInvalidCall, "a target needs a `kind`, such as `\"llvm\"`");
+      Fail(codes::kInvalidCall, "a target needs a `kind`, such as `\"llvm\"`");
     }
     ir::Map config = targets::ExpandTag(tag->value, version_);
     for (size_t i = 0; i < given.size(); ++i) config.Set(given.keys[i]->value, given.values[i]);
@@ -101,7 +101,7 @@ class Completer {
       static constexpr auto kNames =
           std::to_array<std::string_view>({"a bool", "an integer", "a string", "a list of strings",
                                            "a target", "a list of targets"});
-      Fail(Code::kTypeMismatch, "the target option `{}` takes {}", name,
+      Fail(codes::kTypeMismatch, "the target option `{}` takes {}", name,
            kNames[static_cast<size_t>(option.type)]);
     }
     config.Set(name, std::move(converted));
@@ -160,7 +160,7 @@ class Completer {
   static void RequirePrefix(const ir::Map& config, std::string_view name, std::string_view prefix) {
     const std::string& value = config.Get<ir::String>(name)->value;
     if (value.starts_with(prefix)) return;
-    Fail(Code::kInvalidCall, "the target option `{}` must start with `{}`, but is `{}`", name,
+    Fail(codes::kInvalidCall, "the target option `{}` must start with `{}`, but is `{}`", name,
          prefix, value);
   }
 
@@ -181,7 +181,7 @@ class Completer {
       if (subgroups->value) {
         config.Set("thread_warp_size", Make<ir::Int>(32));
       } else if (config.Get<ir::Int>("thread_warp_size")->value > 1) {
-        Fail(Code::kInvalidCall, "a `thread_warp_size` above 1 needs `supports_subgroups`");
+        Fail(codes::kInvalidCall, "a `thread_warp_size` above 1 needs `supports_subgroups`");
       }
     }
   }

@@ -258,7 +258,7 @@ const Row* Find(std::initializer_list<std::span<const Row>> tables, std::string_
 const TargetKind& GetKind(std::string_view name, Version version) {
   std::string hint;
   if (const auto* kind = Find<TargetKind>({kKinds}, name, version, hint)) return *kind;
-  Fail(Code::kInvalidCall, "`{}` is no kind of target{}", name, hint);
+  Fail(codes::kInvalidCall, "`{}` is no kind of target{}", name, hint);
 }
 
 const Option& GetOption(const TargetKind& kind, std::string_view name, Version version) {
@@ -266,7 +266,7 @@ const Option& GetOption(const TargetKind& kind, std::string_view name, Version v
   if (const auto* option = Find<Option>({kCommon, kind.options}, name, version, hint)) {
     return *option;
   }
-  Fail(Code::kInvalidCall, "a `{}` target has no option `{}`{}", kind.name, name, hint);
+  Fail(codes::kInvalidCall, "a `{}` target has no option `{}`{}", kind.name, name, hint);
 }
 
 ir::Map ExpandTag(std::string_view tag, Version version) {
@@ -277,7 +277,7 @@ ir::Map ExpandTag(std::string_view tag, Version version) {
     if (!row.host.empty()) config.Set("host", ir::Finish(ParseCommandLine(row.host, version)));
     return config;
   }
-  Fail(Code::kUnsupported,
+  Fail(codes::kUnsupported,
        "the options of the target tag `{}` are not known here; describe it with a dict", tag);
 }
 

@@ -27,7 +27,7 @@ std::vector<std::string> Words(std::string_view text) {
       words.emplace_back();
     }
   }
-  if (quoted) Fail(Code::kInvalidCall, "a quote in the target `{}` is not closed", text);
+  if (quoted) Fail(codes::kInvalidCall, "a quote in the target `{}` is not closed", text);
   if (words.size() > 1 && words.back().empty()) words.pop_back();
   return words;
 }
@@ -38,7 +38,7 @@ int64_t ParseInteger(const Option& option, std::string_view text) {
   int64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) {
-    Fail(Code::kInvalidCall, "the target option `{}` takes an integer, not `{}`", option.name,
+    Fail(codes::kInvalidCall, "the target option `{}` takes an integer, not `{}`", option.name,
          text);
   }
   return value;
@@ -103,7 +103,7 @@ ir::Map ParseCommandLine(std::string_view text, Version version) {
     const std::string_view word = words[i];
     const size_t dashes = word.find_first_not_of('-');
     if (dashes == 0 || dashes == std::string_view::npos) {
-      Fail(Code::kInvalidCall, "expected an option such as `-mcpu=name` in the target, found `{}`",
+      Fail(codes::kInvalidCall, "expected an option such as `-mcpu=name` in the target, found `{}`",
            word);
     }
     const size_t equals = word.find('=');
@@ -122,12 +122,12 @@ ir::Map ParseCommandLine(std::string_view text, Version version) {
 ir::Map ParseJson(std::string_view text) {
   const auto bound_depth = [](int depth, auto /*event*/, const auto& /*value*/) {
     if (depth > static_cast<int>(limits::kNesting)) {
-      Fail(Code::kLimitExceeded, "the target's JSON is nested too deeply");
+      Fail(codes::kLimitExceeded, "the target's JSON is nested too deeply");
     }
     return true;
   };
   const auto value = nlohmann::json::parse(text, bound_depth, /*allow_exceptions=*/false);
-  if (!value.is_object()) Fail(Code::kInvalidCall, "the target `{}` is not a JSON object", text);
+  if (!value.is_object()) Fail(codes::kInvalidCall, "the target `{}` is not a JSON object", text);
   return MapFromJson(value);
 }
 

@@ -60,7 +60,7 @@ class FloatFormat {
 
 size_t ElementBytes(ir::DataType dtype) {
   if (!HasNumbers(dtype)) {
-    Fail(Code::kUnsupported, "constants of type `{}` are not supported", dtype.Name());
+    Fail(codes::kUnsupported, "constants of type `{}` are not supported", dtype.Name());
   }
   return dtype.bits / 8;
 }
@@ -77,7 +77,7 @@ uint64_t EncodeInteger(ir::DataType dtype, Number number) {
     } else if (*real > 0 && *real < 0x1p64) {
       number = static_cast<uint64_t>(*real);
     } else {
-      Fail(Code::kTypeMismatch, "{} does not fit `{}`", *real, dtype.Name());
+      Fail(codes::kTypeMismatch, "{} does not fit `{}`", *real, dtype.Name());
     }
   }
   const uint64_t most = UINT64_MAX >> (64 - dtype.bits + (dtype.is_int() ? 1 : 0));
@@ -85,7 +85,7 @@ uint64_t EncodeInteger(ir::DataType dtype, Number number) {
   const auto bits = value != nullptr ? static_cast<uint64_t>(*value) : std::get<uint64_t>(number);
   const bool negative = value != nullptr && *value < 0;
   if (negative ? !dtype.is_int() || ~bits > most : bits > most) {
-    Fail(Code::kTypeMismatch, "{}{} does not fit `{}`", negative ? "-" : "",
+    Fail(codes::kTypeMismatch, "{}{} does not fit `{}`", negative ? "-" : "",
          negative ? ~bits + 1 : bits, dtype.Name());
   }
   return bits;
@@ -115,7 +115,7 @@ Number ReadElement(const ir::Tensor& tensor, size_t index) {
   const ir::DataType dtype = tensor.dtype;
   const size_t width = ElementBytes(dtype);
   if (index >= tensor.bytes.size() / width) {
-    Fail(Code::kInvalidGraph, "a tensor has less data than its shape needs");
+    Fail(codes::kInvalidGraph, "a tensor has less data than its shape needs");
   }
   uint64_t bits = 0;
   std::memcpy(&bits, tensor.bytes.data() + index * width, width);

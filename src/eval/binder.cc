@@ -20,7 +20,7 @@ using Passing = dialect::Parameter::Passing;
 using Type = Builtin::Type;
 
 [[noreturn]] void FailAt(Span span, const std::string& message) {
-  throw Error(Code::kInvalidCall, message, span);
+  throw Error(codes::kInvalidCall, message, span);
 }
 
 Value ConvertExprs(Interpreter& in, Value value) {
@@ -36,10 +36,10 @@ Value ConvertScalar(Type type, const Value& value) {
   const auto* integer = value.As<ir::IntImm>();
   if (type == Type::kStr) {
     if (value.is_text()) return value;
-    Fail(Code::kTypeMismatch, "expected a string, not {}", value.Describe());
+    Fail(codes::kTypeMismatch, "expected a string, not {}", value.Describe());
   }
   if (integer == nullptr && !value.is_int() && !value.is_bool()) {
-    Fail(Code::kTypeMismatch, "expected {}, not {}", type == Type::kInt ? "an int" : "a bool",
+    Fail(codes::kTypeMismatch, "expected {}, not {}", type == Type::kInt ? "an int" : "a bool",
          value.Describe());
   }
   const int64_t number = integer != nullptr ? integer->value : value.integer();
@@ -78,7 +78,7 @@ Value Convert(Interpreter& in, Type type, Value value) {
       return ConvertScalar(type, value);
     case Type::kDict:
       if (value.As<Dict>() == nullptr)
-        Fail(Code::kTypeMismatch, "expected a dict, not {}", value.Describe());
+        Fail(codes::kTypeMismatch, "expected a dict, not {}", value.Describe());
       [[fallthrough]];
     case Type::kData:
       return Box(in, value);
@@ -126,7 +126,7 @@ class Binding {
     try {
       return Convert(in_, parameter.conversion, std::move(argument.value));
     } catch (const Error& error) {
-      if (error.code() != Code::kTypeMismatch) throw;
+      if (error.code() != codes::kTypeMismatch) throw;
       throw Error(error.code(),
                   fmt::format("`{}` of `{}`: {}", parameter.name, builtin_.name, error.what()),
                   in_.Own(argument.span));
@@ -181,7 +181,7 @@ class Binding {
       Value& value = slots_[i].value;
       if (value.is_bound()) continue;
       if (parameter.required())
-        Fail(Code::kInvalidCall, "`{}` needs the argument `{}`", builtin_.name, parameter.name);
+        Fail(codes::kInvalidCall, "`{}` needs the argument `{}`", builtin_.name, parameter.name);
       if (parameter.passing == Passing::kVariadic) {
         value = Value::Tuple({});
       } else {
@@ -249,7 +249,7 @@ ir::List<ir::Expr> Call::Exprs(Value& value) {
 
 build::TirBuilder& Call::tir() const {
   if (in.context.tir == nullptr)
-    Fail(Code::kInvalidCall, "`{}` can only be used in a prim_func", builtin.name);
+    Fail(codes::kInvalidCall, "`{}` can only be used in a prim_func", builtin.name);
   return *in.context.tir;
 }
 
@@ -272,7 +272,7 @@ Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments) {
     if (in.context.tir == nullptr) return RelaxInvoke(in, *expr, arguments);
     if (const auto* global = expr->As<ir::GlobalVar>()) return InvokeGlobal(in, *global, arguments);
   }
-  Fail(Code::kInvalidCall, "{} cannot be called", callee.Describe());
+  Fail(codes::kInvalidCall, "{} cannot be called", callee.Describe());
 }
 
 Value Invoke(Interpreter& in, const Value& callee, std::vector<Value> positional, Span span) {

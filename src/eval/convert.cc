@@ -36,12 +36,12 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
   if (const auto* axis = value.As<ir::IterVar>()) return axis->var;
   if (const auto* region = value.As<ir::TensorRegion>()) {
     if (HasSliceLoads(in.version)) return build::LoadOf(*region);
-    Fail(Code::kTypeMismatch,
+    Fail(codes::kTypeMismatch,
          "this is a region of `{}` and not a value; index each dimension, with `T.Ramp` for a "
          "vector",
          region->source->name);
   }
-  Fail(Code::kTypeMismatch, "expected a number or a TIR expression, not {}", value.Describe());
+  Fail(codes::kTypeMismatch, "expected a number or a TIR expression, not {}", value.Describe());
 }
 
 Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth);
@@ -49,7 +49,7 @@ Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth);
 Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
   // A list can hold itself.
   if (depth > limits::kNesting)
-    Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
   if (const auto* sequence = value.As<Sequence>()) {
     if (depth > 1) in.Step(sequence->items.size());
     ir::List<Object> items;
@@ -61,7 +61,7 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
     ir::Map map;
     for (const auto& [key, item] : dict->entries) {
       if (!key.is_text())
-        Fail(Code::kUnsupported, "only strings are supported as the keys of an attribute, not {}",
+        Fail(codes::kUnsupported, "only strings are supported as the keys of an attribute, not {}",
              key.Describe());
       map.keys.push_back(ir::Make<ir::String>(std::string(key.text())));
       map.values.push_back(BoxWithin(in, item, depth + 1));
@@ -69,7 +69,7 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
     return ir::Finish(std::move(map));
   }
   if (const auto* meta = value.As<MetaVar>()) return BoxWithin(in, meta->value, depth + 1);
-  Fail(Code::kTypeMismatch, "{} cannot be part of the IR", value.Describe());
+  Fail(codes::kTypeMismatch, "{} cannot be part of the IR", value.Describe());
 }
 
 Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth) {
@@ -138,7 +138,7 @@ Value GlobalOf(Call& call) {
   for (const Ref<ir::GlobalVar>& global : call[0].As<ir::IRModule>()->globals) {
     if (global->name_hint == call[1].text()) return global;
   }
-  Fail(Code::kUndefinedMember, "the module has no function `{}`", call[1].text());
+  Fail(codes::kUndefinedMember, "the module has no function `{}`", call[1].text());
 }
 
 constexpr auto kModuleMethods =
@@ -177,7 +177,7 @@ dialect::Number ToElement(const Value& value) {
     std::from_chars(value.text().begin(), value.text().end(), number);
     return number;
   }
-  Fail(Code::kTypeMismatch, "a constant holds numbers, not {}", value.Describe());
+  Fail(codes::kTypeMismatch, "a constant holds numbers, not {}", value.Describe());
 }
 
 ir::DataType ToDType(const Value& value) {
@@ -187,12 +187,12 @@ ir::DataType ToDType(const Value& value) {
   if (const auto* boxed = value.As<ir::DataTypeValue>()) return boxed->value;
   if (value.tag() == Tag::kBuiltin && value.builtin().name == "T.handle")
     return ir::DataType::Handle();
-  if (!value.is_text()) Fail(Code::kTypeMismatch, "expected a dtype, not {}", value.Describe());
+  if (!value.is_text()) Fail(codes::kTypeMismatch, "expected a dtype, not {}", value.Describe());
   if (const std::optional<ir::DataType> dtype = ir::DataType::Parse(value.text())) return *dtype;
   constexpr std::array<std::string_view, 14> kCommon{
       "float32", "float16", "float64", "bfloat16", "int32",  "int64", "int8",
       "int16",   "uint8",   "uint16",  "uint32",   "uint64", "bool",  "handle"};
-  Fail(Code::kTypeMismatch, "`{}` is not a dtype{}", value.text(),
+  Fail(codes::kTypeMismatch, "`{}` is not a dtype{}", value.text(),
        DidYouMean(value.text(), kCommon));
 }
 
@@ -207,7 +207,7 @@ Ref<ir::Type> ToType(Interpreter& in, Value value) {
   if (value.tag() == Tag::kBuiltin) value = Invoke(in, value, {}, {});
   if (value.As<ir::Type>() != nullptr) return std::move(value).Take<ir::Type>();
   if (const auto* var = value.As<ir::Var>()) return var->ty;
-  Fail(Code::kTypeMismatch, "expected a type, not {}", value.Describe());
+  Fail(codes::kTypeMismatch, "expected a type, not {}", value.Describe());
 }
 
 Ref<Object> Box(Interpreter& in, const Value& value) { return BoxWithin(in, value, 0); }
@@ -235,8 +235,8 @@ Value NodeField(Interpreter& in, const Object& node, std::string_view name) {
   const std::string what = Value(Ref<Object>(&node)).Describe();
   // Expressions have no members beyond their fields and the methods that are modelled.
   if (node.Is<Expr>() && !node.Is<ir::BaseFunc>())
-    Fail(Code::kUndefinedMember, "{} has no attribute `{}`", what, name);
-  Fail(Code::kUnsupported, "the attribute `{}` of {} is not supported", name, what);
+    Fail(codes::kUndefinedMember, "{} has no attribute `{}`", what, name);
+  Fail(codes::kUnsupported, "the attribute `{}` of {} is not supported", name, what);
 }
 
 }  // namespace tvmscript::eval

@@ -38,7 +38,7 @@ Value MakeDecorator(Call& call) {
   if (call[0].is_none()) return result;
   const auto* closure = call[0].As<Closure>();
   if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
-    Fail(Code::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
+    Fail(codes::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
   }
   Context context = call.in.context;
   context.file = closure->file;
@@ -50,7 +50,7 @@ Value MakeDecorator(Call& call) {
 Value AsMacro(Interpreter& in, const Value& function, Closure::Reader reader, bool hygienic) {
   const auto* closure = function.As<Closure>();
   if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
-    Fail(Code::kInvalidCall, "only a `def` can be a macro, not {}", function.Describe());
+    Fail(codes::kInvalidCall, "only a `def` can be a macro, not {}", function.Describe());
   }
   Context context = in.context;
   context.file = closure->file;
@@ -70,7 +70,7 @@ class MacroDecorator final : public Cell {
   MacroDecorator(Closure::Reader reader, bool hygienic) : reader_(reader), hygienic_(hygienic) {}
   [[nodiscard]] std::string Describe() const override { return "a decorator"; }
   Value Call(Interpreter& in, Arguments& arguments) override {
-    if (arguments.items.size() != 1) Fail(Code::kInvalidCall, "a decorator takes one function");
+    if (arguments.items.size() != 1) Fail(codes::kInvalidCall, "a decorator takes one function");
     return AsMacro(in, arguments.items[0].value, reader_, hygienic_);
   }
 
@@ -86,7 +86,7 @@ Value MakeMacro(Call& call) {
                            : AsMacro(call.in, call[0], kReader, hygienic);
 }
 
-Value Jit(Call& /*call*/) { Fail(Code::kUnsupported, "`T.jit` is not supported yet"); }
+Value Jit(Call& /*call*/) { Fail(codes::kUnsupported, "`T.jit` is not supported yet"); }
 
 using enum Decorator::Kind;
 
@@ -151,7 +151,7 @@ void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name)
   for (verify::Violation& violation : violations) {
     std::vector<Label> related;
     if (!violation.origin.empty()) related.push_back(in.At(violation.origin, "made here"));
-    in.Report(Code::kIllFormed, violation.span.empty() ? name.span : violation.span,
+    in.Report(codes::kIllFormed, violation.span.empty() ? name.span : violation.span,
               std::move(violation.message), std::move(related));
   }
 }
@@ -183,7 +183,7 @@ Value FindDecorator(Interpreter& in, const Node& statement) {
 Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& decorator) {
   const Span name = statement[syntax::kNamePart].span;
   if ((decorator.kind == kModule) != (statement.kind == syntax::Kind::kClass)) {
-    return in.Report(Code::kInvalidStatement, name,
+    return in.Report(codes::kInvalidStatement, name,
                      "`I.ir_module` decorates a class, and the other decorators a function");
   }
   try {
@@ -191,7 +191,7 @@ Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& d
     if (decorator.kind == kModule) built = BuildModule(in, statement, decorator);
     if (decorator.kind == kPrimFunc) built = BuildPrimFunc(in, statement, decorator);
     if (decorator.kind == kFunction) built = BuildRelaxFunction(in, statement, decorator);
-    if (decorator.kind == kPyFunc) Fail(Code::kUnsupported, "`I.pyfunc` is not supported");
+    if (decorator.kind == kPyFunc) Fail(codes::kUnsupported, "`I.pyfunc` is not supported");
     const auto* node = built.As<ir::Object>();
     if (node == nullptr) return Interpreter::StillUnknown();
     if (in.options.verify && decorator.check_well_formed)

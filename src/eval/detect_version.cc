@@ -296,7 +296,7 @@ Diagnostic DescribeConflict(const Source& source, std::vector<Evidence> found, V
     return IsEmpty(Intersect(evidence.versions, stray.versions));
   });
   Diagnostic finding =
-      Diagnostic::At(Code::kMixedVersions, source, stray.span,
+      Diagnostic::At(codes::kMixedVersions, source, stray.span,
                      fmt::format("the file is between releases: {}, but {}; it is read as {}",
                                  Describe(source, stray), Describe(source, rival), Name(version)));
   finding.related.push_back({&source, rival.span, Describe(source, rival)});

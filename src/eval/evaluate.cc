@@ -72,7 +72,7 @@ Diagnostic NothingSelected(const std::vector<Candidate>& candidates, const std::
     const std::string_view name = candidate.name;
     names.insert(names.end(), {name, name.substr(name.rfind('.') + 1)});
   }
-  return Diagnostic::At(Code::kNoDefinition, source, {},
+  return Diagnostic::At(codes::kNoDefinition, source, {},
                         fmt::format("no definition is named `{}` or stands on such a line{}",
                                     wanted, DidYouMean(wanted, names)));
 }
@@ -111,7 +111,7 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
               Result& result) {
   Interpreter in(tree, options, result.version);
   in.is_between_releases =
-      std::ranges::count(result.diagnostics, Code::kMixedVersions, &Diagnostic::code) > 0;
+      std::ranges::count(result.diagnostics, codes::kMixedVersions, &Diagnostic::code) > 0;
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
       return !statement.span.Contains(selected->outermost->span);

@@ -30,7 +30,7 @@ Value SpreadMapping(Interpreter& in, const Node& mapping,
   Value value = Eval(in, mapping);
   if (value.is_unknown()) return value;
   const auto* dict = value.As<Dict>();
-  if (dict == nullptr) Fail(Code::kTypeMismatch, "`**` takes a dict, not {}", value.Describe());
+  if (dict == nullptr) Fail(codes::kTypeMismatch, "`**` takes a dict, not {}", value.Describe());
   for (const auto& [key, item] : dict->entries) add(key, item);
   return {};
 }
@@ -160,7 +160,7 @@ Value EvalCompound(Interpreter& in, const Node& node) {
     case Kind::kLambda:
       return Value::New<Closure>(in, node);
     case Kind::kInteger:
-      Fail(Code::kUnsupported, "integers above 2^64-1 are not supported");
+      Fail(codes::kUnsupported, "integers above 2^64-1 are not supported");
     default:
       return EvalPythonExpression(in, node);
   }
@@ -236,7 +236,7 @@ Value EvalArguments(Interpreter& in, std::span<const Node> nodes, Arguments& arg
     } else if (node.kind == Kind::kDoubleStarred) {
       spread = SpreadMapping(in, node[0], [&](const Value& key, const Value& item) {
         if (!key.is_text() || key.text().empty())
-          Fail(Code::kInvalidCall, "a keyword must be a name");
+          Fail(codes::kInvalidCall, "a keyword must be a name");
         items.push_back({key.text(), item, node.span});
       });
     } else if (node.kind == Kind::kStarred) {

@@ -56,7 +56,7 @@ const File& Interpreter::ParseExpression(std::string_view text) {
   const syntax::Tree& tree = found->second->tree;
   if (!tree.diagnostics().empty() || tree.root().count != 1 ||
       tree.root()[0].kind != syntax::Kind::kExpression) {
-    Fail(Code::kSyntaxError, "this string is not an expression");
+    Fail(codes::kSyntaxError, "this string is not an expression");
   }
   return *found->second->file;
 }
@@ -92,14 +92,14 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
     return unknown;
   }
   const Label place = At(span);
-  if (reported_.emplace(place.source, place.span.begin, place.span.end, code).second) {
+  if (reported_.emplace(place.source, place.span.begin, place.span.end, code.name()).second) {
     Diagnostic& diagnostic =
         diagnostics_.emplace_back(Diagnostic::At(code, *place.source, place.span, message));
     diagnostic.related = std::move(related);
     if (!call_sites.empty())
       diagnostic.related.push_back({call_sites[0].source, call_sites[0].span, "called from here"});
   }
-  if (code != Code::kUnsupported) return StillUnknown();
+  if (code != codes::kUnsupported) return StillUnknown();
   Value unknown = Unknown(span, std::move(message));
   NoteGap(unknown.origin());
   return unknown;
@@ -107,7 +107,7 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
 
 Value Interpreter::Report(const Error& error, Span span) {
   const bool has_place = !error.span().empty() && context.file == main_file_;
-  if (error.code() == Code::kLimitExceeded)
+  if (error.code() == codes::kLimitExceeded)
     throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
   return Report(error.code(), has_place ? error.span() : span, error.what());
 }
@@ -162,7 +162,7 @@ std::vector<Gap> Interpreter::TakeGaps() {
 
 void Interpreter::Step(uint64_t count) {
   if (count > limits::kEvaluationSteps || (steps_ += count) > limits::kEvaluationSteps) {
-    Fail(Code::kLimitExceeded, "reading this file takes more than {} steps",
+    Fail(codes::kLimitExceeded, "reading this file takes more than {} steps",
          limits::kEvaluationSteps);
   }
 }
@@ -172,14 +172,14 @@ Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels)
   // Half of the stack is left for the deepest tree that one more call may hold.
   const auto used = static_cast<size_t>(interpreter.stack_start_ - StackPosition());
   if (interpreter.depth_ + levels > limits::kCallDepth || used > limits::kStackBytes / 2) {
-    Fail(Code::kLimitExceeded, "calls are nested more than {} levels deep", limits::kCallDepth);
+    Fail(codes::kLimitExceeded, "calls are nested more than {} levels deep", limits::kCallDepth);
   }
   interpreter.depth_ += levels;
 }
 
 Value Interpreter::Keep(std::string text) {
   if (text.size() > limits::kComputedSize)
-    Fail(Code::kLimitExceeded, "this string is longer than {} bytes", limits::kComputedSize);
+    Fail(codes::kLimitExceeded, "this string is longer than {} bytes", limits::kComputedSize);
   Step(text.size() / kBytesPerStep);
   return Value::Text(texts_.emplace_back(std::move(text)));
 }

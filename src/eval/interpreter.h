@@ -165,7 +165,7 @@ class Interpreter {
   std::set<std::shared_ptr<Scope>> captured_;
 
   Diagnostics diagnostics_;
-  std::set<std::tuple<const Source*, uint32_t, uint32_t, Code>> reported_;
+  std::set<std::tuple<const Source*, uint32_t, uint32_t, std::string_view>> reported_;
   std::deque<Origin> origins_;
   std::unordered_set<const Origin*> noted_;
   std::vector<Gap> gaps_;

@@ -225,7 +225,7 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   const std::string path = fmt::format("{}.{}", space.path, spelling);
   if (!IsDialect(space.path)) return in_.Unknown(name.span, fmt::format("`{}` is not run", path));
   if (IsUnmodelled(path, in_.version))
-    return in_.Report(Code::kUnsupported, name.span,
+    return in_.Report(codes::kUnsupported, name.span,
                       fmt::format("`{}` is not supported yet", path));
   const std::vector<std::string_view> members = MembersOf(in_, space.path);
   std::string cure = DidYouMean(spelling, members, space.path + ".");
@@ -236,7 +236,7 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
     cure = fmt::format("; did you mean `{}.{}`?", inner, spelling);
     break;
   }
-  return in_.Report(Code::kUndefinedMember, name.span,
+  return in_.Report(codes::kUndefinedMember, name.span,
                     fmt::format("TVM {} has no `{}`{}", Name(in_.version), path, cure));
 }
 

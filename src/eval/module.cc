@@ -65,7 +65,7 @@ class ModuleReader {
       const auto [first, second] =
           std::minmax(member.name_span, name.span,
                       [](Span one, Span other) { return one.begin < other.begin; });
-      in_.Report(Code::kDuplicateFunction, second,
+      in_.Report(codes::kDuplicateFunction, second,
                  fmt::format("module `{}` defines `{}` twice", module_.name, spelling),
                  {in_.At(first, "first defined here")});
       return nullptr;
@@ -87,11 +87,11 @@ class ModuleReader {
   /// `name = R.ExternFunc(...)`, or a function that was built elsewhere.
   void RunAssignment(const Node& statement) {
     if (statement.count != 2 || statement[0].kind != Kind::kName)
-      Fail(Code::kInvalidStatement, "a module assigns to one name at a time");
+      Fail(codes::kInvalidStatement, "a module assigns to one name at a time");
     const Value value = Eval(in_, statement[1]);
     const auto* function = value.As<ir::BaseFunc>();
     if (function == nullptr && !value.is_unknown()) {
-      return in_.Bind(statement[0], in_.Report(Code::kTypeMismatch, statement.span,
+      return in_.Bind(statement[0], in_.Report(codes::kTypeMismatch, statement.span,
                                                "a module holds functions, not " + value.Describe() +
                                                    "; define it above the class"));
     }
@@ -107,7 +107,7 @@ class ModuleReader {
     } else if (statement.kind == Kind::kError) {
       module_.is_open = true;
     } else if (statement.kind != Kind::kPass) {
-      Fail(Code::kInvalidStatement, "this statement cannot stand in a module");
+      Fail(codes::kInvalidStatement, "this statement cannot stand in a module");
     }
   }
 
@@ -126,7 +126,7 @@ class ModuleReader {
       // An unclosed bracket before the function swallows its decorator.
       const bool parsed = in_.context.file->tree->diagnostics().empty();
       if (others.empty() ? parsed : !Eval(in_, others.back()).is_unknown()) {
-        in_.Report(Code::kInvalidStatement, name.span,
+        in_.Report(codes::kInvalidStatement, name.span,
                    "a module's function needs `@T.prim_func` or `@R.function`");
       }
     }
@@ -181,14 +181,14 @@ ir::Ref<ir::IRModule> Assemble(const ModuleMembers& members) {
 
 ModuleMembers& CurrentModule(const Call& call) {
   if (call.in.context.module == nullptr)
-    Fail(Code::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
+    Fail(codes::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
   return *call.in.context.module;
 }
 
 Value SetAttrs(Call& call) {
   ir::Map& attrs = CurrentModule(call).attrs;
   if (attrs.size() != 0 && call[1].integer() == 0)
-    Fail(Code::kInvalidCall, "the module already has its attributes");
+    Fail(codes::kInvalidCall, "the module already has its attributes");
   attrs = *call[0].As<ir::Map>();
   return Value::None();
 }
@@ -196,7 +196,7 @@ Value SetAttrs(Call& call) {
 Value SetAttr(Call& call) {
   ir::Map& attrs = CurrentModule(call).attrs;
   if (attrs.Find(call[0].text()) != nullptr && call[2].integer() == 0) {
-    Fail(Code::kInvalidCall, "the module already has the attribute `{}`", call[0].text());
+    Fail(codes::kInvalidCall, "the module already has the attribute `{}`", call[0].text());
   }
   attrs.Set(call[0].text(), call[1].As<ir::Object>());
   return Value::None();
@@ -212,7 +212,7 @@ Value SetGlobalInfos(Call& call) {
   if (!std::ranges::all_of(infos.values, [](const auto& value) {
         return value && value->template Is<ir::Array>();
       })) {
-    Fail(Code::kTypeMismatch, "each of a module's global infos must be a list");
+    Fail(codes::kTypeMismatch, "each of a module's global infos must be a list");
   }
   CurrentModule(call).global_infos = infos;
   return Value::None();
@@ -256,7 +256,7 @@ Value ModuleMembers::Attribute(Interpreter& /*in*/, std::string_view member) {
   std::vector<std::string_view> names;
   for (const auto& entry : members) names.push_back(entry.first);
   std::ranges::sort(names);
-  Fail(Code::kUndefinedMember, "module `{}` has no function `{}`{}", name, member,
+  Fail(codes::kUndefinedMember, "module `{}` has no function `{}`{}", name, member,
        DidYouMean(member, names));
 }
 

@@ -64,7 +64,7 @@ Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
   const std::string cure = !alias.empty() ? fmt::format("`{}.{}`", alias, spelling)
                                           : fmt::format("`{0}.{1}`, or `cls.{1}` after `cls = {0}`",
                                                         module.name, spelling);
-  in.Report(Code::kBareGlobal, name.span,
+  in.Report(codes::kBareGlobal, name.span,
             fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
             {in.At(member.name_span, "defined here")});
   return member.global;
@@ -78,12 +78,12 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
   }
   Value stand_in;
   if (module != nullptr && spelling == "cls") {
-    in.Report(Code::kUnboundAlias, name.span,
+    in.Report(codes::kUnboundAlias, name.span,
               fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
     stand_in = Value::Share(*module);
   } else if (in.context.scope->WasBound(in.Id(name))) {
     stand_in = in.Report(
-        Code::kUndefinedName, name.span,
+        codes::kUndefinedName, name.span,
         fmt::format(
             "`{}` is not defined here, because the block that binds it has ended{}", spelling,
             in.context.relax != nullptr ? "; a dataflow block must list it in `R.output`" : ""));
@@ -91,7 +91,7 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
     std::vector<std::string_view> candidates;
     for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
     stand_in =
-        in.Report(Code::kUndefinedName, name.span,
+        in.Report(codes::kUndefinedName, name.span,
                   fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
   }
   // The function's other uses of the name are the same mistake.

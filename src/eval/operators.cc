@@ -44,8 +44,9 @@ Kind NodeKindOf(Op op) {
   for (const auto& [known, kind] : kNodeKinds) {
     if (known == op) return kind;
   }
-  if (op == Op::kPow) Fail(Code::kTypeMismatch, "`**` is not defined for expressions; use `T.pow`");
-  Fail(Code::kUnsupported, "layouts over axes are not supported yet");
+  if (op == Op::kPow)
+    Fail(codes::kTypeMismatch, "`**` is not defined for expressions; use `T.pow`");
+  Fail(codes::kUnsupported, "layouts over axes are not supported yet");
 }
 
 /// Whether Python's operators build IR from it.
@@ -100,7 +101,7 @@ Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
   if (!builds) {
     if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
     if (left.As<ir::TileLayout>() != nullptr && op == Op::kAdd)
-      Fail(Code::kUnsupported, "offsets of layouts are not supported yet");
+      Fail(codes::kUnsupported, "offsets of layouts are not supported yet");
     return PythonBinary(in, op, left, right);
   }
   if (IsRelax(in, left) || IsRelax(in, right))
@@ -118,7 +119,7 @@ Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
   Ref<Expr> a = ToExpr(in, std::move(left));
   Ref<Expr> b = ToExpr(in, std::move(right));
   if (kind == Kind::kDiv && a->dtype().is_int() && b->dtype().is_int()) {
-    Fail(Code::kTypeMismatch, "`/` on integers is ambiguous; use `//` or `T.truncdiv`");
+    Fail(codes::kTypeMismatch, "`/` on integers is ambiguous; use `//` or `T.truncdiv`");
   }
   return arith::Apply(kind, std::move(a), std::move(b));
 }
@@ -130,7 +131,7 @@ Value ApplyUnary(Interpreter& in, Op op, Value operand) {
   Ref<Expr> expr = ToExpr(in, std::move(operand));
   if (op == Op::kMinus) return arith::Mul(expr, arith::Constant(expr->dtype(), int64_t{-1}));
   if (op == Op::kInvert) return arith::Apply(Kind::kBitwiseNot, std::move(expr));
-  if (op == Op::kPlus) Fail(Code::kTypeMismatch, "unary `+` is not defined for expressions");
+  if (op == Op::kPlus) Fail(codes::kTypeMismatch, "unary `+` is not defined for expressions");
   if (!in.context.is_script && expr->Is<ir::IntImm>()) return Value::Bool(ir::IsConstant(*expr, 0));
   return arith::Exact(Kind::kNot, std::move(expr));
 }
@@ -190,7 +191,7 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
   if (const auto* module = value.As<ir::IRModule>(); module != nullptr && index.is_text()) {
     if (const ir::BaseFunc* function = module->Find(index.text())) return Ref<Expr>(function);
     if (module->partial()) return Interpreter::StillUnknown();
-    Fail(Code::kUndefinedMember, "the module has no function `{}`", index.text());
+    Fail(codes::kUndefinedMember, "the module has no function `{}`", index.text());
   }
   if (const auto* expr = value.As<Expr>(); expr != nullptr && !expr->is_prim())
     return RelaxItem(in, *expr, index);

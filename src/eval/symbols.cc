@@ -32,7 +32,7 @@ Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_d
   std::unordered_set<NameId> seen;
   for (const Node& parameter : definition[syntax::kParametersPart].children()) {
     if (seen.insert(in.Id(parameter[0])).second) continue;
-    in.Report(Code::kSyntaxError, parameter[0].span,
+    in.Report(codes::kSyntaxError, parameter[0].span,
               "there are two parameters named `" + std::string(in.Spelling(parameter[0])) + "`");
   }
   for (const Node& parameter : definition[syntax::kTypeParametersPart].children())

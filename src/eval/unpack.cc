@@ -13,7 +13,7 @@ std::vector<Value> PartsFor(Interpreter& in, std::span<const Node> targets, cons
   std::vector<Value> items = Iterate(in, value);
   const auto star = std::ranges::find(targets, Kind::kStarred, &Node::kind);
   if (star == targets.end() ? items.size() != targets.size() : items.size() + 1 < targets.size()) {
-    Fail(Code::kTypeMismatch, "there {} {} to unpack into {} names",
+    Fail(codes::kTypeMismatch, "there {} {} to unpack into {} names",
          items.size() == 1 ? "is" : "are",
          items.size() == 1 ? "1 value" : std::to_string(items.size()) + " values", targets.size());
   }

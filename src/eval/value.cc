@@ -41,11 +41,11 @@ void Free(Cell* cell) {
 const Origin* FindUnknownWithin(const Value& value, uint32_t depth, uint64_t& steps) {
   if (value.is_unknown()) return &value.origin();
   // A list can hold one part many times over.
-  if (++steps > limits::kEvaluationSteps) Fail(Code::kLimitExceeded, "this value is too large");
+  if (++steps > limits::kEvaluationSteps) Fail(codes::kLimitExceeded, "this value is too large");
   if (value.cell() == nullptr) return nullptr;
   // A list can hold itself.
   if (depth > limits::kNesting)
-    Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
   const Origin* found = nullptr;
   const auto search = [&](const Value& part) {
     if (found == nullptr) found = FindUnknownWithin(part, depth + 1, steps);
@@ -66,15 +66,15 @@ const Origin* FindUnknownWithin(const Value& value, uint32_t depth, uint64_t& st
 }  // namespace
 
 Value Cell::Attribute(Interpreter& /*interpreter*/, std::string_view name) {
-  Fail(Code::kUndefinedMember, "{} has no attribute `{}`", Describe(), name);
+  Fail(codes::kUndefinedMember, "{} has no attribute `{}`", Describe(), name);
 }
 
 Value Cell::Subscript(Interpreter& /*interpreter*/, const Value& /*index*/) {
-  Fail(Code::kTypeMismatch, "{} cannot be indexed", Describe());
+  Fail(codes::kTypeMismatch, "{} cannot be indexed", Describe());
 }
 
 Value Cell::Call(Interpreter& /*interpreter*/, Arguments& /*arguments*/) {
-  Fail(Code::kInvalidCall, "{} cannot be called", Describe());
+  Fail(codes::kInvalidCall, "{} cannot be called", Describe());
 }
 
 Value Value::Tuple(std::vector<Value> items) { return New<Sequence>(std::move(items), false); }

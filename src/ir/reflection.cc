@@ -174,7 +174,7 @@ void Object::ReleaseMortal() const {
 }
 
 void Factory::FailTooHigh() {
-  Fail(Code::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
+  Fail(codes::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
 }
 
 void ForEachChild(const Object& node, FunctionRef<void(const Object&)> visit) {

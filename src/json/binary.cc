@@ -41,7 +41,7 @@ void Put(std::string& bytes, const T& value) {
 
 template <class T>
 T Take(std::string_view& bytes) {
-  if (bytes.size() < sizeof(T)) Fail(Code::kInvalidGraph, "the tensor's data ends early");
+  if (bytes.size() < sizeof(T)) Fail(codes::kInvalidGraph, "the tensor's data ends early");
   T value;
   std::memcpy(&value, bytes.data(), sizeof value);
   bytes.remove_prefix(sizeof value);
@@ -69,7 +69,7 @@ std::string DecodeBase64(std::string_view text) {
   int bits = 0;
   for (const char letter : text.substr(0, text.find_last_not_of('=') + 1)) {
     const uint8_t value = kDigitValues[static_cast<uint8_t>(letter)];
-    if (value == kNoDigit) Fail(Code::kInvalidGraph, "the data is not Base64");
+    if (value == kNoDigit) Fail(codes::kInvalidGraph, "the data is not Base64");
     pending = pending << 6 | value;
     bits += 6;
     if (bits >= 8) {
@@ -94,24 +94,24 @@ ir::Ref<ir::Tensor> DecodeTensor(std::string_view text) {
   std::string_view bytes = decoded;
   const auto header = Take<TensorHeader>(bytes);
   const ir::DataType dtype = header.dtype;
-  if (header.magic != TensorHeader::kMagic) Fail(Code::kInvalidGraph, "the data is no tensor");
+  if (header.magic != TensorHeader::kMagic) Fail(codes::kInvalidGraph, "the data is no tensor");
   if (ir::DataType::Parse(dtype.Name()) != dtype || dtype.lanes < 1) {
-    Fail(Code::kInvalidGraph, "the tensor has no valid dtype");
+    Fail(codes::kInvalidGraph, "the tensor has no valid dtype");
   }
   if (header.rank < 0 || header.rank > static_cast<int32_t>(limits::kNesting)) {
-    Fail(Code::kInvalidGraph, "a tensor cannot have {} dimensions", header.rank);
+    Fail(codes::kInvalidGraph, "a tensor cannot have {} dimensions", header.rank);
   }
   std::vector<int64_t> shape;
   int64_t bits = int64_t{dtype.bits} * dtype.lanes;
   for (int32_t i = 0; i < header.rank; ++i) {
     shape.push_back(Take<int64_t>(bytes));
     if (shape.back() < 0 || __builtin_mul_overflow(bits, shape.back(), &bits)) {
-      Fail(Code::kInvalidGraph, "a tensor cannot have the extent {}", shape.back());
+      Fail(codes::kInvalidGraph, "a tensor cannot have the extent {}", shape.back());
     }
   }
   const uint64_t needed = (static_cast<uint64_t>(bits) + 7) / 8;
   if (Take<uint64_t>(bytes) != needed || bytes.size() != needed) {
-    Fail(Code::kInvalidGraph, "the tensor's shape needs {} bytes, but it has {}", needed,
+    Fail(codes::kInvalidGraph, "the tensor's shape needs {} bytes, but it has {}", needed,
          bytes.size());
   }
   return ir::Make<ir::Tensor>(dtype, std::move(shape), std::string(bytes));

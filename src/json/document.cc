@@ -60,7 +60,7 @@ class Collector final : public nlohmann::json::json_sax_t {
     // Between the library's code in brackets, and a token that may be long or not UTF-8.
     std::string_view message = error.what();
     message.remove_prefix(message.find(' ') + 1);
-    Fail(Code::kInvalidGraph, "this is not JSON: {}",
+    Fail(codes::kInvalidGraph, "this is not JSON: {}",
          message.substr(0, std::min<size_t>(message.find("; last read"), 200)));
   }
 
@@ -76,7 +76,7 @@ class Collector final : public nlohmann::json::json_sax_t {
     const std::string_view name = std::exchange(name_, {});
     switch (places_.back()) {
       case Place::kOutside:
-        Fail(Code::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
+        Fail(codes::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
       case Place::kGraph:
         if (name == "root_index") document_.root_index = value;
         break;
@@ -85,7 +85,7 @@ class Collector final : public nlohmann::json::json_sax_t {
         if (name == "tvmscript_format") document_.format = value;
         break;
       case Place::kNodes:
-        Fail(Code::kInvalidGraph, "node {} is not a JSON object", document_.nodes.size());
+        Fail(codes::kInvalidGraph, "node {} is not a JSON object", document_.nodes.size());
       case Place::kNode:
         if (const auto* type = std::get_if<std::string_view>(&value); type && name == "type") {
           document_.nodes.back().type = *type;
@@ -105,7 +105,7 @@ class Collector final : public nlohmann::json::json_sax_t {
 
   bool Open(RawNode::Shape shape) {
     if (places_.size() > limits::kNesting)
-      Fail(Code::kLimitExceeded, "the JSON is nested too deeply");
+      Fail(codes::kLimitExceeded, "the JSON is nested too deeply");
     const Place outer = places_.back();
     const bool is_object = shape == RawNode::Shape::kObject;
     Place inner = Place::kOther;
@@ -152,7 +152,7 @@ class Collector final : public nlohmann::json::json_sax_t {
 
 Document Document::Parse(std::string_view text) {
   if (text.size() > limits::kFileBytes) {
-    Fail(Code::kLimitExceeded, "the graph is longer than {} bytes", limits::kFileBytes);
+    Fail(codes::kLimitExceeded, "the graph is longer than {} bytes", limits::kFileBytes);
   }
   std::string quoted;
   if (text.find("NaN") != std::string_view::npos ||

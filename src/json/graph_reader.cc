@@ -37,7 +37,7 @@ constexpr uint64_t kNodesPerByte = 16;
 template <class T>
 T Expect(const Scalar& value, std::string_view what) {
   if (const T* content = std::get_if<T>(&value)) return *content;
-  Fail(Code::kInvalidGraph, "expected {}", what);
+  Fail(codes::kInvalidGraph, "expected {}", what);
 }
 
 bool AsBool(const Scalar& value) { return Expect<bool>(value, "`true` or `false`"); }
@@ -57,7 +57,7 @@ ir::DataType AsDataType(const Scalar& value) {
   const std::string_view name = AsText(value);
   if (name == ir::DataType::Unknown().Name()) return ir::DataType::Unknown();
   if (const auto dtype = ir::DataType::Parse(name)) return *dtype;
-  Fail(Code::kInvalidGraph, "`{:.80}` is no dtype", name);
+  Fail(codes::kInvalidGraph, "`{:.80}` is no dtype", name);
 }
 
 void ReadInline(Kind kind, const FieldInfo& field, const Scalar& value, Object& node) {
@@ -66,7 +66,7 @@ void ReadInline(Kind kind, const FieldInfo& field, const Scalar& value, Object& 
   } else if (field.type == FieldType::kEnum) {
     const auto number = static_cast<uint64_t>(AsInt(value));
     const size_t count = EnumNames(kind, field.name).size();
-    if (number >= count) Fail(Code::kInvalidGraph, "expected a number below {}", count);
+    if (number >= count) Fail(codes::kInvalidGraph, "expected a number below {}", count);
     field.Write<uint8_t>(node) = static_cast<uint8_t>(number);
   } else if (field.type == FieldType::kInt) {
     field.Write<int64_t>(node) = AsInt(value);
@@ -110,13 +110,13 @@ class GraphReader {
   Ref<Object> Read() {
     try {
       Ref<Object> root = Node(document_.root_index);
-      if (!root) Fail(Code::kInvalidGraph, "the root is `None`");
+      if (!root) Fail(codes::kInvalidGraph, "the root is `None`");
       return root;
     } catch (const Error& error) {
       if (frame_.raw == nullptr) throw;
       const bool keeps_code =
-          error.code() == Code::kUnsupported || error.code() == Code::kLimitExceeded;
-      Fail(keeps_code ? error.code() : Code::kInvalidGraph, "node {} (`{:.80}`){}: {}",
+          error.code() == codes::kUnsupported || error.code() == codes::kLimitExceeded;
+      Fail(keeps_code ? error.code() : codes::kInvalidGraph, "node {} (`{:.80}`){}: {}",
            frame_.raw - document_.nodes.data(), frame_.raw->type,
            frame_.field.empty() ? "" : fmt::format(", field `{:.80}`", frame_.field), error.what());
     }
@@ -148,7 +148,7 @@ class GraphReader {
   [[nodiscard]] const RawNode& Raw(const Scalar& index) const {
     const auto position = Expect<int64_t>(index, "the index of a node");
     if (static_cast<uint64_t>(position) >= document_.nodes.size()) {
-      Fail(Code::kInvalidGraph, "there is no node {}", position);
+      Fail(codes::kInvalidGraph, "there is no node {}", position);
     }
     return document_.nodes[static_cast<size_t>(position)];
   }
@@ -158,14 +158,14 @@ class GraphReader {
   [[nodiscard]] const RawNode& Raw(const Scalar& index, std::string_view type) const {
     const RawNode& raw = Raw(index);
     if (raw.type == type) return raw;
-    Fail(Code::kInvalidGraph, "expected `{}`, found `{:.80}`", type, raw.type);
+    Fail(codes::kInvalidGraph, "expected `{}`, found `{:.80}`", type, raw.type);
   }
 
   std::span<const Entry> Data(const RawNode& raw, Shape shape) {
     static constexpr auto kNames =
         std::to_array<std::string_view>({"", "one value", "an array", "an object"});
     if (raw.shape != shape) {
-      Fail(Code::kInvalidGraph, "the `data` of `{:.80}` must be {}", raw.type,
+      Fail(codes::kInvalidGraph, "the `data` of `{:.80}` must be {}", raw.type,
            kNames[static_cast<size_t>(shape)]);
     }
     // Lists and attributes are read again for each node that refers to them.
@@ -183,7 +183,7 @@ class GraphReader {
   /// Keys and values in turn.
   std::span<const Entry> Pairs(const RawNode& map) {
     const auto entries = Data(map, Shape::kArray);
-    if (entries.size() % 2 != 0) Fail(Code::kInvalidGraph, "the map's last key has no value");
+    if (entries.size() % 2 != 0) Fail(codes::kInvalidGraph, "the map's last key has no value");
     return entries;
   }
 
@@ -194,17 +194,17 @@ class GraphReader {
 
   const Scalar& Member(const RawNode& raw, std::string_view name) {
     if (const Scalar* value = FindMember(Data(raw, Shape::kObject), name)) return *value;
-    Fail(Code::kInvalidGraph, "`{:.80}` lacks its field `{}`", raw.type, name);
+    Fail(codes::kInvalidGraph, "`{:.80}` lacks its field `{}`", raw.type, name);
   }
 
   void CheckSize(uint64_t size) const {
     if (size <= size_limit_) return;
-    Fail(Code::kLimitExceeded, "shared nodes make this a tree of more than {} nodes", size_limit_);
+    Fail(codes::kLimitExceeded, "shared nodes make this a tree of more than {} nodes", size_limit_);
   }
 
   static void CheckHeight(uint32_t height) {
     if (height <= limits::kTreeHeight) return;
-    Fail(Code::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
+    Fail(codes::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
   }
 
   /// Null for `None`.
@@ -214,7 +214,7 @@ class GraphReader {
     Decoded& decoded = decoded_[&raw - document_.nodes.data()];
     if (!decoded.node) {
       if (std::exchange(decoded.started, true)) {
-        Fail(Code::kInvalidGraph, "node {} contains itself", AsInt(index));
+        Fail(codes::kInvalidGraph, "node {} contains itself", AsInt(index));
       }
       const Frame outer = std::exchange(frame_, {&raw, {}, frame_.depth + 1, {}});
       CheckHeight(frame_.depth);
@@ -231,7 +231,7 @@ class GraphReader {
   Ref<Object> Node(const Scalar& index, ir::KindRange kinds, bool nullable = false) {
     Ref<Object> node = Node(index);
     if (node ? kinds.Contains(node->kind()) : nullable) return node;
-    Fail(Code::kInvalidGraph, "`{:.80}` cannot stand here", Raw(index).type);
+    Fail(codes::kInvalidGraph, "`{:.80}` cannot stand here", Raw(index).type);
   }
 
   template <class T>
@@ -263,8 +263,8 @@ class GraphReader {
       for (const int64_t extent : Extents(raw)) items.emplace_back(Make<ir::Int>(extent));
       return Make<ir::Array>(std::move(items));
     }
-    if (raw.type.empty()) Fail(Code::kInvalidGraph, "it has no `type`");
-    Fail(Code::kUnsupported, "a node of this type cannot be read here");
+    if (raw.type.empty()) Fail(codes::kInvalidGraph, "it has no `type`");
+    Fail(codes::kUnsupported, "a node of this type cannot be read here");
   }
 
   Ref<Object> Bytes(const RawNode& raw, Kind kind) {
@@ -287,11 +287,11 @@ class GraphReader {
     for (size_t i = 0; i < entries.size(); i += 2) {
       Ref<Object> key = Node(entries[i].value);
       if (key.As<ir::String>() == nullptr) {
-        Fail(Code::kUnsupported, "only maps whose keys are strings can be read here");
+        Fail(codes::kUnsupported, "only maps whose keys are strings can be read here");
       }
       map.keys.push_back(std::move(key).To<ir::String>());
       if (!seen.insert(map.keys.back()->value).second) {
-        Fail(Code::kInvalidGraph, "the key `{:.80}` is there twice", map.keys.back()->value);
+        Fail(codes::kInvalidGraph, "the key `{:.80}` is there twice", map.keys.back()->value);
       }
       map.values.push_back(Node(entries[i + 1].value));
     }
@@ -300,7 +300,7 @@ class GraphReader {
 
   [[nodiscard]] const ir::Op* Op(std::string_view name) const {
     if (const ir::Op* op = FindRegistered(name, version_)) return op;
-    Fail(Code::kUnsupported, "the operator `{:.80}` of TVM {} is not known here", name,
+    Fail(codes::kUnsupported, "the operator `{:.80}` of TVM {} is not known here", name,
          dialect::Name(version_));
   }
 
@@ -321,7 +321,7 @@ class GraphReader {
     if (Raw(index).type == ir::Attrs::kFreeForm) return NodeOf<ir::Attrs>(index);
     const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
     if (schema == nullptr) {
-      Fail(Code::kUnsupported, "this callee is not known to take `{:.80}`", Raw(index).type);
+      Fail(codes::kUnsupported, "this callee is not known to take `{:.80}`", Raw(index).type);
     }
     const RawNode& raw = Raw(index, schema->type_key);
     ir::Map fields;
@@ -341,7 +341,7 @@ class GraphReader {
         if (const Scalar* value = FindMember(members, field.name)) {
           Field(kind, field, *value, unfinished);
         } else if (field.info != nullptr && field.info->role != ir::FieldRole::kLegacy) {
-          Fail(Code::kInvalidGraph, "it is missing");
+          Fail(codes::kInvalidGraph, "it is missing");
         }
       }
     });
@@ -392,7 +392,7 @@ class GraphReader {
       case Encoding::kEmptyArray:
       case Encoding::kEmptyMap:
         if (Data(Raw(value), Shape::kArray).empty()) return;
-        Fail(Code::kUnsupported, "it can be read here only if it is empty");
+        Fail(codes::kUnsupported, "it can be read here only if it is empty");
       case Encoding::kNone:
       case Encoding::kUnit:
       case Encoding::kShapeValues:
@@ -404,7 +404,7 @@ class GraphReader {
 
   static void MissingType(const FieldSchema& field) {
     if (field.nullable) return;
-    Fail(Code::kUnsupported, "the expression has no type; normalize the IR before it is saved");
+    Fail(codes::kUnsupported, "the expression has no type; normalize the IR before it is saved");
   }
 
   void List(const FieldSchema& field, const Scalar& value, Object& node) {
@@ -446,7 +446,7 @@ class GraphReader {
     uint64_t value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
     if (error != std::errc() || end != digits.end() || dtype != ir::DataType::UInt(64)) {
-      Fail(Code::kUnsupported, "the integer `{:.80}` does not fit 64 bits", digits);
+      Fail(codes::kUnsupported, "the integer `{:.80}` does not fit 64 bits", digits);
     }
     return static_cast<int64_t>(value);
   }
@@ -490,7 +490,7 @@ Version VersionOf(const Document& document) {
   if (name == nullptr) return dialect::kNewest;
   const std::string_view release = name->substr(0, name->find('.', name->find('.') + 1));
   if (const auto version = dialect::ParseVersion(release)) return *version;
-  Fail(Code::kUnsupported, "the graph is from TVM `{:.80}`; only {} to {} can be read", *name,
+  Fail(codes::kUnsupported, "the graph is from TVM `{:.80}`; only {} to {} can be read", *name,
        dialect::Name(dialect::kOldest), dialect::Name(dialect::kNewest));
 }
 
@@ -499,10 +499,10 @@ Version VersionOf(const Document& document) {
 Graph LoadGraph(std::string_view text) {
   const Document document = Document::Parse(text);
   if (!std::holds_alternative<int64_t>(document.root_index) || document.nodes.empty()) {
-    Fail(Code::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
+    Fail(codes::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
   }
   if (document.format != Scalar() && document.format != Scalar(int64_t{kGraphFormat})) {
-    Fail(Code::kUnsupported, "only graphs whose `tvmscript_format` is {} can be read",
+    Fail(codes::kUnsupported, "only graphs whose `tvmscript_format` is {} can be read",
          kGraphFormat);
   }
   const Version version = VersionOf(document);

@@ -15,7 +15,7 @@ namespace {
 using ir::Kind;
 
 void Require(bool holds, std::string_view rule) {
-  if (!holds) Fail(Code::kInvalidGraph, "{}", rule);
+  if (!holds) Fail(codes::kInvalidGraph, "{}", rule);
 }
 
 bool IsScalar(const ir::Expr& expr) { return expr.is_prim() || expr.ty.As<ir::UnknownType>(); }
@@ -26,13 +26,13 @@ void RequireScalars(const ir::List<ir::Expr>& items) {
 }
 
 void RequireBuffer(const ir::Var& var) {
-  if (!var.is_buffer()) Fail(Code::kInvalidGraph, "`{:.80}` is not a buffer", var.name);
+  if (!var.is_buffer()) Fail(codes::kInvalidGraph, "`{:.80}` is not a buffer", var.name);
 }
 
 void RequireAccess(const ir::Var& var, size_t indices) {
   RequireBuffer(var);
   if (indices == var.buffer().shape.size()) return;
-  Fail(Code::kInvalidGraph, "`{:.80}` has {} dimensions, but {} are given", var.name,
+  Fail(codes::kInvalidGraph, "`{:.80}` has {} dimensions, but {} are given", var.name,
        var.buffer().shape.size(), indices);
 }
 
@@ -98,7 +98,7 @@ void Check(const ir::TensorLoad& load) {
 void Check(const ir::Call& call) {
   const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
   if (schema == nullptr || (call.attrs && call.attrs->type_key == schema->type_key)) return;
-  Fail(Code::kInvalidGraph, "its operator needs attributes of the type `{}`", schema->type_key);
+  Fail(codes::kInvalidGraph, "its operator needs attributes of the type `{}`", schema->type_key);
 }
 
 void Check(const ir::TupleGetItem& item) {
@@ -109,7 +109,7 @@ void Check(const ir::TupleGetItem& item) {
 
 void Check(const ir::GenericConst& constant) {
   if (!constant.value->Is<ir::Tensor>() && !constant.value->Is<ir::DataTypeValue>()) {
-    Fail(Code::kUnsupported, "only tensors and dtypes can be read as constants");
+    Fail(codes::kUnsupported, "only tensors and dtypes can be read as constants");
   }
   Require(!constant.value->Is<ir::Tensor>() || constant.ty->Is<ir::TensorType>() ||
               constant.ty->Is<ir::DTensorType>(),
@@ -183,7 +183,7 @@ void Check(const ir::IRModule& module) {
   for (size_t i = 1; i < module.globals.size(); ++i) {
     const std::string& name = module.globals[i]->name_hint;
     if (name != module.globals[i - 1]->name_hint) continue;
-    Fail(Code::kInvalidGraph, "two functions are called `{:.80}`", name);
+    Fail(codes::kInvalidGraph, "two functions are called `{:.80}`", name);
   }
   if (!module.global_infos) return;
   for (const auto& infos : module.global_infos->values) {

@@ -14,7 +14,7 @@ std::string_view AxisFunction(IterType type) {
   if (type == IterType::kCommReduce) return "axis.reduce";
   if (type == IterType::kOrdered) return "axis.scan";
   if (type == IterType::kOpaque) return "axis.opaque";
-  Fail(Code::kUnsupported, "a block's axis cannot be `{}`",
+  Fail(codes::kUnsupported, "a block's axis cannot be `{}`",
        ir::IterVar::kTypeNames[static_cast<size_t>(type)]);
 }
 

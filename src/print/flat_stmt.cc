@@ -151,7 +151,7 @@ Statements PrintFlat(Printer& p, Statements statements) {
   } else if (const auto* assertion = statement.As<ir::AssertStmt>()) {
     PrintAssert(p, *assertion);
   } else {
-    Fail(Code::kUnsupported, "TVM {} has no `T.allocate`", Name(p.version));
+    Fail(codes::kUnsupported, "TVM {} has no `T.allocate`", Name(p.version));
   }
   return next;
 }

@@ -126,18 +126,18 @@ void CheckOptions(const Options& options) {
                                   &options.tir_prefix, &options.relax_prefix}) {
     const bool may_be_empty = name == &options.name || name == &options.module_alias;
     if (name->empty() ? !may_be_empty : !IsIdentifier(*name)) {
-      Fail(Code::kInvalidCall, "`{}` is not a Python identifier", *name);
+      Fail(codes::kInvalidCall, "`{}` is not a Python identifier", *name);
     }
     if (!name->empty() && !taken.insert(*name).second)
-      Fail(Code::kInvalidCall, "`{}` cannot name two things", *name);
+      Fail(codes::kInvalidCall, "`{}` cannot name two things", *name);
   }
-  if (options.indent < 1) Fail(Code::kInvalidCall, "the indentation must be at least 1");
+  if (options.indent < 1) Fail(codes::kInvalidCall, "the indentation must be at least 1");
 }
 
 std::string Print(const ir::Object& root, const Options& options) {
   CheckOptions(options);
   if (root.partial())
-    Fail(Code::kUnknownValue, "only a definition that is fully known can be printed");
+    Fail(codes::kUnknownValue, "only a definition that is fully known can be printed");
   Printer p(options);
 
   const bool is_definition = PrintRoot(p, root);

@@ -48,7 +48,7 @@ class ArgumentList {
     }
     for (const size_t i : order) {
       if (call_.attrs->type_key == ir::Attrs::kFreeForm && !IsIdentifier(fields.keys[i]->value))
-        Fail(Code::kUnsupported, "the attribute `{}` cannot be printed as a keyword",
+        Fail(codes::kUnsupported, "the attribute `{}` cannot be printed as a keyword",
              fields.keys[i]->value);
     }
     for (const size_t i : order) PrintValue(Keyword(fields.keys[i]->value), fields.values[i].get());

@@ -126,7 +126,7 @@ void PrintRelaxExpr(Printer& p, const ir::Expr& expr) {
   if (const auto* external = expr.As<ir::ExternFunc>()) return PrintExternFunc(p, *external);
   if (PrintCompound(p, expr)) return;
   if (expr.kind() > ir::Kind::kTensorLoad && !expr.Is<ir::OmittedMetadata>()) {
-    Fail(Code::kUnsupported, "a `{}` cannot be printed inside an expression",
+    Fail(codes::kUnsupported, "a `{}` cannot be printed inside an expression",
          ir::KindName(expr.kind()));
   }
   PrintExpr(p, expr);
@@ -135,7 +135,7 @@ void PrintRelaxExpr(Printer& p, const ir::Expr& expr) {
 std::string MetadataTable(const Printer& p) {
   if (p.metadata.empty()) return {};
   if (p.needs.omitted_metadata) {
-    Fail(Code::kUnsupported,
+    Fail(codes::kUnsupported,
          "a `metadata` table cannot be written while some of its entries are missing");
   }
   ir::Map table;

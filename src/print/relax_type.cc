@@ -163,7 +163,7 @@ void PrintTuple(Printer& p, const ir::TupleType& type) {
 }
 
 [[noreturn]] void FailToSpell(const ir::Object& node) {
-  Fail(Code::kUnsupported, "a `{}` cannot be printed here", ir::KindName(node.kind()));
+  Fail(codes::kUnsupported, "a `{}` cannot be printed here", ir::KindName(node.kind()));
 }
 
 }  // namespace

@@ -108,7 +108,7 @@ void PrintCall(Printer& p, const ir::Stmt& statement, Frame& home, bool allocate
     p.T("Assert(");
     PrintAssertOperands(p, *assertion);
   } else {
-    Fail(Code::kUnsupported, "TVM {} has no statement that allocates a buffer", Name(p.version));
+    Fail(codes::kUnsupported, "TVM {} has no statement that allocates a buffer", Name(p.version));
   }
   p.out << ')';
 }

@@ -175,7 +175,7 @@ void PrintStatement(Printer& p, const ir::Stmt& statement, bool concise) {
   } else if (const auto* sequence = statement.As<ir::SeqStmt>()) {
     PrintStatements(p, sequence->seq);
   } else {
-    Fail(Code::kUnsupported, "a `{}` cannot be printed", ir::KindName(statement.kind()));
+    Fail(codes::kUnsupported, "a `{}` cannot be printed", ir::KindName(statement.kind()));
   }
 }
 

@@ -63,7 +63,7 @@ void Builder::FailExpecting(TokenKind expected) const {
 
 void Builder::Abandon(Mark start, const Mistake& mistake) {
   storage_.diagnostics.push_back(
-      Diagnostic::At(Code::kSyntaxError, storage_.source, mistake.span, mistake.message));
+      Diagnostic::At(codes::kSyntaxError, storage_.source, mistake.span, mistake.message));
   stack_.resize(start.size);
   operators_.clear();
 }

@@ -47,15 +47,15 @@ void GiveUp(Tree::Storage& storage, Code code, Span span, std::string message) {
 Tree Parse(const Source& source) {
   auto storage = std::make_unique<Tree::Storage>(source);
   if (source.text().size() > limits::kFileBytes) {
-    GiveUp(*storage, Code::kLimitExceeded, {},
+    GiveUp(*storage, codes::kLimitExceeded, {},
            fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes >> 20));
   } else if (std::optional<Mistake> mistake = CheckEncoding(source.text())) {
-    GiveUp(*storage, Code::kSyntaxError, mistake->span, std::move(mistake->message));
+    GiveUp(*storage, codes::kSyntaxError, mistake->span, std::move(mistake->message));
   } else {
     try {
       storage->root = ParseModule(*storage);
     } catch (Refusal& refusal) {
-      GiveUp(*storage, Code::kLimitExceeded, refusal.span, std::move(refusal.message));
+      GiveUp(*storage, codes::kLimitExceeded, refusal.span, std::move(refusal.message));
     }
   }
   return Tree(std::move(storage));

@@ -10,7 +10,7 @@ namespace {
 /// A diagnostic on the first `marked` in `source`.
 Diagnostic On(const Source& source, std::string_view marked, std::string message = "oops") {
   const auto begin = static_cast<uint32_t>(source.text().find(marked));
-  return Diagnostic::At(Code::kUndefinedName, source,
+  return Diagnostic::At(codes::kUndefinedName, source,
                         {begin, begin + static_cast<uint32_t>(marked.size())}, std::move(message));
 }
 
@@ -44,7 +44,7 @@ TEST(RenderText, ReplacesControlCharactersAndInvalidBytes) {
 
 TEST(RenderText, NeedsNoPlace) {
   const Source source("a.py", "a");
-  Diagnostic diagnostic = Diagnostic::At(Code::kNoDefinition, source, {}, "oops");
+  Diagnostic diagnostic = Diagnostic::At(codes::kNoDefinition, source, {}, "oops");
   EXPECT_EQ(RenderText({diagnostic}, false), "a.py: error[no-definition] oops\n\n");
   diagnostic.source = nullptr;
   EXPECT_EQ(RenderText({diagnostic}, true), "\x1b[1;31merror[no-definition]\x1b[0m oops\n\n");

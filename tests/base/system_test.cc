@@ -20,7 +20,7 @@ std::string Failure(const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {
-    return fmt::format("{}: {}", Name(error.code()), error.what());
+    return fmt::format("{}: {}", error.code().name(), error.what());
   }
   return "";
 }
@@ -63,7 +63,7 @@ TEST(RunOnLargeStack, HoldsMoreThanAUsualStack) {
 }
 
 TEST(RunOnLargeStack, PassesAnExceptionOn) {
-  EXPECT_EQ(Failure([] { RunOnLargeStack([] { Fail(Code::kUnsupported, "no {}", 1); }); }),
+  EXPECT_EQ(Failure([] { RunOnLargeStack([] { Fail(codes::kUnsupported, "no {}", 1); }); }),
             "unsupported: no 1");
 }
 

@@ -45,7 +45,7 @@ std::string Failure(const std::string& text, Version version = kNewest) {
   try {
     Target(text, version);
   } catch (const Error& error) {
-    return std::string(Name(error.code())) + ": " + error.what();
+    return std::string(error.code().name()) + ": " + error.what();
   }
   return "no error";
 }

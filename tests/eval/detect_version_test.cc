@@ -13,7 +13,7 @@ std::string Detect(const std::string& text) {
   Diagnostics diagnostics;
   std::string answer = Name(DetectVersion(tree, diagnostics));
   for (const Diagnostic& finding : diagnostics) {
-    EXPECT_EQ(finding.code, Code::kMixedVersions);
+    EXPECT_EQ(finding.code, codes::kMixedVersions);
     answer += " [" + std::string(source.Text(finding.span)) + "] " + finding.message;
   }
   return answer;

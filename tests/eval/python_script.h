@@ -27,7 +27,7 @@ inline std::string Seen(const std::string& script, Options options = {},
   Result result;
   RunOnLargeStack([&] { result = Evaluate(tree, options); });
   for (const Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.code != Code::kUnsupported) return "error: " + diagnostic.message;
+    if (diagnostic.code != codes::kUnsupported) return "error: " + diagnostic.message;
   }
   if (result.definitions.empty()) return "no definition";
   const Definition& probe = result.definitions.back();

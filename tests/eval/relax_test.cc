@@ -23,7 +23,7 @@ std::string Findings(const std::string& text, Version version = dialect::kNewest
   const Script script("test.py", text, {.version = version, .verify = true});
   std::string findings;
   for (const Diagnostic& diagnostic : script.result.diagnostics) {
-    findings += std::string(findings.empty() ? "" : "; ") + std::string(Name(diagnostic.code)) +
+    findings += std::string(findings.empty() ? "" : "; ") + std::string(diagnostic.code.name()) +
                 " " +
                 text.substr(diagnostic.span.begin, diagnostic.span.end - diagnostic.span.begin);
   }

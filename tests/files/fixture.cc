@@ -64,7 +64,7 @@ Findings Expected(const Script& script) {
 Findings Found(const Script& script) {
   Findings findings;
   for (const Diagnostic& diagnostic : script.result.diagnostics) {
-    findings.emplace(script.source.Locate(diagnostic.span.begin).row, Name(diagnostic.code));
+    findings.emplace(script.source.Locate(diagnostic.span.begin).row, diagnostic.code.name());
   }
   return findings;
 }
@@ -114,7 +114,7 @@ void RunGenerated(const fs::path& path) {
         << RenderText(diagnostics, false);
   }
   for (const Diagnostic& diagnostic : diagnostics) {
-    EXPECT_NE(diagnostic.code, Code::kUnsupported) << RenderText({diagnostic}, false);
+    EXPECT_NE(diagnostic.code, codes::kUnsupported) << RenderText({diagnostic}, false);
   }
   ExpectInvariants(script);
 }

@@ -90,7 +90,7 @@ TEST(Object, HeightIsBounded) {
       Sum(sum, x);
       ADD_FAILURE() << "no error";
     } catch (const Error& error) {
-      EXPECT_EQ(error.code(), Code::kLimitExceeded);
+      EXPECT_EQ(error.code(), codes::kLimitExceeded);
     }
     EXPECT_TRUE(sum->unique()) << "the refused node must be freed";
   });

@@ -18,7 +18,7 @@ std::string Verdict(const std::string& text) {
     try {
       LoadGraph(text);
     } catch (const Error& error) {
-      verdict = fmt::format("{}: {}", Name(error.code()), error.what());
+      verdict = fmt::format("{}: {}", error.code().name(), error.what());
     }
   });
   return verdict;

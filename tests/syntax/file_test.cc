@@ -92,7 +92,7 @@ std::string Refusal(const std::string& text) {
     const Source source("test.py", text);
     const Tree tree = Parse(source);
     for (const Diagnostic& diagnostic : tree.diagnostics()) {
-      EXPECT_EQ(diagnostic.code, Code::kLimitExceeded);
+      EXPECT_EQ(diagnostic.code, codes::kLimitExceeded);
       message += diagnostic.message;
     }
   });

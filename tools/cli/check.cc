@@ -27,7 +27,7 @@ class Tally {
     for (const Diagnostic& diagnostic : input.result.diagnostics) {
       errors_ += diagnostic.severity == Severity::kError;
       warnings_ += diagnostic.severity == Severity::kWarning;
-      unsupported |= diagnostic.code == Code::kUnsupported;
+      unsupported |= diagnostic.code == codes::kUnsupported;
     }
     with_unsupported_ += unsupported;
     for (const eval::Definition& definition : input.result.definitions) {

@@ -12,7 +12,7 @@ void RequireOneDefinition(Input& input) {
   const std::vector<eval::Definition>& definitions = input.result.definitions;
   if (definitions.size() < 2) return;
   input.result.diagnostics.push_back(Diagnostic::At(
-      Code::kNoDefinition, *input.source, definitions[1].name_span,
+      codes::kNoDefinition, *input.source, definitions[1].name_span,
       fmt::format(
           "a graph holds one definition, but the file has {}; choose one, as in `--name {}`",
           definitions.size(), definitions[1].name)));

@@ -14,7 +14,7 @@ eval::Definition Select(const ir::Ref<ir::Object>& root, std::string_view name) 
   const auto* module = root.As<ir::IRModule>();
   const auto* function = root.As<ir::BaseFunc>();
   if (module == nullptr && function == nullptr) {
-    Fail(Code::kNoDefinition, "the graph holds neither a module nor a function");
+    Fail(codes::kNoDefinition, "the graph holds neither a module nor a function");
   }
   const auto* symbol = function != nullptr && function->attrs
                            ? function->attrs->Get<ir::String>("global_symbol")
@@ -26,7 +26,7 @@ eval::Definition Select(const ir::Ref<ir::Object>& root, std::string_view name) 
   const std::string_view member =
       name.starts_with(own_name + ".") ? name.substr(own_name.size() + 1) : name;
   const ir::BaseFunc* found = module != nullptr ? module->Find(member) : nullptr;
-  if (found == nullptr) Fail(Code::kNoDefinition, "the graph has no definition `{}`", name);
+  if (found == nullptr) Fail(codes::kNoDefinition, "the graph has no definition `{}`", name);
   return {.name = std::string(name), .ir = found};
 }
 
@@ -43,10 +43,10 @@ eval::Result ReadGraph(const Source& source, const eval::Options& options) {
   try {
     const json::Graph graph = json::LoadGraph(source.text());
     if (options.version && options.version != graph.version) {
-      Fail(Code::kInvalidGraph, "the graph is IR of TVM {}, not of {}", Name(graph.version),
+      Fail(codes::kInvalidGraph, "the graph is IR of TVM {}, not of {}", Name(graph.version),
            Name(*options.version));
     }
-    if (graph.root->partial()) Fail(Code::kUnknownValue, "the graph holds unknown values");
+    if (graph.root->partial()) Fail(codes::kUnknownValue, "the graph holds unknown values");
     result.version = graph.version;
     result.definitions.push_back(Select(graph.root, options.name));
   } catch (const Error& error) {

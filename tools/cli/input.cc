@@ -28,7 +28,7 @@ Diagnostic DescribeGaps(const Source& source, const eval::Definition& definition
       fmt::format("`{}` depends on values that the file does not give", definition.name);
   if (!flags.empty()) message += fmt::format("; set them with `{}`", flags.substr(1));
   Diagnostic diagnostic =
-      Diagnostic::At(Code::kUnknownValue, source, definition.name_span, std::move(message));
+      Diagnostic::At(codes::kUnknownValue, source, definition.name_span, std::move(message));
   for (const eval::Gap& gap : definition.gaps) diagnostic.related.push_back(gap.origin);
   return diagnostic;
 }
@@ -37,7 +37,7 @@ Diagnostic DescribeGaps(const Source& source, const eval::Definition& definition
 /// whose note is then an error.
 bool RaiseIfUnsupported(const eval::Gap& gap, Diagnostics& diagnostics) {
   for (Diagnostic& note : diagnostics) {
-    if (note.code != Code::kUnsupported) continue;
+    if (note.code != codes::kUnsupported) continue;
     if (note.source != gap.origin.source || note.span != gap.origin.span) continue;
     note.severity = Severity::kError;
     return true;
@@ -90,13 +90,13 @@ bool RequireWholeDefinitions(Input& input) {
     if (!definition.gaps.empty()) {
       diagnostics.push_back(DescribeGaps(source, definition));
     } else if (!definition.ir && !HasErrors(diagnostics)) {
-      input.Refuse(definition, Code::kUnsupported,
+      input.Refuse(definition, codes::kUnsupported,
                    fmt::format("cannot build `{}`", definition.name));
     }
   }
   if (input.result.definitions.empty() && !had_errors) {
     diagnostics.push_back(
-        Diagnostic::At(Code::kNoDefinition, source, {},
+        Diagnostic::At(codes::kNoDefinition, source, {},
                        "the file has no `@I.ir_module`, `@T.prim_func` or `@R.function`"));
   }
   return !HasErrors(diagnostics);

@@ -135,7 +135,7 @@ Ref<Expr> CallBuilder::Call(std::string_view name, const List<Object>& values) c
 }
 
 void CallBuilder::RejectWith(fmt::string_view message, fmt::format_args arguments) const {
-  Fail(Code::kInvalidCall, "`R.{}` {}", op_.name, fmt::vformat(message, arguments));
+  Fail(codes::kInvalidCall, "`R.{}` {}", op_.name, fmt::vformat(message, arguments));
 }
 
 void CallBuilder::RejectArgument(std::string_view name, std::string_view expected,

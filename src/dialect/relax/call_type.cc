@@ -85,14 +85,14 @@ Ref<Type> CallResultType(const ir::FuncType& callee, const ir::Call& call,
     return call.ty_args.empty() ? ir::AnyType::Get() : relax::OneOrTuple(call.ty_args);
   }
   if (callee.params.size() != call.args.size()) {
-    Fail(Code::kInvalidCall, "{} takes {} argument{}, not {}", relax::CalleeName(*call.op),
+    Fail(codes::kInvalidCall, "{} takes {} argument{}, not {}", relax::CalleeName(*call.op),
          callee.params.size(), callee.params.size() == 1 ? "" : "s", call.args.size());
   }
   relax::TypeMatcher matcher(context, relax::TypeMatcher::Symbols::kBind);
   for (size_t i = 0; i < call.args.size(); ++i) {
     const Ref<Type>& given = call.args[i]->ty;
     if (given && matcher.Match(*callee.params[i], *given) >= Subtyping::kUnproven) continue;
-    Fail(Code::kTypeMismatch, "{} needs `{}` for argument {}, not `{}`",
+    Fail(codes::kTypeMismatch, "{} needs `{}` for argument {}, not `{}`",
          relax::CalleeName(*call.op), Describe(*callee.params[i]), i + 1,
          given ? Describe(*given) : "an operator");
   }
@@ -101,14 +101,14 @@ Ref<Type> CallResultType(const ir::FuncType& callee, const ir::Call& call,
 
 Ref<Type> InferCallType(const ir::Call& call, const RelaxTypeContext& context) {
   if (const RelaxOperator* op = RelaxOperatorOf(call)) {
-    if (op->infer == nullptr) Fail(Code::kInvalidCall, "`R.{}` is not an operator", op->name);
+    if (op->infer == nullptr) Fail(codes::kInvalidCall, "`R.{}` is not an operator", op->name);
     return relax::OperatorResult(relax::Inference(*op, call, context));
   }
   const Ref<Type>& type = call.op->ty;
   if (const auto* function = type.As<ir::FuncType>())
     return CallResultType(*function, call, context);
   if (type.As<ir::UnknownType>() != nullptr) return type;
-  Fail(Code::kInvalidCall, "{} is {}, which cannot be called", relax::CalleeName(*call.op),
+  Fail(codes::kInvalidCall, "{} is {}, which cannot be called", relax::CalleeName(*call.op),
        type ? "`" + Describe(*type) + "`" : "without a type");
 }
 

@@ -65,7 +65,7 @@ Ref<ir::VDevice> FindVDevice(std::string_view name, const ir::Map* global_infos)
   }
   const auto index = Take(rest, ":") ? TakeIndex(rest) : 0;
   if (!index || !(rest.empty() || rest.starts_with(':'))) {
-    Fail(Code::kInvalidCall, R"(`"{}"` does not name a device as `"cuda:0"` does)", name);
+    Fail(codes::kInvalidCall, R"(`"{}"` does not name a device as `"cuda:0"` does)", name);
   }
   uint32_t seen = 0;
   for (const Ref<ir::Object>& info : GlobalInfos(global_infos, "vdevice")) {
@@ -75,7 +75,7 @@ Ref<ir::VDevice> FindVDevice(std::string_view name, const ir::Map* global_infos)
         kind == "vdevice" || (device->target && device->target->kind_name() == kind);
     if (counts && seen++ == *index) return device;
   }
-  Fail(Code::kInvalidCall, "`I.module_global_infos` declares no virtual device `\"{}\"`", name);
+  Fail(codes::kInvalidCall, "`I.module_global_infos` declares no virtual device `\"{}\"`", name);
 }
 
 Ref<ir::DeviceMesh> FindDeviceMesh(std::string_view name, const ir::Map* global_infos) {
@@ -83,12 +83,12 @@ Ref<ir::DeviceMesh> FindDeviceMesh(std::string_view name, const ir::Map* global_
   std::string_view rest = name.substr(key.size());
   const auto index = TakeSubscript(rest);
   if (!index || !rest.empty()) {
-    Fail(Code::kInvalidCall, R"(`"{}"` does not name a device mesh as `"mesh[0]"` does)", name);
+    Fail(codes::kInvalidCall, R"(`"{}"` does not name a device mesh as `"mesh[0]"` does)", name);
   }
   const auto infos = GlobalInfos(global_infos, key);
   const auto* mesh = *index < infos.size() ? infos[*index].As<ir::DeviceMesh>() : nullptr;
   if (mesh == nullptr) {
-    Fail(Code::kInvalidCall, "`I.module_global_infos` declares no device mesh `\"{}\"`", name);
+    Fail(codes::kInvalidCall, "`I.module_global_infos` declares no device mesh `\"{}\"`", name);
   }
   return mesh;
 }
@@ -102,7 +102,7 @@ Ref<ir::Placement> ParsePlacement(std::string_view text) {
     } else if (const auto axis = Take(rest, "S") ? TakeSubscript(rest) : std::nullopt) {
       specs.push_back(*axis);
     } else {
-      Fail(Code::kInvalidCall, R"(`"{}"` is not a placement such as `"S[0], R"`)", text);
+      Fail(codes::kInvalidCall, R"(`"{}"` is not a placement such as `"S[0], R"`)", text);
     }
   }
   return ir::Make<ir::Placement>(std::move(specs));

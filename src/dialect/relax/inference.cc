@@ -199,7 +199,7 @@ std::string Inference::NameOf(size_t index) const {
 }
 
 void Inference::RejectWith(fmt::string_view message, fmt::format_args arguments) const {
-  Fail(Code::kTypeMismatch, "`R.{}` {}", op_.name, fmt::vformat(message, arguments));
+  Fail(codes::kTypeMismatch, "`R.{}` {}", op_.name, fmt::vformat(message, arguments));
 }
 
 void Inference::RejectAttribute(std::string_view name) const {
@@ -216,7 +216,7 @@ void Inference::RejectPair(size_t first, size_t second, std::string_view expecte
 }
 
 void Inference::RejectCount(int64_t count, std::string_view things) const {
-  Fail(Code::kLimitExceeded, "`R.{}` has {} {}, and the limit is {}", op_.name, count, things,
+  Fail(codes::kLimitExceeded, "`R.{}` has {} {}, and the limit is {}", op_.name, count, things,
        kMaxCount);
 }
 

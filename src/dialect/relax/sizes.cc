@@ -20,7 +20,7 @@ auto Ask(const RelaxTypeContext& context, const auto& question) {
 Size AsDimension(Size size) {
   if (size->dtype().Agrees(ir::kInt64)) return size;
   if (const auto value = ConstantOf(*size)) return Constant(*value);
-  Fail(Code::kTypeMismatch, "a size must be an `int64`, but `{}` is {}", Describe(*size),
+  Fail(codes::kTypeMismatch, "a size must be an `int64`, but `{}` is {}", Describe(*size),
        size->ty ? "`" + Describe(*size->ty) + "`" : "not a scalar");
 }
 

@@ -298,7 +298,7 @@ Ref<ir::Expr> ToRelax(const ir::Object* value, Version version) {
     if (const auto* text = value->As<ir::String>()) return ir::StringImm::Of(text->value);
     if (const auto* items = value->As<ir::Array>()) return relax::TupleOperand(*items, version);
   }
-  Fail(Code::kTypeMismatch, "expected a Relax expression, not {}", relax::DescribeValue(value));
+  Fail(codes::kTypeMismatch, "expected a Relax expression, not {}", relax::DescribeValue(value));
 }
 
 Ref<ir::Expr> ToRelaxScalar(const ir::Object* value, Version version) {
@@ -314,7 +314,7 @@ Ref<ir::Expr> ToRelaxScalar(const ir::Object* value, Version version) {
   if (expr != nullptr ? expr->is_prim() : relax::NumberOf(value).has_value()) {
     return ToRelax(value, version);
   }
-  Fail(Code::kTypeMismatch, "expected a number or a TIR expression, not {}",
+  Fail(codes::kTypeMismatch, "expected a number or a TIR expression, not {}",
        relax::DescribeValue(value));
 }
 
@@ -327,7 +327,7 @@ Ref<ir::Expr> ToRelaxShape(const ir::Array& sizes) {
     } else if (const auto integer = relax::IntegerOf(size.get())) {
       values.push_back(relax::Constant(*integer));
     } else {
-      Fail(Code::kTypeMismatch, "a size must be an integer, not {}",
+      Fail(codes::kTypeMismatch, "a size must be an integer, not {}",
            relax::DescribeValue(size.get()));
     }
   }
@@ -336,7 +336,7 @@ Ref<ir::Expr> ToRelaxShape(const ir::Array& sizes) {
 
 Ref<ir::Expr> ToRelaxDataType(const ir::Object* name) {
   const auto dtype = name != nullptr ? relax::DataTypeOf(*name) : std::nullopt;
-  if (!dtype) Fail(Code::kTypeMismatch, "{} is not a dtype", relax::DescribeValue(name));
+  if (!dtype) Fail(codes::kTypeMismatch, "{} is not a dtype", relax::DescribeValue(name));
   return ir::Make<ir::GenericConst>(ir::AnyType::Get(), ir::Make<ir::DataTypeValue>(*dtype));
 }
 

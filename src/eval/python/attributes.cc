@@ -23,7 +23,7 @@ constexpr auto kDTypeMethods = std::to_array<BuiltinRow>({
     {"with_lanes", "self, lanes: int",
      [](Call& c) {
        if (c[1].integer() < 1 || c[1].integer() > INT16_MAX)
-         Fail(Code::kInvalidCall, "a dtype cannot have {} lanes", c[1].integer());
+         Fail(codes::kInvalidCall, "a dtype cannot have {} lanes", c[1].integer());
        return Value::DType(c[0].dtype().WithLanes(static_cast<int16_t>(c[1].integer())));
      }},
 });
@@ -46,7 +46,7 @@ class TargetKind final : public Cell {
   explicit TargetKind(Value name) : name_(std::move(name)) {}
   [[nodiscard]] std::string Describe() const override { return "the kind of a target"; }
   Value Attribute(Interpreter& /*in*/, std::string_view name) override {
-    if (name != "name") Fail(Code::kUnsupported, "`{}` of a target's kind is not modelled", name);
+    if (name != "name") Fail(codes::kUnsupported, "`{}` of a target's kind is not modelled", name);
     return name_;
   }
 
@@ -59,7 +59,7 @@ Value TargetAttribute(Interpreter& in, const ir::Target& target, std::string_vie
   if (name == "attrs") return Unbox(in, target.config.get());
   const ir::Ref<ir::Object>* option = target.config->Find(name);
   if (option == nullptr || name == "host")
-    Fail(Code::kUnsupported, "`{}` of this target is not modelled", name);
+    Fail(codes::kUnsupported, "`{}` of this target is not modelled", name);
   return Unbox(in, option->get());
 }
 
@@ -82,16 +82,16 @@ Value PythonAttribute(Interpreter& in, const Value& value, std::string_view name
   if (result.is_bound()) return result;
   if (name.starts_with("__") || value.tag() == Value::Tag::kBuiltin ||
       (value.is_number() && (name == "is_integer" || name == "name")))
-    Fail(Code::kUnsupported, "`{}` of {} is not modelled", name, value.Describe());
-  Fail(Code::kUndefinedMember, "{} has no attribute `{}`", value.Describe(), name);
+    Fail(codes::kUnsupported, "`{}` of {} is not modelled", name, value.Describe());
+  Fail(codes::kUndefinedMember, "{} has no attribute `{}`", value.Describe(), name);
 }
 
 Value PythonItem(Interpreter& in, const Value& value, const Value& index) {
   // `list[int]`
   if (value.tag() == Value::Tag::kBuiltin)
-    Fail(Code::kUnsupported, "generic types are not modelled");
+    Fail(codes::kUnsupported, "generic types are not modelled");
   const std::optional<std::string> text = AsText(value);
-  if (!text) Fail(Code::kTypeMismatch, "{} cannot be indexed", value.Describe());
+  if (!text) Fail(codes::kTypeMismatch, "{} cannot be indexed", value.Describe());
   if (FindUnknown(index) != nullptr) return in.UnknownOf(std::array{index});
   CountSearch(in, text->size());
   const std::vector<std::string_view> characters = Characters(*text);

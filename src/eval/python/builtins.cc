@@ -28,7 +28,7 @@ Value Range(Call& call) {
   const WideInt start = has_start ? ToIndex(call[0]) : 0;
   const WideInt stop = ToIndex(call[has_start ? 1 : 0]);
   const WideInt step = ToIndex(call[2]);
-  if (step == 0) Fail(Code::kInvalidCall, "the step of a `range` cannot be zero");
+  if (step == 0) Fail(codes::kInvalidCall, "the step of a `range` cannot be zero");
   const WideInt count = std::max<WideInt>(0, (stop - start + step - (step > 0 ? 1 : -1)) / step);
   CountItems(call.in, static_cast<uint64_t>(count));
   std::vector<Value> items;
@@ -64,7 +64,7 @@ Value Zip(Call& call) {
     return Iterate(call.in, one).size() > rows.size();
   };
   if (IsTruthy(call[1]) && std::ranges::any_of(call.Rest(0), is_longer))
-    Fail(Code::kInvalidCall, "the arguments of this `zip` differ in length");
+    Fail(codes::kInvalidCall, "the arguments of this `zip` differ in length");
   return Value::List(std::move(rows));
 }
 
@@ -100,7 +100,7 @@ Value Extreme(Call& call) {
   const std::vector<Value> items = given.size() == 1 ? Members(call.in, given[0]) : given;
   if (!items.empty()) return Sorted(call.in, items, call["key"], kIsMax, call.span).front();
   if (call.slots.back().span.empty())
-    Fail(Code::kInvalidCall, "`{}` needs an item", call.builtin.name);
+    Fail(codes::kInvalidCall, "`{}` needs an item", call.builtin.name);
   return call["default"];
 }
 
@@ -129,7 +129,7 @@ void ReadNumber(Call& call, FunctionRef<std::from_chars_result(const char*, cons
   text = text.substr(0, text.find_last_not_of(" \t\n") + 1);
   const auto [end, error] = read(text.begin(), text.end());
   if (error != std::errc() || end != text.end())
-    Fail(Code::kUnsupported, "`{}` cannot read `{}` here", call.builtin.name, text);
+    Fail(codes::kUnsupported, "`{}` cannot read `{}` here", call.builtin.name, text);
 }
 
 Value Int(Call& call) {
@@ -139,7 +139,7 @@ Value Int(Call& call) {
   }
   constexpr int64_t kLargestBase = 36;
   const int64_t base = call[1].integer();
-  if (base < 2 || base > kLargestBase) Fail(Code::kUnsupported, "base {} is not modelled", base);
+  if (base < 2 || base > kLargestBase) Fail(codes::kUnsupported, "base {} is not modelled", base);
   int64_t integer = 0;
   ReadNumber(call, [&](const char* begin, const char* end) {
     return std::from_chars(begin, end, integer, static_cast<int>(base));
@@ -159,7 +159,7 @@ Value Round(Call& call) {
   const Number number = ToNumber(call[0]);
   if (call[1].is_none())
     return number.is_float ? Truncate(std::nearbyint(number.real)) : FromWide(number.integer);
-  if (call[1].integer() < 0) Fail(Code::kUnsupported, "rounding to tens is not modelled");
+  if (call[1].integer() < 0) Fail(codes::kUnsupported, "rounding to tens is not modelled");
   if (!number.is_float) return FromWide(number.integer);
   // Through decimal digits, as Python rounds.
   call[0] = call.in.Keep(Format(Value::Float(number.real), fmt::format(".{}f", call[1].integer())));
@@ -256,7 +256,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      [](Call& c) {
        Value power = PythonBinary(c.in, Op::kPow, c[0], c[1]);
        if (c[2].is_none()) return power;
-       if (power.is_float()) Fail(Code::kUnsupported, "modular inverses are not computed");
+       if (power.is_float()) Fail(codes::kUnsupported, "modular inverses are not computed");
        return PythonBinary(c.in, Op::kMod, power, c[2]);
      }},
     {"print", "*values: any, **options: any", [](Call& /*c*/) { return Value::None(); }},

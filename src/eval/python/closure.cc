@@ -47,7 +47,7 @@ class ArgumentMatcher {
     for (size_t i = 0; i < values_.size(); ++i) {
       if (!values_[i].is_bound()) values_[i] = closure_.defaults[i];
       if (!values_[i].is_bound()) {
-        Fail(Code::kInvalidCall, "{} needs an argument for `{}`", closure_.Describe(),
+        Fail(codes::kInvalidCall, "{} needs an argument for `{}`", closure_.Describe(),
              NameOf(closure_, parameters_[i]));
       }
     }
@@ -61,7 +61,7 @@ class ArgumentMatcher {
     } else if (rest_.is_bound()) {
       rest_.As<Sequence>()->items.push_back(value);
     } else {
-      Fail(Code::kInvalidCall, "{} takes at most {} positional argument{}", closure_.Describe(),
+      Fail(codes::kInvalidCall, "{} takes at most {} positional argument{}", closure_.Describe(),
            next_, next_ == 1 ? "" : "s");
     }
   }
@@ -73,11 +73,11 @@ class ArgumentMatcher {
       keywords.push_back(NameOf(closure_, parameters_[i]));
       if (keywords.back() != argument.keyword) continue;
       if (std::exchange(values_[i], argument.value).is_bound())
-        Fail(Code::kInvalidCall, "{} gets `{}` twice", closure_.Describe(), argument.keyword);
+        Fail(codes::kInvalidCall, "{} gets `{}` twice", closure_.Describe(), argument.keyword);
       return;
     }
     if (!more_.is_bound()) {
-      Fail(Code::kInvalidCall, "{} has no parameter `{}`{}", closure_.Describe(), argument.keyword,
+      Fail(codes::kInvalidCall, "{} has no parameter `{}`{}", closure_.Describe(), argument.keyword,
            DidYouMean(argument.keyword, keywords));
     }
     SetItem(in_, more_, Value::Text(argument.keyword), argument.value);
@@ -111,7 +111,7 @@ std::string Closure::Describe() const {
 }
 
 Value Closure::Attribute(Interpreter& /*in*/, std::string_view name) {
-  Fail(Code::kUnsupported, "`{}` of {} is not modelled", name, Describe());
+  Fail(codes::kUnsupported, "`{}` of {} is not modelled", name, Describe());
 }
 
 std::vector<std::string_view> Closure::ParameterNames(const Interpreter& /*in*/) const {
@@ -127,7 +127,7 @@ Value Closure::Call(Interpreter& in, Arguments& arguments) {
   // A recursion that an unknown value ends has no known depth.
   if (is_running_ && std::ranges::any_of(values, FindUnknown)) return in.UnknownOf(values);
   if (!is_generator_) is_generator_ = definition.Has(Node::kAsync) || Yields(definition.back());
-  if (*is_generator_) Fail(Code::kUnsupported, "{} is a generator, which is not run", Describe());
+  if (*is_generator_) Fail(codes::kUnsupported, "{} is a generator, which is not run", Describe());
 
   in.Step();
   const Interpreter::Nested nested(in);

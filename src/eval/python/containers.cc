@@ -23,7 +23,7 @@ size_t IndexOf(Call& call) {
   const auto found =
       std::ranges::find_if(items, [&](const Value& item) { return Equal(item, call[1]); });
   if (found == items.end())
-    Fail(Code::kInvalidCall, "{} does not hold this item", call[0].Describe());
+    Fail(codes::kInvalidCall, "{} does not hold this item", call[0].Describe());
   return found - items.begin();
 }
 
@@ -101,7 +101,7 @@ Value Search(Interpreter& in, const Dict& dict, const Value& key) {
 }
 
 [[noreturn]] void FailNoKey(const Value& key) {
-  Fail(Code::kInvalidCall, "this dict has no key `{}`",
+  Fail(codes::kInvalidCall, "this dict has no key `{}`",
        key.As<ir::Object>() != nullptr ? key.Describe() : Repr(key));
 }
 
@@ -161,7 +161,7 @@ constexpr auto kDictMethods = std::to_array<BuiltinRow>({
 std::vector<Value>& MutableItems(const Value& container) {
   auto* sequence = container.As<Sequence>();
   if (sequence == nullptr || !sequence->is_list)
-    Fail(Code::kTypeMismatch, "Python cannot change an item of {}", container.Describe());
+    Fail(codes::kTypeMismatch, "Python cannot change an item of {}", container.Describe());
   return sequence->items;
 }
 
@@ -217,7 +217,7 @@ void SetItem(Interpreter& in, const Value& container, const Value& index, Value 
     return dict->Set(index, std::move(value));
   }
   std::vector<Value>& items = MutableItems(container);
-  if (index.As<Slice>() != nullptr) Fail(Code::kUnsupported, "assigning to a slice is not run");
+  if (index.As<Slice>() != nullptr) Fail(codes::kUnsupported, "assigning to a slice is not run");
   items[Position(index, items.size())] = std::move(value);
 }
 
@@ -229,7 +229,7 @@ void DeleteItem(const Value& container, const Value& index) {
     return;
   }
   std::vector<Value>& items = MutableItems(container);
-  if (index.As<Slice>() != nullptr) Fail(Code::kUnsupported, "deleting a slice is not run");
+  if (index.As<Slice>() != nullptr) Fail(codes::kUnsupported, "deleting a slice is not run");
   items.erase(At(items, Position(index, items.size())));
 }
 
@@ -241,7 +241,7 @@ void Update(Interpreter& in, Dict& dict, const Value& source) {
   }
   for (const Value& item : Iterate(in, source)) {
     const std::vector<Value> pair = Iterate(in, item);
-    if (pair.size() != 2) Fail(Code::kInvalidCall, "an entry of a dict must be a key and a value");
+    if (pair.size() != 2) Fail(codes::kInvalidCall, "an entry of a dict must be a key and a value");
     SetItem(in, target, pair[0], pair[1]);
   }
 }

@@ -74,7 +74,7 @@ bool HoldsPartial(const Value& value) {
 }
 
 void RequireKnown(const Value& value) {
-  if (IsUncertain(value)) Fail(Code::kUnsupported, "this depends on a value that is not known");
+  if (IsUncertain(value)) Fail(codes::kUnsupported, "this depends on a value that is not known");
 }
 
 bool IsMutable(const Value& value) {
@@ -86,7 +86,7 @@ bool IsMutable(const Value& value) {
 
 void CountItems(Interpreter& in, uint64_t count) {
   if (count > limits::kComputedSize)
-    Fail(Code::kLimitExceeded, "this value has more than {} items", limits::kComputedSize);
+    Fail(codes::kLimitExceeded, "this value has more than {} items", limits::kComputedSize);
   in.Step(count);
 }
 
@@ -109,7 +109,7 @@ std::vector<Value> Iterate(Interpreter& in, const Value& iterable) {
     for (const std::string_view part : Characters(iterable.text()))
       items.push_back(Value::Text(part));
   } else if (const auto* set = iterable.As<Set>()) {
-    if (set->items.size() > 1) Fail(Code::kUnsupported, "the order of a set is not known");
+    if (set->items.size() > 1) Fail(codes::kUnsupported, "the order of a set is not known");
     items = set->items;
   } else if (const auto* meta = iterable.As<MetaVar>()) {
     const Interpreter::Nested nested(in);
@@ -127,7 +127,7 @@ std::vector<Value> Iterate(Interpreter& in, const Value& iterable) {
       items.push_back(GetItem(in, iterable, Value::Unsigned(i)));
   } else {
     RequireKnown(iterable);
-    Fail(Code::kTypeMismatch, "{} cannot be iterated over", iterable.Describe());
+    Fail(codes::kTypeMismatch, "{} cannot be iterated over", iterable.Describe());
   }
   in.Step(items.size());
   return items;
@@ -166,13 +166,13 @@ size_t Position(const Value& index, size_t size) {
   const int64_t given = ToIndex(index);
   const auto count = static_cast<int64_t>(size);
   if (given < -count || given >= count)
-    Fail(Code::kInvalidCall, "index {} is out of range for a length of {}", given, size);
+    Fail(codes::kInvalidCall, "index {} is out of range for a length of {}", given, size);
   return given < 0 ? given + count : given;
 }
 
 std::vector<size_t> Positions(const Slice& slice, size_t size) {
   const int64_t step = slice.step.is_none() ? 1 : ToIndex(slice.step);
-  if (step == 0) Fail(Code::kInvalidCall, "the step of a slice cannot be zero");
+  if (step == 0) Fail(codes::kInvalidCall, "the step of a slice cannot be zero");
   const auto count = static_cast<int64_t>(size);
   const bool backwards = step < 0;
   const int64_t stop = SliceEnd(slice.upper, backwards ? -1 : count, count, backwards);

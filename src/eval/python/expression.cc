@@ -24,7 +24,7 @@ Value EvalFString(Interpreter& in, const Node& pattern) {
       unknown.push_back(Value::Tuple({value, spec}));
       continue;
     }
-    if (part.op == Op::kAscii) Fail(Code::kUnsupported, "the conversion `!a` is not modelled");
+    if (part.op == Op::kAscii) Fail(codes::kUnsupported, "the conversion `!a` is not modelled");
     if (part.op != Op::kNone) value = in.Keep(part.op == Op::kStr ? Str(value) : Repr(value));
     Append(text, Format(value, spec.text()));
   }
@@ -57,7 +57,7 @@ class Comprehension {
     for (Value& item : iterable.is_unknown() ? std::vector{iterable} : Iterate(in_, iterable)) {
       in_.Step();
       Unpack(in_, clause[0], std::move(item), [&](const Node& target, Value part) {
-        if (target.kind != Kind::kName) Fail(Code::kUnsupported, "this target is not modelled");
+        if (target.kind != Kind::kName) Fail(codes::kUnsupported, "this target is not modelled");
         in_.Bind(target, std::move(part));
       });
       if (MayPass(clause.children().subspan(2))) RunClause(index + 1);
@@ -118,7 +118,7 @@ Value EvalOrThrow(Interpreter& in, const Node& expression) {
       return value;
     }
     default:
-      Fail(Code::kUnsupported, "this kind of expression is not modelled");
+      Fail(codes::kUnsupported, "this kind of expression is not modelled");
   }
 }
 

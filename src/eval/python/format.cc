@@ -26,7 +26,7 @@ std::optional<size_t> TakeCount(std::string_view& text) {
   std::optional<size_t> count;
   while (const char digit = Take(text, "0123456789")) {
     count = count.value_or(0) * kDecimal + (digit - '0');
-    if (*count > limits::kComputedSize) Fail(Code::kLimitExceeded, "this format is too wide");
+    if (*count > limits::kComputedSize) Fail(codes::kLimitExceeded, "this format is too wide");
   }
   return count;
 }
@@ -63,7 +63,7 @@ Spec ParseSpec(const std::string_view whole) {
   if (Take(text, ".") != 0) spec.precision = TakeCount(text);
   spec.type = Take(text, "bdeEfFgGosxX%");
   if (!text.empty() || (spec.grouping != 0 && (spec.zeros || spec.align == '=')))
-    Fail(Code::kUnsupported, "the format `{}` is not modelled", whole);
+    Fail(codes::kUnsupported, "the format `{}` is not modelled", whole);
   return spec;
 }
 
@@ -95,7 +95,7 @@ std::string FloatRepr(double real) {
 
 std::string FloatDigits(double magnitude, const Spec& spec) {
   if (spec.alternate || (spec.type == 0 && spec.precision))
-    Fail(Code::kUnsupported, "this format of a float is not modelled");
+    Fail(codes::kUnsupported, "this format of a float is not modelled");
   if (spec.type == 0) return FloatRepr(magnitude);
   const size_t precision = spec.precision.value_or(kDefaultPrecision);
   constexpr double kPercent = 100;
@@ -112,7 +112,7 @@ void Group(std::string& digits, char separator, bool is_decimal) {
 
 std::string FormatNumber(const Number& number, const Spec& spec) {
   if (number.is_float && spec.HasType("bdoxX"))
-    Fail(Code::kInvalidCall, "the format `{}` does not fit this number", spec.type);
+    Fail(codes::kInvalidCall, "the format `{}` does not fit this number", spec.type);
   std::string prefix;
   if (std::signbit(number.real) && !std::isnan(number.real)) {
     prefix = "-";
@@ -163,7 +163,7 @@ std::string Quote(std::string_view text) {
 }
 
 void AppendRepr(std::string& text, const Value& value, uint32_t depth) {
-  if (depth > limits::kNesting) Fail(Code::kLimitExceeded, "this value is nested too deeply");
+  if (depth > limits::kNesting) Fail(codes::kLimitExceeded, "this value is nested too deeply");
   const char* separator = "";
   const auto add = [&](std::string_view before, const Value& part) {
     text += before;
@@ -188,7 +188,7 @@ void AppendRepr(std::string& text, const Value& value, uint32_t depth) {
              value.is_number() || (constant != nullptr && constant->dtype() == ir::kInt32)) {
     Append(text, FormatNumber(ToNumber(value), {}));
   } else {
-    Fail(Code::kUnsupported, "the text of {} is not modelled", value.Describe());
+    Fail(codes::kUnsupported, "the text of {} is not modelled", value.Describe());
   }
 }
 
@@ -204,7 +204,7 @@ Spec TakePercentSpec(std::string_view& pattern) {
   spec.width = TakeCount(pattern).value_or(0);
   if (Take(pattern, ".") != 0) spec.precision = TakeCount(pattern).value_or(0);
   spec.type = Take(pattern, "dieEfFgGorsxX");
-  if (spec.type == 0) Fail(Code::kUnsupported, "this `%` format is not modelled");
+  if (spec.type == 0) Fail(codes::kUnsupported, "this `%` format is not modelled");
   if (spec.type == 'i') spec.type = 'd';
   if (spec.align == '<' || spec.type == 's' || spec.type == 'r') spec.zeros = false;
   return spec;
@@ -221,18 +221,18 @@ std::string FormatPercentField(const Value& value, const Spec& spec) {
 /// Takes the text before the first `end`, and that character.
 std::string_view TakeUntil(std::string_view& text, char end) {
   const size_t size = text.find(end);
-  if (size == std::string_view::npos) Fail(Code::kInvalidCall, "this format lacks a `{}`", end);
+  if (size == std::string_view::npos) Fail(codes::kInvalidCall, "this format lacks a `{}`", end);
   return std::exchange(text, text.substr(size + 1)).substr(0, size);
 }
 
 const Value& Named(const Dict* dict, std::string_view name) {
   const Value* value = dict != nullptr ? dict->Find(Value::Text(name)) : nullptr;
-  if (value == nullptr) Fail(Code::kInvalidCall, "this format needs a value for `{}`", name);
+  if (value == nullptr) Fail(codes::kInvalidCall, "this format needs a value for `{}`", name);
   return *value;
 }
 
 const Value& Numbered(std::span<const Value> values, size_t index) {
-  if (index >= values.size()) Fail(Code::kInvalidCall, "this format needs more values");
+  if (index >= values.size()) Fail(codes::kInvalidCall, "this format needs more values");
   return values[index];
 }
 
@@ -240,7 +240,7 @@ const Value& Numbered(std::span<const Value> values, size_t index) {
 
 void Append(std::string& text, std::string_view more) {
   if (text.size() + more.size() > limits::kComputedSize)
-    Fail(Code::kLimitExceeded, "this string has more than {} bytes", limits::kComputedSize);
+    Fail(codes::kLimitExceeded, "this string has more than {} bytes", limits::kComputedSize);
   text += more;
 }
 
@@ -261,7 +261,7 @@ std::string Format(const Value& value, std::string_view spec) {
   if (spec.empty()) return Str(value);
   const Spec parsed = ParseSpec(spec);
   if (!Fits(parsed, value))
-    Fail(Code::kInvalidCall, "the format `{}` does not fit {}", spec, value.Describe());
+    Fail(codes::kInvalidCall, "the format `{}` does not fit {}", spec, value.Describe());
   return value.is_number() ? FormatNumber(ToNumber(value), parsed)
                            : FormatText(Str(value), parsed, '<');
 }
@@ -284,7 +284,7 @@ std::string FormatPercent(std::string_view pattern, const Value& arguments) {
     Append(text, FormatPercentField(value, TakePercentSpec(pattern)));
   }
   if (used < values.size() && dict == nullptr && (tuple == nullptr || !tuple->is_list))
-    Fail(Code::kInvalidCall, "this format leaves values unused");
+    Fail(codes::kInvalidCall, "this format leaves values unused");
   Append(text, pattern);
   return text;
 }
@@ -299,12 +299,12 @@ std::string FormatBraces(std::string_view pattern, std::span<const Value> positi
       text += first;
       continue;
     }
-    if (first == '}') Fail(Code::kInvalidCall, "this format has a `}}` too many");
+    if (first == '}') Fail(codes::kInvalidCall, "this format has a `}}` too many");
     std::string_view field = TakeUntil(pattern, '}');
     std::string_view name = field.substr(0, field.find_first_of("!:"));
     if (name.find_first_of(".[") != std::string_view::npos ||
         field.find('{') != std::string_view::npos)
-      Fail(Code::kUnsupported, "the field `{}` is not modelled", field);
+      Fail(codes::kUnsupported, "the field `{}` is not modelled", field);
     field.remove_prefix(name.size());
     const std::optional<size_t> index = name.empty() ? next++ : TakeCount(name);
     const Value& value = index ? Numbered(positional, *index) : Named(&keywords, name);

@@ -66,7 +66,7 @@ class Helper {
   }
 
   Flow RunStatement(const Node& statement) {
-    if (statement.Has(Node::kAsync)) Fail(Code::kUnsupported, "`async` code is not run");
+    if (statement.Has(Node::kAsync)) Fail(codes::kUnsupported, "`async` code is not run");
     switch (statement.kind) {
       case Kind::kIf:
         return RunIf(statement);
@@ -118,7 +118,7 @@ class Helper {
         for (const Node& name : statement.children()) nonlocals_.push_back(in_.Id(name));
         return;
       default:
-        Fail(Code::kUnsupported, "this kind of statement is not run in a helper");
+        Fail(codes::kUnsupported, "this kind of statement is not run in a helper");
     }
   }
 
@@ -166,11 +166,11 @@ class Helper {
     if (target.kind == Kind::kName)
       return Owner(in_.Id(target)).Bind(in_.Id(target), std::move(value));
     if (target.kind != Kind::kSubscript && target.kind != Kind::kAttribute)
-      Fail(Code::kUnsupported, "this target is not modelled");
+      Fail(codes::kUnsupported, "this target is not modelled");
     const Value container = Eval(in_, target[0]);
     if (container.is_unknown()) return Forget(statement, container);
     if (target.kind == Kind::kAttribute)
-      Fail(Code::kUnsupported, "setting an attribute is not run");
+      Fail(codes::kUnsupported, "setting an attribute is not run");
     const Value index = Eval(in_, target[1]);
     if (IsUncertain(index)) return Forget(statement, index);
     if (!value.is_bound()) return DeleteItem(container, index);
@@ -183,7 +183,8 @@ class Helper {
          outer = outer->parent.get()) {
       if (outer->Find(name) != nullptr && !in_.context.may_not_run) return *outer;
     }
-    Fail(Code::kUnsupported, "rebinding `{}` outside this function is not run", in_.Spelling(name));
+    Fail(codes::kUnsupported, "rebinding `{}` outside this function is not run",
+         in_.Spelling(name));
   }
 
   // Control flow.
@@ -194,7 +195,7 @@ class Helper {
   }
 
   [[nodiscard]] Flow Raise(std::string_view what) const {
-    if (!in_.context.may_not_run) Fail(Code::kInvalidCall, "{}", what);
+    if (!in_.context.may_not_run) Fail(codes::kInvalidCall, "{}", what);
     return Flow::kRaise;
   }
 
@@ -291,7 +292,7 @@ class Helper {
     if (manager.is_unknown()) Doubt(manager);
     if (manager.is_unknown() || manager.As<ir::Target>() != nullptr) return body(manager);
     if (!IsTirFrame(manager))
-      Fail(Code::kUnsupported, "entering {} is not run", manager.Describe());
+      Fail(codes::kUnsupported, "entering {} is not run", manager.Describe());
     Flow flow = Flow::kNext;
     WithTirFrame(in_, manager, [&](Value entered) { flow = body(std::move(entered)); });
     return flow;
@@ -315,7 +316,7 @@ class Helper {
       return left != nullptr && tree_.source().Text(left->span) == tree_.source().Text(frame.span);
     });
     if (exit == rest.end())
-      Fail(Code::kUnsupported, "this frame is not left in the block that enters it");
+      Fail(codes::kUnsupported, "this frame is not left in the block that enters it");
     const Statements body(rest.begin(), exit);
     index += body.size() + 1;
     return Within(Eval(in_, frame), [&](const Value& entered) {

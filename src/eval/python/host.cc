@@ -69,7 +69,7 @@ Value EvalDefinitionStatement(Interpreter& in, const Node& statement) {
   const Value decorator = FindDecorator(in, statement);
   if (const auto* kind = decorator.As<Decorator>()) {
     if (decorators.size() > 1)
-      Fail(Code::kUnsupported, "a definition's other decorators are not run");
+      Fail(codes::kUnsupported, "a definition's other decorators are not run");
     return BuildDefinition(in, statement, *kind);
   }
   Value value = statement.kind == Kind::kClass ? MakeClass(in, statement)

@@ -73,11 +73,11 @@ class PlainClass final : public Cell {
   }
   Value Attribute(Interpreter& in, std::string_view name) override {
     Value member = body_->lazy->Find(in.Id(name));
-    if (!member.is_bound()) Fail(Code::kUnsupported, "`{}` is not found in {}", name, Describe());
+    if (!member.is_bound()) Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
     return member;
   }
   Value Call(Interpreter& /*in*/, Arguments& /*arguments*/) override {
-    Fail(Code::kUnsupported, "objects of {} are not modelled", Describe());
+    Fail(codes::kUnsupported, "objects of {} are not modelled", Describe());
   }
 
  private:
@@ -380,7 +380,7 @@ Value MakeClass(Interpreter& in, const Node& statement) {
   for (const Node& base : statement[syntax::kParametersPart].children()) {
     const Value value = base.kind == Kind::kKeyword ? Value() : Eval(in, base);
     if (value.tag() != Value::Tag::kBuiltin || value.builtin().name != "enum.IntEnum")
-      Fail(Code::kUnsupported, "the bases of the class `{}` are not modelled", name);
+      Fail(codes::kUnsupported, "the bases of the class `{}` are not modelled", name);
   }
   return Value::New<PlainClass>(name,
                                 HostScope::New(in, *in.context.file, statement, in.context.scope));

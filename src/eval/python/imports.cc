@@ -63,7 +63,7 @@ class ProjectModule final : public Cell {
   }
   Value Attribute(Interpreter& in, std::string_view name) override {
     Value member = FindMember(in, name_, name);
-    if (!member.is_bound()) Fail(Code::kUnsupported, "`{}` is not found in {}", name, Describe());
+    if (!member.is_bound()) Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
     return member;
   }
 
@@ -139,7 +139,7 @@ Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view na
 void RunImport(Interpreter& in, const Node& statement) {
   const Bindings bindings(*in.context.file->tree, nullptr, {&statement, 1});
   if (!bindings.stars.empty())
-    Fail(Code::kInvalidStatement, "`import *` can only stand at the top of a module");
+    Fail(codes::kInvalidStatement, "`import *` can only stand at the top of a module");
   for (const Binding& binding : bindings.named)
     in.Bind(*binding.name, EvalImport(in, statement, *binding.part));
 }

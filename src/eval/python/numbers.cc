@@ -13,7 +13,7 @@ using syntax::Op;
 constexpr int kIntBits = 64;
 
 [[noreturn]] void FailTooWide() {
-  Fail(Code::kUnsupported, "an int of more than {} bits is not computed", kIntBits);
+  Fail(codes::kUnsupported, "an int of more than {} bits is not computed", kIntBits);
 }
 
 Number OfInteger(WideInt integer) { return {false, integer, static_cast<double>(integer)}; }
@@ -33,7 +33,7 @@ WideInt Power(WideInt base, WideInt exponent) {
 }
 
 WideInt Shift(Op op, WideInt value, WideInt count) {
-  if (count < 0) Fail(Code::kInvalidCall, "a shift count cannot be negative");
+  if (count < 0) Fail(codes::kInvalidCall, "a shift count cannot be negative");
   const int bits = count > kIntBits ? kIntBits : static_cast<int>(count);
   return op == Op::kRightShift ? value >> bits : Multiply(value, WideInt{1} << bits);
 }
@@ -59,11 +59,11 @@ double FloorDiv(double left, double right) {
 }
 
 double Power(double base, double exponent) {
-  if (base == 0 && exponent < 0) Fail(Code::kInvalidCall, "zero has no negative power");
+  if (base == 0 && exponent < 0) Fail(codes::kInvalidCall, "zero has no negative power");
   const double result = std::pow(base, exponent);
   if (std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent)) return result;
-  if (std::isnan(result)) Fail(Code::kUnsupported, "complex numbers are not computed");
-  Fail(Code::kInvalidCall, "this power is too large for a float");
+  if (std::isnan(result)) Fail(codes::kUnsupported, "complex numbers are not computed");
+  Fail(codes::kInvalidCall, "this power is too large for a float");
 }
 
 Value FloatArithmetic(Op op, double left, double right) {
@@ -131,16 +131,16 @@ std::optional<Number> AsNumber(const Value& value) {
 Number ToNumber(const Value& value) {
   if (const std::optional<Number> number = AsNumber(value)) return *number;
   RequireKnown(value);
-  Fail(Code::kTypeMismatch, "Python needs a number here, but this is {}", value.Describe());
+  Fail(codes::kTypeMismatch, "Python needs a number here, but this is {}", value.Describe());
 }
 
 int64_t ToIndex(const Value& value) {
   const std::optional<Number> number = AsNumber(value);
   if (!number || number->is_float) {
     RequireKnown(value);
-    Fail(Code::kTypeMismatch, "Python needs an int here, but this is {}", value.Describe());
+    Fail(codes::kTypeMismatch, "Python needs an int here, but this is {}", value.Describe());
   }
-  if (number->integer > INT64_MAX) Fail(Code::kUnsupported, "this int is too large to count with");
+  if (number->integer > INT64_MAX) Fail(codes::kUnsupported, "this int is too large to count with");
   return static_cast<int64_t>(number->integer);
 }
 
@@ -151,7 +151,7 @@ Value FromWide(WideInt integer) {
 }
 
 Value Truncate(double real) {
-  if (!std::isfinite(real)) Fail(Code::kInvalidCall, "`{}` has no value as an int", real);
+  if (!std::isfinite(real)) Fail(codes::kInvalidCall, "`{}` has no value as an int", real);
   if (std::abs(real) > std::ldexp(1.0, kIntBits)) FailTooWide();
   return FromWide(static_cast<WideInt>(real));
 }
@@ -169,7 +169,7 @@ std::partial_ordering Compare(const Number& left, const Number& right) {
 
 Value Arithmetic(Op op, const Number& left, const Number& right) {
   if ((op == Op::kDiv || op == Op::kFloorDiv || op == Op::kMod) && right.real == 0)
-    Fail(Code::kInvalidCall, "this divides by zero");
+    Fail(codes::kInvalidCall, "this divides by zero");
   if (left.is_float || right.is_float || op == Op::kDiv || (op == Op::kPow && right.integer < 0))
     return FloatArithmetic(op, left.real, right.real);
   return IntArithmetic(op, left.integer, right.integer);

@@ -59,7 +59,7 @@ class Comparison {
 
   bool Equal(const Value& left, const Value& right, uint32_t depth = 0) {
     if (depth > limits::kNesting || ++steps_ > limits::kEvaluationSteps)
-      Fail(Code::kLimitExceeded, "these values are too large to compare");
+      Fail(codes::kLimitExceeded, "these values are too large to compare");
     if (Identical(left, right)) return true;
     if (left.cell() != nullptr) return EqualCells(left, right, depth + 1);
     if (exact_) {
@@ -83,8 +83,8 @@ class Comparison {
     if (first == nullptr || second == nullptr || first->is_list != second->is_list) {
       RequireKnown(left);
       RequireKnown(right);
-      if (left.As<Set>() != nullptr) Fail(Code::kUnsupported, "sets are not ordered");
-      Fail(Code::kTypeMismatch, "Python cannot tell whether {} is less than {}", left.Describe(),
+      if (left.As<Set>() != nullptr) Fail(codes::kUnsupported, "sets are not ordered");
+      Fail(codes::kTypeMismatch, "Python cannot tell whether {} is less than {}", left.Describe(),
            right.Describe());
     }
     for (size_t i = 0; i < first->items.size() && i < second->items.size(); ++i) {
@@ -134,7 +134,7 @@ bool Contains(Interpreter& in, const Value& container, const Value& item) {
   const std::optional<std::string> text = AsText(container);
   if (!text) return Holds(Members(in, container), item);
   const std::optional<std::string> part = AsText(item);
-  if (!part) Fail(Code::kTypeMismatch, "a string cannot hold {}", item.Describe());
+  if (!part) Fail(codes::kTypeMismatch, "a string cannot hold {}", item.Describe());
   return text->find(*part) != std::string::npos;
 }
 
@@ -195,9 +195,9 @@ Value ContainerBinary(Interpreter& in, Op op, const Value& left, const Value& ri
     for (const Value* source : {&left, &right}) Update(in, *result.As<Dict>(), *source);
     return result;
   }
-  if (left.As<Set>() != nullptr) Fail(Code::kUnsupported, "operators on sets are not computed");
+  if (left.As<Set>() != nullptr) Fail(codes::kUnsupported, "operators on sets are not computed");
   if (op == Op::kBitOr && (left.tag() == Tag::kBuiltin || right.tag() == Tag::kBuiltin))
-    Fail(Code::kUnsupported, "unions of types are not computed");
+    Fail(codes::kUnsupported, "unions of types are not computed");
   return {};
 }
 
@@ -228,7 +228,7 @@ Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right
   const std::optional<Number> other = AsNumber(right);
   Value result = one && other ? Arithmetic(op, *one, *other) : ContainerBinary(in, op, left, right);
   if (!result.is_bound()) {
-    Fail(Code::kTypeMismatch, "`{}` cannot take {} and {}", Spelling(op), left.Describe(),
+    Fail(codes::kTypeMismatch, "`{}` cannot take {} and {}", Spelling(op), left.Describe(),
          right.Describe());
   }
   if (left.is_bool() && right.is_bool() && op >= Op::kBitAnd)
@@ -240,7 +240,7 @@ Value PythonUnary(Interpreter& /*in*/, Op op, const Value& operand) {
   if (op == Op::kNot) return Value::Bool(!IsTruthy(operand));
   const Number number = ToNumber(operand);
   if (op == Op::kInvert) {
-    if (number.is_float) Fail(Code::kTypeMismatch, "`~` cannot take a float");
+    if (number.is_float) Fail(codes::kTypeMismatch, "`~` cannot take a float");
     return FromWide(~number.integer);
   }
   if (number.is_float) return Value::Float(op == Op::kMinus ? -number.real : number.real);
@@ -261,7 +261,7 @@ bool IsTruthy(const Value& value) {
       const auto& comparison = expr->To<ir::Binary>();
       return (comparison.a == comparison.b) == (expr->kind() == ir::Kind::kEQ);
     }
-    Fail(Code::kTypeMismatch, "Python cannot tell whether {} is true", value.Describe());
+    Fail(codes::kTypeMismatch, "Python cannot tell whether {} is true", value.Describe());
   }
   return value.is_bound() && !value.is_none();
 }
@@ -283,7 +283,7 @@ Value MakeSet(Interpreter& in, std::vector<Value> items) {
 }
 
 Value Set::Attribute(Interpreter& /*in*/, std::string_view name) {
-  Fail(Code::kUnsupported, "`{}` of a set is not computed", name);
+  Fail(codes::kUnsupported, "`{}` of a set is not computed", name);
 }
 
 }  // namespace tvmscript::eval

@@ -20,7 +20,7 @@ using syntax::Op;
 /// Python raises where C gives an infinity or a NaN for finite arguments.
 Value Checked(const Call& call, double argument, double result) {
   if (std::isfinite(argument) && !std::isfinite(result))
-    Fail(Code::kInvalidCall, "`{}` has no value at {}", call.builtin.name, argument);
+    Fail(codes::kInvalidCall, "`{}` has no value at {}", call.builtin.name, argument);
   return Value::Float(result);
 }
 
@@ -71,7 +71,7 @@ Value Reduce(Call& call) {
     call.in.Step();
     result = result.is_bound() ? Invoke(call.in, call[0], {result, item}, call.span) : item;
   }
-  if (!result.is_bound()) Fail(Code::kInvalidCall, "`reduce` needs an item or an initial value");
+  if (!result.is_bound()) Fail(codes::kInvalidCall, "`reduce` needs an item or an initial value");
   return result;
 }
 

@@ -18,7 +18,7 @@ constexpr size_t kAbsent = std::string_view::npos;
 /// For methods that need Unicode's tables beyond ASCII.
 std::string_view Ascii(const Value& text) {
   if (utf8::Length(text.text()) != text.text().size())
-    Fail(Code::kUnsupported, "this is modelled only for ASCII text");
+    Fail(codes::kUnsupported, "this is modelled only for ASCII text");
   return text.text();
 }
 
@@ -42,7 +42,7 @@ Value HasAffix(Call& call) {
   const std::vector<Value> affixes = is_tuple ? Iterate(call.in, call[1]) : std::vector{call[1]};
   return Value::Bool(std::ranges::any_of(affixes, [&](const Value& value) {
     const std::optional<std::string> affix = AsText(value);
-    if (!affix) Fail(Code::kTypeMismatch, "expected a string, but this is {}", value.Describe());
+    if (!affix) Fail(codes::kTypeMismatch, "expected a string, but this is {}", value.Describe());
     return kAtStart ? text.starts_with(*affix) : text.ends_with(*affix);
   }));
 }
@@ -59,7 +59,7 @@ Value Strip(Call& call) {
 /// The parts of `text` around the first `limit` separators; a negative limit is none.
 std::vector<Value> SplitAt(Interpreter& in, std::string_view text, std::string_view separator,
                            int64_t limit) {
-  if (separator.empty()) Fail(Code::kUnsupported, "searching for an empty string is not modelled");
+  if (separator.empty()) Fail(codes::kUnsupported, "searching for an empty string is not modelled");
   std::vector<Value> parts;
   for (size_t at = 0; std::ssize(parts) != limit && (at = text.find(separator)) != kAbsent;) {
     parts.push_back(Value::Text(text.substr(0, at)));
@@ -91,7 +91,7 @@ Value Join(Interpreter& in, std::string_view separator, const std::vector<Value>
   for (const Value& part : parts) {
     RequireKnown(part);
     const std::optional<std::string> piece = AsText(part);
-    if (!piece) Fail(Code::kTypeMismatch, "`join` takes strings, but this is {}", part.Describe());
+    if (!piece) Fail(codes::kTypeMismatch, "`join` takes strings, but this is {}", part.Describe());
     if (&part != parts.data()) Append(text, separator);
     Append(text, *piece);
   }
@@ -162,7 +162,7 @@ std::vector<std::string_view> Characters(std::string_view text) {
 Value TextMethod(Interpreter& in, const Value& text, std::string_view name) {
   CountSearch(in, text.text().size());
   if (std::ranges::find(kOtherMethods, name) != std::end(kOtherMethods))
-    Fail(Code::kUnsupported, "`{}` of a string is not modelled", name);
+    Fail(codes::kUnsupported, "`{}` of a string is not modelled", name);
   return FindMethod(in, kMethods, text, name);
 }
 

@@ -48,7 +48,7 @@ Value Fold(Call& call) {
   ir::Ref<ir::Expr> result;
   for (ir::Ref<ir::Expr>& operand : call.Exprs(0))
     result = result ? arith::Apply(kKind, std::move(result), std::move(operand)) : operand;
-  if (!result) Fail(Code::kInvalidCall, "`{}` needs an argument", call.builtin.name);
+  if (!result) Fail(codes::kInvalidCall, "`{}` needs an argument", call.builtin.name);
   return result;
 }
 
@@ -66,7 +66,7 @@ Value Forward(Call& call, std::string_view name, std::vector<Value> arguments) {
 Value Let(Call& call) {
   const auto* var = call[0].As<ir::Var>();
   if (var == nullptr)
-    Fail(Code::kTypeMismatch, "`Let` binds a variable, not {}", call[0].Describe());
+    Fail(codes::kTypeMismatch, "`Let` binds a variable, not {}", call[0].Describe());
   return arith::Let(var, call.Expr(1), call.Expr(2));
 }
 
@@ -88,7 +88,9 @@ Value ScalableLanes(Call& call) {
 }
 
 /// For a class that scripts only name, as in `isinstance`.
-Value Abstract(Call& call) { Fail(Code::kInvalidCall, "`{}` cannot be called", call.builtin.name); }
+Value Abstract(Call& call) {
+  Fail(codes::kInvalidCall, "`{}` cannot be called", call.builtin.name);
+}
 
 constexpr std::string_view kConst = "value, dtype: dtype = None, span = None";
 constexpr std::string_view kOperands = "a: expr, b: expr, span = None";

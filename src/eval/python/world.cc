@@ -109,7 +109,7 @@ void World::ReportUnusedDefines() {
     if (suggestion.empty()) suggestion = DidYouMean(define.name, offered_);
   }
   if (names.empty()) return;
-  in_.Report(Code::kUndefinedName, {},
+  in_.Report(codes::kUndefinedName, {},
              fmt::format("`-D` sets {}, which no definition uses{}", names, suggestion));
 }
 

@@ -36,7 +36,7 @@ Ref<Expr> ToRelaxWithin(Interpreter& in, Value value, uint32_t depth) {
   }
   // A list can hold itself.
   if (depth > limits::kNesting) {
-    Fail(Code::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
   }
   if (depth > 1) in.Step(sequence->items.size());
   ir::List<Expr> fields;
@@ -73,7 +73,7 @@ Value ExternFunc(Call& call) {
   Ref<ir::Type> type =
       call[1].is_none() ? dialect::ExternFuncType() : ToRelaxType(call.in, call[1]);
   if (!type->Is<ir::FuncType>() && !type->Is<ir::UnknownType>()) {
-    Fail(Code::kTypeMismatch, "the type of an external function must be an `R.Callable`");
+    Fail(codes::kTypeMismatch, "the type of an external function must be an `R.Callable`");
   }
   return ir::Make<ir::ExternFunc>(std::move(type), nullptr, std::string(call[0].text()));
 }
@@ -81,10 +81,10 @@ Value ExternFunc(Call& call) {
 const ir::Op& OperatorNamed(const Interpreter& in, std::string_view name) {
   constexpr std::string_view kPrefix = "relax.";
   if (!name.starts_with(kPrefix))
-    Fail(Code::kUnsupported, "the operator `{}` is not supported", name);
+    Fail(codes::kUnsupported, "the operator `{}` is not supported", name);
   const auto* op = dialect::FindRelaxOperator(name.substr(kPrefix.size()), in.version);
   if (op == nullptr || op->infer == nullptr) {
-    Fail(Code::kUnsupported, "`{}` is not one of TVM's own operators", name);
+    Fail(codes::kUnsupported, "`{}` is not one of TVM's own operators", name);
   }
   return *op;
 }
@@ -100,11 +100,11 @@ Value RawCall(Call& call) {
   node.op =
       call[0].is_text() ? &OperatorNamed(call.in, call[0].text()) : ToRelaxExpr(call.in, call[0]);
   const Ref<Expr> args = ToRelaxExpr(call.in, call[1]);
-  if (!args->Is<ir::Tuple>()) Fail(Code::kTypeMismatch, "the arguments of a call must be a list");
+  if (!args->Is<ir::Tuple>()) Fail(codes::kTypeMismatch, "the arguments of a call must be a list");
   node.args = args->To<ir::Tuple>().fields;
   const auto* op = dialect::RelaxOperatorOf(node);
   if (!call["attrs"].is_none() || (op != nullptr && op->attrs != nullptr)) {
-    Fail(Code::kUnsupported, "`{}` is not supported with attributes", call.builtin.name);
+    Fail(codes::kUnsupported, "`{}` is not supported with attributes", call.builtin.name);
   }
   const Value& types = call[dialect::TypeArgumentsKeyword(call.in.version)];
   if (const auto* sequence = types.As<Sequence>()) {
@@ -140,7 +140,7 @@ Value Output(Call& call) {
     if (value.is_unknown()) continue;
     const auto* var = value.As<ir::Var>();
     if (var == nullptr)
-      Fail(Code::kTypeMismatch, "`R.output` takes variables, not {}", value.Describe());
+      Fail(codes::kTypeMismatch, "`R.output` takes variables, not {}", value.Describe());
     builder.Output(*var);
   }
   return Value::None();
@@ -206,7 +206,7 @@ std::span<const BuiltinRow> RelaxBuiltins() {
 
 build::RelaxBuilder& RelaxBuilderFor(const Interpreter& in, std::string_view what) {
   if (in.context.relax == nullptr)
-    Fail(Code::kInvalidCall, "`{}` can only be used in a Relax function", what);
+    Fail(codes::kInvalidCall, "`{}` can only be used in a Relax function", what);
   return *in.context.relax;
 }
 

@@ -22,7 +22,7 @@ void Flatten(Interpreter& in, const Value& value, std::span<const int64_t> shape
   const auto* row = value.As<Sequence>();
   if (shape.empty() && row == nullptr) return elements.push_back(&value);
   if (shape.empty() || row == nullptr || std::ssize(row->items) != shape[0]) {
-    Fail(Code::kTypeMismatch, "the rows of a constant must all have one length");
+    Fail(codes::kTypeMismatch, "the rows of a constant must all have one length");
   }
   in.Step(row->items.size());
   for (const Value& item : row->items) Flatten(in, item, shape.subspan(1), elements);
@@ -44,7 +44,7 @@ Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir
   ir::Tensor tensor;
   for (const auto* row = value.As<Sequence>(); row != nullptr;) {
     if (tensor.shape.size() == kMaxRank)
-      Fail(Code::kTypeMismatch, "a constant has at most {} dimensions", kMaxRank);
+      Fail(codes::kTypeMismatch, "a constant has at most {} dimensions", kMaxRank);
     tensor.shape.push_back(std::ssize(row->items));
     row = row->items.empty() ? nullptr : row->items[0].As<Sequence>();
   }
@@ -74,7 +74,7 @@ Value DistributedConstant(Call& call) {
   if (type->partial()) return ir::Make<ir::UnknownExpr>(std::move(type));
   const auto* distributed = type.As<ir::DTensorType>();
   if (distributed == nullptr || !distributed->tensor_ty->dtype) {
-    Fail(Code::kTypeMismatch, "`R.dist.const` needs an `R.DTensor` with a dtype");
+    Fail(codes::kTypeMismatch, "`R.dist.const` needs an `R.DTensor` with a dtype");
   }
   Ref<ir::Tensor> tensor = MakeTensor(call.in, call[0], distributed->tensor_ty->dtype->dtype);
   return ir::Make<ir::GenericConst>(std::move(type), std::move(tensor));
@@ -94,7 +94,7 @@ class OmittedTable final : public Cell {
   Value Subscript(Interpreter& /*in*/, const Value& index) override {
     if (type_key_.empty() && index.is_text()) return Value::New<OmittedTable>(index.text());
     if (type_key_.empty() || !index.is_int() || index.integer() < 0) {
-      Fail(Code::kTypeMismatch, "an entry of the metadata is written `metadata[\"type\"][index]`");
+      Fail(codes::kTypeMismatch, "an entry of the metadata is written `metadata[\"type\"][index]`");
     }
     Ref<ir::Type> type = ir::UnknownType::Get();
     if (type_key_.find("String") != std::string_view::npos) type = ir::StringType::Get();
@@ -121,7 +121,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 std::span<const BuiltinRow> RelaxConstantBuiltins() { return kRows; }
 
 Value OmittedMetadataTable(Interpreter& in, Span span) {
-  in.Report(Code::kMissingMetadata, span,
+  in.Report(codes::kMissingMetadata, span,
             "the `metadata` table was left out, so the data of its entries is missing");
   Value table = Value::New<OmittedTable>();
   // One note serves the whole file.

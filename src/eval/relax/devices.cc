@@ -46,13 +46,14 @@ int64_t DeviceCode(std::string_view name) {
   for (const DeviceKind& kind : kDeviceKinds) {
     if (kind.name == name) return kind.code;
   }
-  Fail(Code::kInvalidCall, "`{}` is not a kind of device", name);
+  Fail(codes::kInvalidCall, "`{}` is not a kind of device", name);
 }
 
 Value Device(Call& call) {
   if (call[0].is_int()) return DeviceOf(call[0].integer(), call[1]);
   if (!call[0].is_text()) {
-    Fail(Code::kTypeMismatch, "a kind of device is a name or a number, not {}", call[0].Describe());
+    Fail(codes::kTypeMismatch, "a kind of device is a name or a number, not {}",
+         call[0].Describe());
   }
   return DeviceOf(DeviceCode(call[0].text()), call[1]);
 }
@@ -79,11 +80,11 @@ Value LookUpVirtualDevice(Call& call) {
 std::vector<int64_t> Integers(const Value& value, std::string_view what) {
   const auto* sequence = value.As<Sequence>();
   if (sequence == nullptr)
-    Fail(Code::kTypeMismatch, "{} must be a list of ints, not {}", what, value.Describe());
+    Fail(codes::kTypeMismatch, "{} must be a list of ints, not {}", what, value.Describe());
   std::vector<int64_t> integers;
   for (const Value& item : sequence->items) {
     if (!item.is_int())
-      Fail(Code::kTypeMismatch, "{} must hold ints, not {}", what, item.Describe());
+      Fail(codes::kTypeMismatch, "{} must hold ints, not {}", what, item.Describe());
     integers.push_back(item.integer());
   }
   return integers;
@@ -94,7 +95,7 @@ std::vector<int64_t> IntegersIn(Interpreter& in, const ir::Range& range) {
   const auto* count = range.extent.As<ir::IntImm>();
   if (first == nullptr || count == nullptr || first->value < 0 || first->value > INT32_MAX ||
       count->value < 0) {
-    Fail(Code::kTypeMismatch, "a range of devices must be constant, and not negative");
+    Fail(codes::kTypeMismatch, "a range of devices must be constant, and not negative");
   }
   in.Step(static_cast<uint64_t>(count->value));
   std::vector<int64_t> integers;
@@ -111,7 +112,7 @@ Value DeviceMesh(Call& call) {
   double places = 1;
   for (const int64_t extent : mesh.shape) places *= static_cast<double>(extent);
   if (places != static_cast<double>(mesh.device_ids.size())) {
-    Fail(Code::kTypeMismatch, "the mesh has {} places, but {} devices", places,
+    Fail(codes::kTypeMismatch, "the mesh has {} places, but {} devices", places,
          mesh.device_ids.size());
   }
   return ir::Finish(std::move(mesh));

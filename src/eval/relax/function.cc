@@ -73,7 +73,7 @@ class FunctionReader {
         return node.kind == Kind::kReturn || node.kind == Kind::kError;
       };
       if (!Contains(body, may_return)) {
-        in_.Report(Code::kInvalidStatement, name.span,
+        in_.Report(codes::kInvalidStatement, name.span,
                    "a Relax function must end by returning a value");
       }
       builder.Return(ir::Make<ir::UnknownExpr>(ir::UnknownType::Get()));
@@ -86,17 +86,17 @@ class FunctionReader {
     const Node& name = parameter[0];
     Ref<ir::Type> type = ir::UnknownType::Get();
     if (parameter.op != syntax::Op::kPositional) {
-      in_.Report(Code::kInvalidStatement, parameter.span,
+      in_.Report(codes::kInvalidStatement, parameter.span,
                  "a Relax function has only plain parameters");
     } else if (!parameter[1].present()) {
-      in_.Report(Code::kInvalidStatement, name.span, "a parameter needs a type annotation");
+      in_.Report(codes::kInvalidStatement, name.span, "a parameter needs a type annotation");
     } else {
       type = ReadAnnotation(in_, parameter[1]);
     }
     // An earlier annotation may have mentioned this parameter as a size.
     Ref<ir::Var> var = symbols_.Find(in_.Id(name));
     if (var && var->ty != type && !type->partial() && !in_.is_dump && !type->Is<ir::ScalarType>()) {
-      in_.Report(Code::kInvalidStatement, name.span,
+      in_.Report(codes::kInvalidStatement, name.span,
                  "`" + var->name + "` is already a size in an earlier annotation");
     }
     if (!var || var->ty != type)
@@ -117,7 +117,7 @@ class FunctionReader {
 const Decorator& LocalDecorator(const Value& found) {
   const auto* decorator = found.As<Decorator>();
   if (decorator == nullptr || decorator->kind != Decorator::Kind::kFunction) {
-    Fail(Code::kInvalidStatement, "a function inside a Relax function needs `@R.function`");
+    Fail(codes::kInvalidStatement, "a function inside a Relax function needs `@R.function`");
   }
   return *decorator;
 }

@@ -153,7 +153,7 @@ Value RelaxBinary(Interpreter& in, Op op, Value left, Value right) {
   if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
   if ((op == Op::kEq || op == Op::kNe) && in.context.is_script && left.As<Expr>() != nullptr &&
       right.As<Expr>() != nullptr) {
-    Fail(Code::kTypeMismatch, "this compares objects, not values; use `R.{}`",
+    Fail(codes::kTypeMismatch, "this compares objects, not values; use `R.{}`",
          op == Op::kEq ? "equal" : "not_equal");
   }
   // Python compares the objects, and not the tensors.
@@ -162,17 +162,17 @@ Value RelaxBinary(Interpreter& in, Op op, Value left, Value right) {
   const auto* row =
       std::ranges::find(kBinaryOperators, op, &std::pair<Op, std::string_view>::first);
   if (row == kBinaryOperators.end())
-    Fail(Code::kTypeMismatch, "Relax expressions do not have this operator");
+    Fail(codes::kTypeMismatch, "Relax expressions do not have this operator");
   for (const Value* operand : {&left, &right}) {
     if (operand->As<Expr>() != nullptr) continue;
-    Fail(Code::kTypeMismatch, "an operand of `R.{}` must be a Relax expression, not {}{}",
+    Fail(codes::kTypeMismatch, "an operand of `R.{}` must be a Relax expression, not {}{}",
          row->second, operand->Describe(), operand->is_number() ? "; wrap it in `R.const`" : "");
   }
   return CallOperator(in, row->second, {std::move(left), std::move(right)});
 }
 
 Value RelaxUnary(Interpreter& in, Op op, Value operand) {
-  if (op != Op::kMinus) Fail(Code::kTypeMismatch, "Relax expressions do not have this operator");
+  if (op != Op::kMinus) Fail(codes::kTypeMismatch, "Relax expressions do not have this operator");
   return CallOperator(in, "negative", {std::move(operand)});
 }
 
@@ -180,7 +180,7 @@ Value RelaxAttribute(Interpreter& in, const Expr& expr, std::string_view name) {
   const bool is_unified = HasUnifiedTypes(in.version);
   if (is_unified ? name == "ty" : name == "struct_info" || name == "struct_info_") {
     if (!expr.ty)
-      Fail(Code::kTypeMismatch, "this expression has no type until it is assigned to a variable");
+      Fail(codes::kTypeMismatch, "this expression has no type until it is assigned to a variable");
     return Unbox(in, expr.ty.get());
   }
   if (Value method = FindMethod(in, kMethods, Ref<Expr>(&expr), name); method.is_bound())
@@ -200,18 +200,18 @@ Value RelaxItem(Interpreter& in, const Expr& expr, const Value& index) {
   if (const auto* tuple = expr.As<ir::Tuple>()) return ItemOfList(in, tuple->fields, index);
   const auto* constant = index.As<ir::IntImm>();
   if (constant == nullptr && !index.is_int()) {
-    Fail(Code::kTypeMismatch, "a Relax tuple is indexed by an int, not by {}", index.Describe());
+    Fail(codes::kTypeMismatch, "a Relax tuple is indexed by an int, not by {}", index.Describe());
   }
   return build::RelaxTupleItem(&expr, constant != nullptr ? constant->value : index.integer());
 }
 
 Value RelaxInvoke(Interpreter& in, const Expr& callee, Arguments& arguments) {
-  if (callee.is_prim()) Fail(Code::kInvalidCall, "a scalar cannot be called");
+  if (callee.is_prim()) Fail(codes::kInvalidCall, "a scalar cannot be called");
   ir::List<Expr> args;
   args.reserve(arguments.items.size());
   for (Arguments::Argument& argument : arguments.items) {
     if (!argument.keyword.empty()) {
-      throw Error(Code::kInvalidCall, "a Relax function takes no keywords", in.Own(argument.span));
+      throw Error(codes::kInvalidCall, "a Relax function takes no keywords", in.Own(argument.span));
     }
     args.push_back(ToRelaxExpr(in, std::move(argument.value)));
   }

@@ -63,10 +63,10 @@ class StatementReader {
         return Skip();
       case Kind::kFor:
       case Kind::kWhile:
-        throw Error(Code::kInvalidStatement, "a Relax function has no loops; use recursion",
+        throw Error(codes::kInvalidStatement, "a Relax function has no loops; use recursion",
                     in_.Own(Keyword(statement)));
       default:
-        Fail(Code::kInvalidStatement, "this statement cannot stand in a Relax function");
+        Fail(codes::kInvalidStatement, "this statement cannot stand in a Relax function");
     }
   }
 
@@ -113,7 +113,7 @@ class StatementReader {
 
   void ReadAnnotated(const Node& statement) {
     const Node& name = statement[0];
-    if (name.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
+    if (name.kind != Kind::kName) Fail(codes::kInvalidStatement, "only a name can be annotated");
     BindBareCallee(statement[2], true);
     Value value = statement[2].present() ? EvalValue(statement[2]) : Value();
     const RelaxBuilder::Target target{
@@ -124,13 +124,13 @@ class StatementReader {
     annotations_.Forget(in_.Id(name));
     in_.Bind(name, builder_.DeclareFree(target));
     if (!trusts_text())
-      Fail(Code::kInvalidStatement, "`{}` is declared, but nothing gives it a value", target.name);
+      Fail(codes::kInvalidStatement, "`{}` is declared, but nothing gives it a value", target.name);
   }
 
   void ReadAssignment(const Node& statement) {
     const auto bind = [&](const Node& name, Value part) {
       if (name.kind != Kind::kName) {
-        throw Error(Code::kInvalidStatement, "a Relax function can only assign to names",
+        throw Error(codes::kInvalidStatement, "a Relax function can only assign to names",
                     in_.Own(name.span));
       }
       Assign(name, std::move(part), {in_.Spelling(name), in_.Own(name.span)},
@@ -140,7 +140,7 @@ class StatementReader {
     Value value = EvalValue(statement.back());
     if (statement.count == 2) return Unpack(in_, statement[0], std::move(value), bind);
     value =
-        in_.Report(Code::kInvalidStatement, statement.span, "a Relax assignment has one target");
+        in_.Report(codes::kInvalidStatement, statement.span, "a Relax assignment has one target");
     for (const Node& target : statement.children().first(statement.count - 1))
       Unpack(in_, target, value, bind);
   }
@@ -188,7 +188,7 @@ class StatementReader {
                            !cast.type->partial() &&
                            !ir::StructuralEqual(*target.annotation, *cast.type);
     if (disagrees) {
-      throw Error(Code::kTypeMismatch,
+      throw Error(codes::kTypeMismatch,
                   "the annotation must be the type that `R.match_cast` is given",
                   target.annotation_span);
     }
@@ -201,7 +201,7 @@ class StatementReader {
     if (HasUnifiedTypes(in_.version)) return builder_.Emit(std::move(scalar), target);
     if (var == nullptr) return scalar;
     if (var->name != target.name) {
-      Fail(Code::kInvalidStatement, "the symbol `{}` cannot take the second name `{}`", var->name,
+      Fail(codes::kInvalidStatement, "the symbol `{}` cannot take the second name `{}`", var->name,
            target.name);
     }
     return DeclareSymbol(name, *var);
@@ -217,10 +217,10 @@ class StatementReader {
       return Ref<ir::Var>(&fresh);
     }
     if (!symbol->is_prim())
-      Fail(Code::kInvalidStatement, "`{}` is already a Relax variable, and cannot become a symbol",
+      Fail(codes::kInvalidStatement, "`{}` is already a Relax variable, and cannot become a symbol",
            spelling);
     if (!symbol->dtype().Agrees(fresh.dtype())) {
-      Fail(Code::kTypeMismatch, "the symbol `{}` is `{}`, not `{}`", spelling,
+      Fail(codes::kTypeMismatch, "the symbol `{}` is `{}`, not `{}`", spelling,
            symbol->dtype().Name(), fresh.dtype().Name());
     }
     if (fresh.is_size && in_.context.symbols->Find(in_.Id(name)).get() == symbol)
@@ -231,19 +231,19 @@ class StatementReader {
   void ReadExpression(const Node& expression) {
     if (expression.kind == Kind::kString) {
       if (!in_.options.verify) return;
-      Fail(Code::kInvalidStatement, "a Relax function cannot hold a docstring; use a comment");
+      Fail(codes::kInvalidStatement, "a Relax function cannot hold a docstring; use a comment");
     }
     Value value = EvalValue(expression);
     last_was_unknown_ = value.is_unknown();
     if (value.is_none()) return;
     if (value.is_unknown()) return Skip("_");
     if (value.As<Expr>() == nullptr)
-      Fail(Code::kInvalidStatement, "{} is not a statement", value.Describe());
+      Fail(codes::kInvalidStatement, "{} is not a statement", value.Describe());
     RelaxBuilder::Target target{"_", in_.Own(expression.span)};
     if (trusts_text()) target.annotation = ir::TupleType::Void();
     const Ref<ir::Var> var = builder_.Emit(ToRelaxExpr(in_, std::move(value)), target);
     if (!ir::IsVoid(*var->ty) && !var->ty->Is<ir::UnknownType>()) {
-      Fail(Code::kInvalidStatement, "this value of type `{}` must be assigned to a variable",
+      Fail(codes::kInvalidStatement, "this value of type `{}` must be assigned to a variable",
            dialect::Describe(*var->ty));
     }
   }
@@ -252,7 +252,7 @@ class StatementReader {
     const bool had_returned = builder_.has_returned();
     try {
       if (!statement[0].present())
-        Fail(Code::kInvalidStatement, "a Relax function must return a value");
+        Fail(codes::kInvalidStatement, "a Relax function must return a value");
       builder_.Return(ToRelaxExpr(in_, EvalValue(statement[0])));
     } catch (const Error& error) {
       in_.Report(error, statement.span);
@@ -264,11 +264,11 @@ class StatementReader {
   bool BeginDataflow(const Node& statement) {
     try {
       if (statement.count != 2 || statement[0][1].present()) {
-        Fail(Code::kInvalidStatement, "Relax's only `with` is `with R.dataflow():`");
+        Fail(codes::kInvalidStatement, "Relax's only `with` is `with R.dataflow():`");
       }
       const Value frame = Eval(in_, statement[0][0]);
       if (frame.As<DataflowFrame>() == nullptr && !frame.is_unknown()) {
-        Fail(Code::kInvalidStatement, "expected `R.dataflow()`, not {}", frame.Describe());
+        Fail(codes::kInvalidStatement, "expected `R.dataflow()`, not {}", frame.Describe());
       }
       builder_.BeginDataflow();
       return true;
@@ -334,7 +334,7 @@ class StatementReader {
     const RelaxBuilder::Branch otherwise = ReadBranch(statement[2], "_else");
     Value result;
     try {
-      if (!statement[2].present()) Fail(Code::kInvalidStatement, "a Relax `if` needs an `else`");
+      if (!statement[2].present()) Fail(codes::kInvalidStatement, "a Relax `if` needs an `else`");
       result = builder_.EmitIf(ToRelaxExpr(in_, KeepBoolean(condition)), then, otherwise);
     } catch (const Error& error) {
       result = in_.Report(error, Keyword(statement));
@@ -363,7 +363,7 @@ Value ExpandRelaxMacro(Interpreter& in, const Node& body) {
   const std::span<const Node> statements = body.children();
   if (statements.empty() || statements.back().kind != Kind::kReturn ||
       !statements.back()[0].present()) {
-    Fail(Code::kInvalidStatement, "a Relax macro must end by returning a value");
+    Fail(codes::kInvalidStatement, "a Relax macro must end by returning a value");
   }
   builder.BeginSequence();
   ReadRelaxStatements(in, statements.first(statements.size() - 1));

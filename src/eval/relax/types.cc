@@ -60,7 +60,7 @@ Value Annotation(Call& call) {
 
 Value Unquoted(Interpreter& in, std::string_view text, Span span) {
   if (in.context.symbols == nullptr) {
-    Fail(Code::kTypeMismatch, "a size in quotes has a meaning only in a function");
+    Fail(codes::kTypeMismatch, "a size in quotes has a meaning only in a function");
   }
   return in.context.symbols->EvalQuoted(text, span, true);
 }
@@ -74,9 +74,9 @@ Ref<ir::PrimType> ElementType(const Interpreter& in, const Value& value) {
 
 int64_t Rank(const Call& call, bool has_sizes) {
   const int64_t rank = call["ndim"].integer();
-  if (rank < ir::kAnyRank) Fail(Code::kInvalidCall, "`ndim` cannot be {}", rank);
+  if (rank < ir::kAnyRank) Fail(codes::kInvalidCall, "`ndim` cannot be {}", rank);
   if (has_sizes && rank != ir::kAnyRank) {
-    Fail(Code::kInvalidCall, "`{}` takes either sizes or `ndim`, not both", call.builtin.name);
+    Fail(codes::kInvalidCall, "`{}` takes either sizes or `ndim`, not both", call.builtin.name);
   }
   return rank;
 }
@@ -87,7 +87,7 @@ Ref<Expr> TensorShape(Interpreter& in, const Call::Slot& shape) {
   if (expr == nullptr) return ToShape(in, shape.value, shape.span);
   if (expr->ty.As<ir::ShapeType>() == nullptr ||
       !(expr->Is<ir::Var>() || expr->Is<ir::ShapeExpr>())) {
-    throw Error(Code::kTypeMismatch,
+    throw Error(codes::kTypeMismatch,
                 "a tensor's shape is a tuple of sizes, or a variable of type `R.Shape`",
                 in.Own(shape.span));
   }
@@ -117,7 +117,7 @@ Ref<Type> Tensor(Call& call) {
   if (named.is_text()) {
     device = dialect::FindVDevice(named.text(), GlobalInfos(call.in));
   } else if (!device && !named.is_none()) {
-    Fail(Code::kTypeMismatch, "`vdevice` is a virtual device or its name, not {}",
+    Fail(codes::kTypeMismatch, "`vdevice` is a virtual device or its name, not {}",
          named.Describe());
   }
   if (Ref<Type> tensor = MakeTensor(call, std::move(device))) return tensor;
@@ -133,14 +133,14 @@ Ref<Type> DistributedTensor(Call& call) {
   Ref<ir::Placement> placement =
       call[3].is_text() ? dialect::ParsePlacement(call[3].text()) : call[3].As<ir::Placement>();
   if (!mesh || !placement)
-    Fail(Code::kTypeMismatch, "`R.DTensor` needs a device mesh and a placement");
+    Fail(codes::kTypeMismatch, "`R.DTensor` needs a device mesh and a placement");
   if (placement->dim_specs.size() != mesh->shape.size()) {
-    Fail(Code::kTypeMismatch, "the placement has {} dimensions, but the device mesh has {}",
+    Fail(codes::kTypeMismatch, "the placement has {} dimensions, but the device mesh has {}",
          placement->dim_specs.size(), mesh->shape.size());
   }
   for (const int64_t axis : placement->dim_specs) {
     if (axis != ir::Placement::kReplica && axis >= tensor->ndim) {
-      Fail(Code::kTypeMismatch, "the placement shards axis {}, which the tensor does not have",
+      Fail(codes::kTypeMismatch, "the placement shards axis {}, which the tensor does not have",
            axis);
     }
   }
@@ -179,7 +179,7 @@ Ref<Type> Callable(Call& call) {
   if (type.opaque) {
     if (call[3].is_text()) type.derive_func = call[3].text();
   } else {
-    if (call[1].is_none()) Fail(Code::kInvalidCall, "an `R.Callable` with parameters needs `ret`");
+    if (call[1].is_none()) Fail(codes::kInvalidCall, "an `R.Callable` with parameters needs `ret`");
     const auto* params = call[0].As<Sequence>();
     type.params =
         TypesOf(call.in, params != nullptr ? std::span(params->items) : std::span(&call[0], 1));
@@ -193,7 +193,7 @@ Ref<Type> Scalar(Call& call) {
     if (value.is_text()) value = Unquoted(call.in, value.text(), call.slots[1].span);
     return dialect::ToRelaxScalar(Box(call.in, value).get(), call.in.version)->ty;
   }
-  if (call[0].is_none()) Fail(Code::kInvalidCall, "`R.Prim` needs a dtype or a value");
+  if (call[0].is_none()) Fail(codes::kInvalidCall, "`R.Prim` needs a dtype or a value");
   if (HasUnifiedTypes(call.in.version)) return dialect::TypeOf(call[0].dtype(), call.in.version);
   return ir::Make<ir::ScalarType>(ir::PrimType::Get(call[0].dtype()));
 }
@@ -242,10 +242,12 @@ Ref<Type> ToRelaxType(Interpreter& in, Value value) {
   const bool is_scalar = value.tag() == Value::Tag::kDType || value.As<ir::Var>() != nullptr;
   const bool is_type = value.As<Type>() != nullptr || value.is_none() || value.is_unknown();
   if (!is_type && !(is_scalar && HasUnifiedTypes(in.version))) {
-    Fail(Code::kTypeMismatch, "expected a Relax type such as `R.Tensor`, not {}", value.Describe());
+    Fail(codes::kTypeMismatch, "expected a Relax type such as `R.Tensor`, not {}",
+         value.Describe());
   }
   Ref<Type> type = ToType(in, std::move(value));
-  if (type->Is<ir::BufferType>()) Fail(Code::kTypeMismatch, "Relax has no buffers; use `R.Tensor`");
+  if (type->Is<ir::BufferType>())
+    Fail(codes::kTypeMismatch, "Relax has no buffers; use `R.Tensor`");
   return type;
 }
 
@@ -253,7 +255,7 @@ Ref<Expr> ToSize(Interpreter& in, const Value& size, Span span) {
   if (size.is_int()) return ir::IntImm::Get(ir::kInt64, size.integer());
   if (size.is_text()) {
     const Value value = Unquoted(in, size.text(), span);
-    if (value.is_text()) Fail(Code::kTypeMismatch, "a size is an integer, not a string");
+    if (value.is_text()) Fail(codes::kTypeMismatch, "a size is an integer, not a string");
     return ToSize(in, value, span);
   }
   const auto* expr = size.As<Expr>();
@@ -270,7 +272,7 @@ Ref<ir::ShapeExpr> ToShape(Interpreter& in, const Value& sizes, Span span) {
   if (const auto* shape = sizes.As<ir::ShapeExpr>()) return shape;
   const auto* sequence = sizes.As<Sequence>();
   if (sequence == nullptr) {
-    throw Error(Code::kTypeMismatch, "a shape is a tuple or a list, not " + sizes.Describe(),
+    throw Error(codes::kTypeMismatch, "a shape is a tuple or a list, not " + sizes.Describe(),
                 in.Own(span));
   }
   ir::List<Expr> values;

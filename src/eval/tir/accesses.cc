@@ -93,7 +93,7 @@ Ref<Expr> ElementsOf(const ir::BufferType& type) {
 int64_t AccessMask(const Value& mask) {
   if (mask.is_int()) return mask.integer();
   if (!mask.is_text() || mask.text().find_first_not_of("rw") != std::string_view::npos) {
-    Fail(Code::kInvalidCall, "an access mask is made of `r` and `w`");
+    Fail(codes::kInvalidCall, "an access mask is made of `r` and `w`");
   }
   return (mask.text().find('r') != std::string_view::npos ? 1 : 0) |
          (mask.text().find('w') != std::string_view::npos ? 2 : 0);
@@ -132,13 +132,13 @@ Value AccessPointer(Call& call) {
 Value View(Call& call) {
   const Var& parent = ToBuffer(call[0]);
   if (!call[2].is_none())
-    Fail(Code::kUnsupported, "a view with a layout of its own is not supported yet");
+    Fail(codes::kUnsupported, "a view with a layout of its own is not supported yet");
   const std::vector<Value>& arguments = call.Rest(1);
   Ref<ir::BufferType> type;
   if (arguments.size() == 1 && arguments[0].is_text()) {
     type = dialect::Retyped(parent.buffer(), ToDType(arguments[0]));
     if (!type)
-      Fail(Code::kTypeMismatch, "`{}` cannot be viewed as `{}`", parent.name, arguments[0].text());
+      Fail(codes::kTypeMismatch, "`{}` cannot be viewed as `{}`", parent.name, arguments[0].text());
   } else {
     List<Expr> shape;
     Ref<Expr> others = arith::Literal(int64_t{1});
@@ -205,7 +205,7 @@ Value BufferAttribute(Interpreter& in, const Value& value, const Var& buffer,
   if (name == "name" || name == "ty") return {};
   if (Value method = FindMethod(in, kBufferMethods, value, name); method.is_bound()) return method;
   if (std::ranges::find(kUnmodelledMethods, name) != kUnmodelledMethods.end()) {
-    Fail(Code::kUnsupported, "a buffer's `{}` is not supported yet", name);
+    Fail(codes::kUnsupported, "a buffer's `{}` is not supported yet", name);
   }
   if (ir::FindField(ir::Kind::kBufferType, name) == nullptr) return {};
   return NodeField(in, buffer.buffer(), name);
@@ -226,7 +226,7 @@ Ref<Expr> ExtentOf(const Interpreter& in, const Expr& begin, const Expr& end) {
 const Var& ToBuffer(const Value& value) {
   const auto* var = value.As<Var>();
   if (var == nullptr || !var->is_buffer())
-    Fail(Code::kTypeMismatch, "expected a buffer, not {}", value.Describe());
+    Fail(codes::kTypeMismatch, "expected a buffer, not {}", value.Describe());
   return *var;
 }
 
@@ -237,7 +237,7 @@ Ref<ir::TensorRegion> ToRegion(Interpreter& in, Value value) {
     value = ToExpr(in, value);
   const auto* load = value.As<ir::TensorLoad>();
   if (load == nullptr)
-    Fail(Code::kTypeMismatch, "expected an element or a slice of a buffer, not {}",
+    Fail(codes::kTypeMismatch, "expected an element or a slice of a buffer, not {}",
          value.Describe());
   Ref<ir::TensorRegion> region = build::RegionOf(*load);
   region->Place(load->span());
@@ -269,7 +269,7 @@ Value BufferItem(Interpreter& in, const Var& buffer, std::span<const Value> indi
     has_step = has_step || (slice != nullptr && !slice->step.is_none());
   }
   if (has_step && !HasSliceLoads(in.version))
-    Fail(Code::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
+    Fail(codes::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
   const bool is_partial =
       !HasSliceLoads(in.version) && indices.size() < buffer.buffer().shape.size();
   if ((has_slice && !has_step) || is_partial) return SliceRegion(in, buffer, indices);

@@ -145,7 +145,7 @@ Ref<Var> Redeclared(const Interpreter& in, const Node& name, const Value& value)
   const Value* current = symbol ? in.context.scope->Find(in.Id(name)) : nullptr;
   if (current == nullptr || current->As<Var>() != symbol.get()) return nullptr;
   if (symbol->ty != var->ty) {
-    Fail(Code::kTypeMismatch, "`{}` is `{}` in the signature, but is declared as `{}`",
+    Fail(codes::kTypeMismatch, "`{}` is `{}` in the signature, but is declared as `{}`",
          symbol->name, symbol->dtype().Name(), var->dtype().Name());
   }
   return symbol;
@@ -164,7 +164,7 @@ void CheckRebinding(Interpreter& in, const Node& name, const Value& value) {
                             IsTruthy(PythonBinary(in, syntax::Op::kEq, *current, value))) {
     return;
   }
-  in.Report(Code::kInvalidStatement, name.span,
+  in.Report(codes::kInvalidStatement, name.span,
             "`" + std::string(in.Spelling(name)) +
                 "` is already defined in this scope; give the new value another name");
 }
@@ -193,7 +193,7 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
   }
   Unpack(in, target, std::move(value), [&](const Node& name, Value part) {
     if (name.kind != Kind::kName)
-      Fail(Code::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
+      Fail(codes::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
     BindGuarded(in, name, span, [&]() -> Value {
       if (Ref<Var> symbol = Redeclared(in, name, part)) return symbol;
       return Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
@@ -205,7 +205,7 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
 Value DeclareScalar(Interpreter& in, const ir::Type& type, Value value, const Node& statement) {
   const auto* prim = type.As<ir::PrimType>();
   if (prim == nullptr || prim->dtype.is_handle())
-    Fail(Code::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
+    Fail(codes::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
   const Ref<Var> scalar = AllocateScalar(in, prim->dtype, "local", statement.span);
   NameVariable(in, *scalar, in.Spelling(statement[0]), statement[0].span);
   if (value.is_bound())
@@ -217,7 +217,7 @@ Value Declare(Interpreter& in, const Node& statement, Value annotation, Value va
   const std::string_view name = in.Spelling(statement[0]);
   if (annotation.is_unknown()) return annotation;
   if (const auto* array = annotation.As<ArrayAnnotation>()) {
-    if (value.is_bound()) Fail(Code::kInvalidStatement, "a local buffer takes no initial value");
+    if (value.is_bound()) Fail(codes::kInvalidStatement, "a local buffer takes no initial value");
     return BindValue(in, name,
                      Allocate(in, {.shape = array->shape, .dtype = array->dtype, .scope = "local"},
                               statement.span),
@@ -227,7 +227,7 @@ Value Declare(Interpreter& in, const Node& statement, Value annotation, Value va
   Ref<ir::Type> type = let != nullptr ? let->type : ToType(in, std::move(annotation));
   if (let == nullptr && HasMutableScalars(in.version))
     return DeclareScalar(in, *type, std::move(value), statement);
-  if (!value.is_bound()) Fail(Code::kInvalidStatement, "`{}` needs a value", name);
+  if (!value.is_bound()) Fail(codes::kInvalidStatement, "`{}` needs a value", name);
   Ref<Expr> expr = ToExprOrTuple(in, std::move(value));
   if (!type) type = TypeOfValue(in, *expr);
   Ref<Var> var = BindNew(in, std::move(type), std::move(expr), statement.span);
@@ -238,7 +238,7 @@ Value Declare(Interpreter& in, const Node& statement, Value annotation, Value va
 }  // namespace
 
 Ref<ir::Type> TypeOfValue(const Interpreter& in, const Expr& value) {
-  if (!value.ty) Fail(Code::kTypeMismatch, "a Relax expression cannot stand in a prim_func");
+  if (!value.ty) Fail(codes::kTypeMismatch, "a Relax expression cannot stand in a prim_func");
   const bool is_handle = !HasUnifiedTypes(in.version) && value.Is<ir::StringImm>();
   return is_handle ? dialect::HandleType(in.version) : value.ty;
 }
@@ -257,7 +257,7 @@ Value LetAnnotation::Subscript(Interpreter& in, const Value& index) {
 void RunTirAssignment(Interpreter& in, const Node& statement) {
   const Node& target = statement[0];
   if (statement.kind == Kind::kAnnotated) {
-    if (target.kind != Kind::kName) Fail(Code::kInvalidStatement, "only a name can be annotated");
+    if (target.kind != Kind::kName) Fail(codes::kInvalidStatement, "only a name can be annotated");
     Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
     return BindGuarded(in, target, statement.span, [&] {
       return Declare(in, statement, Eval(in, statement[1]), std::move(value));
@@ -276,7 +276,7 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
   Value value = Eval(in, statement.back());
   if (statement.count == 2) return Assign(in, target, std::move(value), statement.span);
   const Value unknown =
-      in.Report(Code::kInvalidStatement, statement.span, "TIR assigns to one target at a time");
+      in.Report(codes::kInvalidStatement, statement.span, "TIR assigns to one target at a time");
   for (const Node& each : statement.children().first(statement.count - 1))
     Assign(in, each, unknown, statement.span);
 }
@@ -284,12 +284,12 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
 void BindFrameResult(Interpreter& in, const Node& target, Value result) {
   Unpack(in, target, std::move(result), [&](const Node& name, Value part) {
     if (name.kind != Kind::kName) {
-      in.Report(Code::kInvalidStatement, name.span, "only a name can stand here");
+      in.Report(codes::kInvalidStatement, name.span, "only a name can stand here");
       return;
     }
     BindGuarded(in, name, name.span, [&] {
       if (part.is_none())
-        Fail(Code::kInvalidStatement, "this scope gives no value for `{}`", in.Spelling(name));
+        Fail(codes::kInvalidStatement, "this scope gives no value for `{}`", in.Spelling(name));
       const auto* var = part.As<Var>();
       if (var == nullptr) return BindValue(in, in.Spelling(name), std::move(part), name.span);
       NameVariable(in, *var, in.Spelling(name), name.span);

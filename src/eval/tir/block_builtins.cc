@@ -22,7 +22,7 @@ using IterType = ir::IterVar::IterType;
 Value Block(Call& call) {
   build::BlockFrame frame;
   if (!call[0].is_unknown() && !call[0].is_text())
-    Fail(Code::kTypeMismatch, "a block's name must be a string, not {}", call[0].Describe());
+    Fail(codes::kTypeMismatch, "a block's name must be a string, not {}", call[0].Describe());
   if (call[0].is_text()) frame.block.name_hint = call[0].text();
   if (const int repeats = call.tir().macro_repeats; repeats > 0 && !frame.block.name_hint.empty()) {
     frame.block.name_hint += "_" + std::to_string(repeats);
@@ -38,12 +38,12 @@ Value Init(Call& call) {
 
 Value Where(Call& call) {
   build::BlockFrame& block = call.tir().Block("T.where");
-  if (block.predicate) Fail(Code::kInvalidStatement, "the block already has a `T.where`");
+  if (block.predicate) Fail(codes::kInvalidStatement, "the block already has a `T.where`");
   Ref<Expr> predicate = call.Expr(0);
   const bool is_literal = ir::IsConstant(*predicate, 0) || ir::IsConstant(*predicate, 1);
   if (is_literal) predicate = arith::CastTo(ir::kBool, std::move(predicate));
   if (!predicate->dtype().Agrees(ir::kBool))
-    Fail(Code::kTypeMismatch, "`T.where` takes a bool, not `{}`", predicate->dtype().Name());
+    Fail(codes::kTypeMismatch, "`T.where` takes a bool, not `{}`", predicate->dtype().Name());
   block.predicate = std::move(predicate);
   return Value::None();
 }
@@ -52,7 +52,7 @@ template <ir::List<ir::TensorRegion> ir::SBlock::*kRegions, bool build::BlockFra
 Value Regions(Call& call) {
   build::BlockFrame& block = call.tir().Block(call.builtin.name);
   if (std::exchange(block.*kGiven, true))
-    Fail(Code::kInvalidStatement, "the block already has a `{}`", call.builtin.name);
+    Fail(codes::kInvalidStatement, "the block already has a `{}`", call.builtin.name);
   const std::vector<Value>& arguments = call.Rest(0);
   const std::span<const Value> items = arguments.size() == 1 ? ItemsOf(arguments[0]) : arguments;
   ir::List<ir::TensorRegion>& regions = block.block.*kRegions;
@@ -76,7 +76,7 @@ void Merge(ir::Map& into, const ir::Map& from) {
       Merge(merged, value->To<ir::Map>());
       into.Set(key, ir::Finish(std::move(merged)));
     } else if (*known != value && !(*known && value && ir::StructuralEqual(**known, *value))) {
-      Fail(Code::kInvalidStatement, "the block already has another value for `{}`", key);
+      Fail(codes::kInvalidStatement, "the block already has another value for `{}`", key);
     }
   }
 }
@@ -95,7 +95,7 @@ Ref<ir::Range> DomainOf(Interpreter& in, const Value& domain) {
     return ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent);
   }
   if (bounds.size() != 2)
-    Fail(Code::kTypeMismatch, "an axis's domain is an extent or `(begin, end)`");
+    Fail(codes::kTypeMismatch, "an axis's domain is an extent or `(begin, end)`");
   const Ref<Expr> begin = ToExpr(in, bounds[0]);
   const Ref<Expr> end = ToExpr(in, bounds[1]);
   Ref<Expr> extent = ExtentOf(in, *begin, *end);
@@ -120,17 +120,17 @@ Value Remap(Call& call) {
   const std::string_view kinds = call[0].text();
   const std::span<const Value> values = ItemsOf(call[1]);
   if (kinds.size() != values.size())
-    Fail(Code::kInvalidCall, "`T.axis.remap` gets {} kinds for {} loops", kinds.size(),
+    Fail(codes::kInvalidCall, "`T.axis.remap` gets {} kinds for {} loops", kinds.size(),
          values.size());
   std::vector<Value> vars;
   vars.reserve(kinds.size());
   for (size_t i = 0; i < kinds.size(); ++i) {
     if (kinds[i] != 'S' && kinds[i] != 'R')
-      Fail(Code::kInvalidCall, "an axis's kind is `S` or `R`");
+      Fail(codes::kInvalidCall, "an axis's kind is `S` or `R`");
     const auto* value = values[i].As<ir::Var>();
     const ir::For* loop = value != nullptr ? call.tir().FindLoop(*value) : nullptr;
     if (loop == nullptr && !values[i].is_unknown())
-      Fail(Code::kInvalidCall, "`T.axis.remap` takes the variables of enclosing loops");
+      Fail(codes::kInvalidCall, "`T.axis.remap` takes the variables of enclosing loops");
     if (loop == nullptr) {
       vars.push_back(values[i]);
       continue;

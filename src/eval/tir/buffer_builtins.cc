@@ -63,7 +63,7 @@ void ReadLayout(const Call& call, BufferSpec& spec) {
     return;
   }
   spec.layout = layout.As<ir::TileLayout>();
-  if (!spec.layout) Fail(Code::kUnsupported, "this layout is not supported yet");
+  if (!spec.layout) Fail(codes::kUnsupported, "this layout is not supported yet");
 }
 
 /// Reads whichever of the usual parameters the built-in has.
@@ -125,7 +125,7 @@ Value MatchBuffer(Call& call) {
     for (const Ref<ir::Range>& range : region->region) shape.push_back(range->extent);
     call[2] = Value::DType(region->source->buffer().dtype->dtype);
   } else {
-    Fail(Code::kInvalidCall, "`T.match_buffer` needs a shape for a handle");
+    Fail(codes::kInvalidCall, "`T.match_buffer` needs a shape for a handle");
   }
   Ref<Var> buffer = build::MakeBuffer(SpecOf(call, std::move(shape)), call.in.version);
   if (region) {

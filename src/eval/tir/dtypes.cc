@@ -17,7 +17,7 @@ double ParseFloat(std::string_view text) {
   const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
   if (error != std::errc() || end != digits.end())
-    Fail(Code::kTypeMismatch, "`{}` is not a number", text);
+    Fail(codes::kTypeMismatch, "`{}` is not a number", text);
   return number;
 }
 
@@ -42,11 +42,11 @@ Value InvokeDType(Interpreter& in, ir::DataType dtype, Arguments& arguments) {
     } else if (value.is_none() && (argument.keyword.empty() || argument.keyword == "expr")) {
       value = std::move(argument.value);
     } else if (argument.keyword.empty()) {
-      return in.Report(Code::kInvalidCall, argument.span,
+      return in.Report(codes::kInvalidCall, argument.span,
                        "`T." + dtype.Name() + "` takes at most one value");
     } else {
       return in.Report(
-          Code::kInvalidCall, argument.span,
+          codes::kInvalidCall, argument.span,
           "`T." + dtype.Name() + "` has no parameter `" + std::string(argument.keyword) + "`");
     }
   }
@@ -55,7 +55,7 @@ Value InvokeDType(Interpreter& in, ir::DataType dtype, Arguments& arguments) {
 }
 
 Value DTypeItem(Interpreter& in, ir::DataType dtype, const Value& index) {
-  if (!HasMutableScalars(in.version)) Fail(Code::kTypeMismatch, "a dtype cannot be indexed");
+  if (!HasMutableScalars(in.version)) Fail(codes::kTypeMismatch, "a dtype cannot be indexed");
   ir::List<ir::Expr> shape;
   for (const Value& extent : ItemsOf(index)) shape.push_back(ToExpr(in, extent));
   return Value::New<ArrayAnnotation>(dtype, std::move(shape));

@@ -48,7 +48,8 @@ Value Extreme(Call& call) {
 
 Value Immediate(Call& call) {
   if (!call[1].is_number() && call[1].As<ir::IntImm>() == nullptr) {
-    Fail(Code::kTypeMismatch, "`{}` takes a number, not {}", call.builtin.name, call[1].Describe());
+    Fail(codes::kTypeMismatch, "`{}` takes a number, not {}", call.builtin.name,
+         call[1].Describe());
   }
   return ConvertToDType(call.in, call[0].dtype(), call[1]);
 }
@@ -78,7 +79,7 @@ Value Let(Call& call) {
     return arith::Let(where->entries[0].first.As<Var>(), ToExpr(call.in, where->entries[0].second),
                       call.Expr(0));
   }
-  Fail(Code::kInvalidCall, "`where` must map one variable to its value");
+  Fail(codes::kInvalidCall, "`where` must map one variable to its value");
 }
 
 Value NewVariable(std::string_view name, Ref<ir::Type> type, bool is_size = false) {
@@ -108,17 +109,17 @@ Value TupleOfTypes(Call& call) {
 Value NewAxis(Call& call) {
   const auto& names = ir::IterVar::kTypeNames;
   const auto* type = std::ranges::find(names, call[2].text());
-  if (type == names.end()) Fail(Code::kInvalidCall, "`{}` is not a kind of axis", call[2].text());
+  if (type == names.end()) Fail(codes::kInvalidCall, "`{}` is not a kind of axis", call[2].text());
   const auto* domain = call[1].As<ir::Range>();
   if (domain == nullptr && !call[1].is_none())
-    Fail(Code::kTypeMismatch, "an axis's domain is a `T.Range` or `None`, not {}",
+    Fail(codes::kTypeMismatch, "an axis's domain is a `T.Range` or `None`, not {}",
          call[1].Describe());
   Value var = call[0];
   if (var.is_text())
     var = NewVariable(var.text(),
                       domain != nullptr ? domain->extent->ty : ir::PrimType::Get(ir::kInt32));
   if (var.As<Var>() == nullptr)
-    Fail(Code::kTypeMismatch, "an axis needs a variable or a name, not {}", var.Describe());
+    Fail(codes::kTypeMismatch, "an axis needs a variable or a name, not {}", var.Describe());
   return ir::Make<ir::IterVar>(domain, var.As<Var>(),
                                static_cast<ir::IterVar::IterType>(type - names.begin()),
                                std::string(call[3].text()));
@@ -134,7 +135,7 @@ struct Traced {
 Traced Trace(const Call& call, const Value& function, FunctionRef<Ref<ir::Type>(size_t)> type_of) {
   const auto* closure = function.As<Closure>();
   if (closure == nullptr)
-    Fail(Code::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name,
+    Fail(codes::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name,
          function.Describe());
   Traced traced;
   for (const std::string_view name : closure->ParameterNames(call.in)) {
@@ -149,7 +150,7 @@ Traced Trace(const Call& call, const Value& function, FunctionRef<Ref<ir::Type>(
 Value Reducer(Call& call) {
   List<Expr> identity = call.Exprs(1);
   const auto mismatch = [] {
-    Fail(Code::kInvalidCall, "a reducer takes two parameters for each identity element");
+    Fail(codes::kInvalidCall, "a reducer takes two parameters for each identity element");
   };
   if (identity.empty()) mismatch();
   Traced traced = Trace(call, call[0], [&](size_t i) { return identity[i % identity.size()]->ty; });
@@ -163,7 +164,7 @@ Value Reducer(Call& call) {
 Value IndexMap(Call& call) { return MakeIndexMap(call, call[0], call[1], call[2].dtype()); }
 
 Value Target(Call& call) {
-  if (call[0].is_none()) Fail(Code::kTypeMismatch, "a target is a string or a dict, not `None`");
+  if (call[0].is_none()) Fail(codes::kTypeMismatch, "a target is a string or a dict, not `None`");
   return dialect::MakeTarget(*call[0].As<ir::Object>(), call[1].As<ir::Object>(), call.in.version);
 }
 

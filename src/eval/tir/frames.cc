@@ -21,15 +21,15 @@ constexpr auto kMethods = std::to_array<BuiltinRow>({
 Value FrameValue::Attribute(Interpreter& in, std::string_view name) {
   Value method = FindMethod(in, kMethods, Value::Share(*this), name);
   if (!method.is_bound())
-    Fail(Code::kUnsupported, "the attribute `{}` of a frame is not supported", name);
+    Fail(codes::kUnsupported, "the attribute `{}` of a frame is not supported", name);
   return method;
 }
 
 build::TirBuilder& FrameValue::Begin(const Interpreter& in) {
   if (in.context.tir == nullptr)
-    Fail(Code::kInvalidStatement, "{} of TIR can only stand in a prim_func", Describe());
+    Fail(codes::kInvalidStatement, "{} of TIR can only stand in a prim_func", Describe());
   if (std::exchange(entered_, true))
-    Fail(Code::kUnsupported, "entering {} twice is not supported", Describe());
+    Fail(codes::kUnsupported, "entering {} twice is not supported", Describe());
   return *in.context.tir;
 }
 
@@ -49,7 +49,7 @@ Value FrameValue::EnterForTheRest(Interpreter& in) {
 
 void FrameValue::Leave(const Interpreter& in) {
   if (!depth_ || in.context.tir == nullptr)
-    Fail(Code::kInvalidStatement, "{} is left, but was not entered", Describe());
+    Fail(codes::kInvalidStatement, "{} is left, but was not entered", Describe());
   in.context.tir->Close(*std::exchange(depth_, std::nullopt));
 }
 

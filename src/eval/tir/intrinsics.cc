@@ -161,7 +161,7 @@ Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> ar
       known != nullptr && known->family == ir::Op::Family::kTir)
     op = known;
   if (callee.is_text()) op = dialect::FindRegisteredIntrinsic(callee.text(), in.version);
-  if (!op) Fail(Code::kUnsupported, "this operator is not supported");
+  if (!op) Fail(codes::kUnsupported, "this operator is not supported");
   List<Expr> args;
   for (const Value& argument : arguments) args.push_back(ToExpr(in, argument));
   return ir::Make<ir::Call>(std::move(type), std::move(op), std::move(args));
@@ -173,7 +173,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
        std::span<const Value> rest = call.Rest(0);
        const size_t leading = call[1].is_none() ? 2 : 1;
        if (rest.size() < leading)
-         Fail(Code::kInvalidCall, "`T.call_intrin` needs a dtype and an operator");
+         Fail(codes::kInvalidCall, "`T.call_intrin` needs a dtype and an operator");
        return CallByName(call.in, rest[leading - 1], rest.subspan(leading),
                          ToType(call.in, leading == 2 ? rest[0] : call[1]));
      }},
@@ -215,7 +215,8 @@ Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& argu
   List<Expr> args;
   for (Arguments::Argument& argument : arguments.items) {
     if (!argument.keyword.empty())
-      return in.Report(Code::kInvalidCall, argument.span, "a prim_func takes no keyword arguments");
+      return in.Report(codes::kInvalidCall, argument.span,
+                       "a prim_func takes no keyword arguments");
     // From 0.26 on a buffer is a variable, and can be passed.
     const auto* var = HasUnifiedTypes(in.version) ? argument.value.As<ir::Var>() : nullptr;
     args.push_back(var != nullptr ? var : ToExpr(in, std::move(argument.value)));

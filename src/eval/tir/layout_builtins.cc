@@ -24,7 +24,7 @@ class Shards final : public Cell {
     if (slice == nullptr) return dialect::DefaultLayout(extents);
     const std::span<const Value> strides = ItemsOf(slice->upper);
     if (strides.size() != extents.size()) {
-      Fail(Code::kInvalidCall, "`T.S` gets {} extents and {} strides", extents.size(),
+      Fail(codes::kInvalidCall, "`T.S` gets {} extents and {} strides", extents.size(),
            strides.size());
     }
     ir::List<ir::Iter> shard;
@@ -36,7 +36,7 @@ class Shards final : public Cell {
 
 Value TileLayout(Call& call) {
   if (call[0].As<ir::TileLayout>() == nullptr)
-    Fail(Code::kTypeMismatch, "`T.TileLayout` takes `T.S[...]`, not {}", call[0].Describe());
+    Fail(codes::kTypeMismatch, "`T.TileLayout` takes `T.S[...]`, not {}", call[0].Describe());
   return call[0];
 }
 

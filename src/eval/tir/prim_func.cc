@@ -26,9 +26,9 @@ Value EvalAnnotation(Interpreter& in, const Node& annotation) {
 Value MakeParam(Interpreter& in, const Node& parameter) {
   const std::string_view name = in.Spelling(parameter[0]);
   if (parameter.op != syntax::Op::kPositional)
-    Fail(Code::kInvalidStatement, "a prim_func takes plain parameters only");
+    Fail(codes::kInvalidStatement, "a prim_func takes plain parameters only");
   if (!parameter[1].present())
-    Fail(Code::kInvalidStatement, "the parameter `{}` needs a type annotation", name);
+    Fail(codes::kInvalidStatement, "the parameter `{}` needs a type annotation", name);
   Value annotation = EvalAnnotation(in, parameter[1]);
   if (annotation.is_unknown()) return annotation;
   const auto* given = annotation.As<Var>();
@@ -39,7 +39,7 @@ Value MakeParam(Interpreter& in, const Node& parameter) {
   if (!is_new && param->is_buffer()) param = build::CopyBuffer(*param);
   if (Ref<Var> symbol = in.context.symbols->Find(in.Id(parameter[0]))) {
     if (symbol->ty != param->ty)
-      Fail(Code::kTypeMismatch, "`{}` is already a size of type `{}`", name,
+      Fail(codes::kTypeMismatch, "`{}` is already a size of type `{}`", name,
            symbol->dtype().Name());
     param = std::move(symbol);
   }

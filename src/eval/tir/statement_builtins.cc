@@ -32,7 +32,7 @@ Ref<ir::Map> LoopAnnotations(const Call& call) {
   const Value& unroll = call["unroll"];
   if (unroll.is_none()) return given != nullptr && given->size() != 0 ? given : nullptr;
   if (!unroll.is_bool() && !(unroll.is_int() && unroll.integer() > 0))
-    Fail(Code::kTypeMismatch, "`unroll` is a bool or a positive int");
+    Fail(codes::kTypeMismatch, "`unroll` is a bool or a positive int");
   ir::Map annotations = given != nullptr ? *given : ir::Map();
   const bool disables = unroll.integer() == 0;
   annotations.Set(disables ? "disable_unroll" : "pragma_unroll",
@@ -76,7 +76,7 @@ Value ThreadLoop(Call& call) {
   if (call[2].is_none()) {
     if (call[1].is_unknown()) return call[1];
     if (!call[1].is_text())
-      Fail(Code::kInvalidCall, "`T.thread_binding` needs the argument `thread`");
+      Fail(codes::kInvalidCall, "`T.thread_binding` needs the argument `thread`");
     std::swap(call[1], call[2]);
   }
   ir::For loop = LoopOf(call, LoopKind::kThreadBinding, call.Expr(0),
@@ -97,7 +97,7 @@ Value Grid(Call& call) {
     const std::span<const Value> parts =
         HasMutableScalars(call.in.version) ? ItemsOf(range) : std::span(&range, 1);
     if (parts.empty() || parts.size() > 2)
-      Fail(Code::kTypeMismatch, "`T.grid` takes extents, or pairs `(start, extent)`");
+      Fail(codes::kTypeMismatch, "`T.grid` takes extents, or pairs `(start, extent)`");
     Ref<Expr> extent = ToExpr(call.in, parts.back());
     Ref<Expr> min =
         parts.size() == 2 ? ToExpr(call.in, parts[0]) : ir::IntImm::Get(extent->dtype(), 0);
@@ -113,7 +113,7 @@ Value Attribute(Call& call) {
   build::AttrsFrame frame;
   const auto add = [&](Ref<ir::Object> node, const Value& key, Ref<Expr> value) {
     if (!key.is_text() || !value)
-      Fail(Code::kInvalidCall, "`T.attr` needs a node, a key and a value");
+      Fail(codes::kInvalidCall, "`T.attr` needs a node, a key and a value");
     ir::AttrStmt& attr = frame.attrs.emplace_back();
     attr.node = std::move(node);
     attr.attr_key = key.text();
@@ -141,7 +141,7 @@ Value LaunchThread(Call& call) {
                                   ? call.tir().NewThread(call[0].text(), extent->dtype())
                                   : call[0].As<ir::Var>();
   if (!thread)
-    Fail(Code::kTypeMismatch, "`T.launch_thread` takes a thread or its tag, not {}",
+    Fail(codes::kTypeMismatch, "`T.launch_thread` takes a thread or its tag, not {}",
          call[0].Describe());
   return Framed(call, call.tir().LaunchThread(*thread, std::move(extent)), thread);
 }
@@ -150,7 +150,7 @@ Value Bind(Call& call) {
   Ref<Expr> value = call.Expr(0);
   Ref<ir::Var> var = call[2].As<ir::Var>();
   if (!var && !call[2].is_none())
-    Fail(Code::kTypeMismatch, "`var` must be a variable, not {}", call[2].Describe());
+    Fail(codes::kTypeMismatch, "`var` must be a variable, not {}", call[2].Describe());
   if (!var)
     var = ir::Make<ir::Var>(call[1].is_none() ? TypeOfValue(call.in, *value)
                                               : call[1].As<ir::Type>());
@@ -160,7 +160,7 @@ Value Bind(Call& call) {
 Value Assert(Call& call) {
   Ref<Expr> condition = call.Expr(0);
   if (!condition->dtype().element().Agrees(ir::kBool))
-    Fail(Code::kTypeMismatch, "an assertion takes a bool, not `{}`", condition->dtype().Name());
+    Fail(codes::kTypeMismatch, "an assertion takes a bool, not `{}`", condition->dtype().Name());
   Ref<Expr> kind = Call::Expr(call["error_kind"]);
   if (!kind) kind = ir::StringImm::Of("RuntimeError");
   return Framed(call, build::ScopeFrame{{ir::Make<ir::AssertStmt>(
@@ -203,7 +203,7 @@ Value SetResult(Call& call) {
 }
 
 Value StaticAssert(Call& call) {
-  if (!IsTruthy(call[0])) Fail(Code::kInvalidCall, "this assertion fails: {}", call[1].text());
+  if (!IsTruthy(call[0])) Fail(codes::kInvalidCall, "this assertion fails: {}", call[1].text());
   return Value::None();
 }
 

@@ -55,7 +55,7 @@ Value EvalIterable(Interpreter& in, const Node& iterable) {
     Value frame = Eval(in, iterable);
     const auto* loops = frame.As<FrameValue>();
     if (frame.is_unknown() || (loops != nullptr && loops->is_loop())) return frame;
-    Fail(Code::kInvalidStatement,
+    Fail(codes::kInvalidStatement,
          "a loop runs over `range`, `T.grid`, `T.serial` or a relative, not over {}",
          frame.Describe());
   }
@@ -89,7 +89,7 @@ bool DeclaresForHeader(const Interpreter& in, const Node& iterable, const Node& 
 
 void RunFor(Interpreter& in, const Node& loop) {
   if (loop[3].present())
-    in.Report(Code::kInvalidStatement, loop[3].span, "a loop has no `else` in TIR");
+    in.Report(codes::kInvalidStatement, loop[3].span, "a loop has no `else` in TIR");
   const Scope::Block names(*in.context.scope);
   std::span<const Node> body = loop[2].children();
   if (DeclaresForHeader(in, loop[1], loop[2])) {
@@ -111,7 +111,7 @@ void RunWith(Interpreter& in, const Node& statement) {
     const Value frame = Attempt(in, item[0].span, [&] {
       Value value = Eval(in, item[0]);
       if (value.is_unknown() || IsTirFrame(value)) return value;
-      Fail(Code::kInvalidStatement, "`with` takes a block or another scope, not {}",
+      Fail(codes::kInvalidStatement, "`with` takes a block or another scope, not {}",
            value.Describe());
     });
     Value result = EnterOrPretend(in, frame, statement.span);
@@ -127,7 +127,7 @@ Ref<Expr> AsCondition(Interpreter& in, Value value, Span span) {
 
 void RunWhile(Interpreter& in, const Node& loop) {
   if (loop[2].present())
-    in.Report(Code::kInvalidStatement, loop[2].span, "a loop has no `else` in TIR");
+    in.Report(codes::kInvalidStatement, loop[2].span, "a loop has no `else` in TIR");
   ir::While frame;
   frame.condition = AsCondition(in, Eval(in, loop[0]), loop[0].span);
   RunInFrame(in, std::move(frame), loop[1], loop.span);
@@ -163,7 +163,7 @@ void RunIf(Interpreter& in, const Node& statement) {
   }
   if (condition.As<ir::Object>() == nullptr) {
     condition =
-        in.Report(Code::kTypeMismatch, statement[0].span,
+        in.Report(codes::kTypeMismatch, statement[0].span,
                   "a condition must be a bool or an expression, not " + condition.Describe());
   }
   build::IfFrame frame;
@@ -189,7 +189,7 @@ void RunExpression(Interpreter& in, const Node& statement) {
   } else if (value.As<Expr>() != nullptr || value.is_int() || value.is_bool()) {
     Emit(in, ir::Make<ir::Evaluate>(ToExpr(in, std::move(value))), statement.span);
   } else {
-    Fail(Code::kInvalidStatement, "{} is not a statement", value.Describe());
+    Fail(codes::kInvalidStatement, "{} is not a statement", value.Describe());
   }
 }
 
@@ -197,12 +197,12 @@ void RunAssert(Interpreter& in, const Node& statement) {
   Arguments arguments;
   arguments.span = statement.span;
   arguments.items.push_back({"", Eval(in, statement[0]), statement[0].span});
-  if (!statement[1].present()) Fail(Code::kInvalidStatement, "an `assert` needs a message in TIR");
+  if (!statement[1].present()) Fail(codes::kInvalidStatement, "an `assert` needs a message in TIR");
   const Value message = Eval(in, statement[1]);
   const auto* pair = HasFlatStatements(in.version) ? message.As<Sequence>() : nullptr;
   if (pair != nullptr && !pair->is_list) {
     if (pair->items.size() != 2)
-      Fail(Code::kInvalidStatement, "the message must be a string or `(kind, [parts])`");
+      Fail(codes::kInvalidStatement, "the message must be a string or `(kind, [parts])`");
     arguments.items.push_back({"", pair->items[1], statement[1].span});
     arguments.items.push_back({"", pair->items[0], statement[1].span});
   } else {
@@ -231,7 +231,8 @@ void RunStatement(Interpreter& in, const Node& statement) {
     case Kind::kAssert:
       return RunAssert(in, statement);
     case Kind::kReturn:
-      if (!statement[0].present()) Fail(Code::kInvalidStatement, "a `return` needs a value in TIR");
+      if (!statement[0].present())
+        Fail(codes::kInvalidStatement, "a `return` needs a value in TIR");
       return Emit(in, ir::Make<ir::Return>(ToExpr(in, Eval(in, statement[0]))), statement.span);
     case Kind::kBreak:
     case Kind::kContinue: {
@@ -248,7 +249,7 @@ void RunStatement(Interpreter& in, const Node& statement) {
     case Kind::kNonlocal:
       return;
     default:
-      Fail(Code::kInvalidStatement, "this statement cannot stand in a prim_func");
+      Fail(codes::kInvalidStatement, "this statement cannot stand in a prim_func");
   }
 }
 
@@ -276,7 +277,7 @@ void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
 
 Value ExpandTirMacro(Interpreter& in, const Node& body) {
   if (in.context.tir == nullptr)
-    Fail(Code::kInvalidCall, "a TIR macro can only be used in a prim_func");
+    Fail(codes::kInvalidCall, "a TIR macro can only be used in a prim_func");
   in.StepThrough(body);
   const int outer = std::exchange(in.context.tir->macro_repeats, in.expansions[&body]++);
   RunTirBlock(in, body);
