@@ -1,177 +1,36 @@
 #!/usr/bin/env python3
-"""Time us beside a real TVM 0.27, and print the figures as Markdown tables.
+"""Time us beside a real TVM 0.27 and beside ruff, and print the figures as Markdown tables.
 
-Our times are those of the whole process, and the median of several runs. TVM's leave its import
-out, except in the start-up table. tools/build_models.py writes models to time.
+Our times are those of the whole process, and the median of several runs. Each job runs if its
+inputs are given. tools/build_models.py writes models to time.
 """
 
 from __future__ import annotations
 
 import argparse
-import io
 import os
 import platform
-import resource
-import shutil
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
 
-from real_tvm import TOOLS, Script, add_program_options, ask_tvm, load_scripts, read_text
+from benchmarks import checking, printing
+from real_tvm import add_program_options
 
-SMALL_FILE = TOOLS.parent / "examples/mlp.py"
-PRINT_WITH_TVM = "import runpy, sys; print(runpy.run_path(sys.argv[1])['MLP'].script())"
-TVM_SECONDS = 300
-
-Command = Sequence[object]
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu: float
-    wall: float
-
-
-def run(
-    command: Command, stdin: Path = Path(os.devnull), stdout: int = subprocess.DEVNULL
-) -> bytes:
-    with stdin.open("rb") as source:
-        arguments = [str(part) for part in command]
-        done = subprocess.run(
-            arguments, stdin=source, stdout=stdout, stderr=subprocess.PIPE, check=False
-        )
-    if done.returncode != 0:
-        sys.exit(f"`{' '.join(arguments)}` failed:\n{done.stderr.decode(errors='replace')}")
-    return done.stdout
-
-
-def measure(command: Command, runs: int, stdin: Path = Path(os.devnull)) -> Cost:
-    def children_cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    cpus, walls = [], []
-    for _ in range(runs):
-        cpu, wall = children_cpu(), time.perf_counter()
-        run(command, stdin)
-        walls.append(time.perf_counter() - wall)
-        cpus.append(children_cpu() - cpu)
-    return Cost(statistics.median(cpus), statistics.median(walls))
-
-
-def peak_memory(command: Command) -> str:
-    """GNU time measures it: a child of this process would report at least our own peak."""
-    if not shutil.which("time") or platform.system() != "Linux":
-        return "needs GNU time"
-    with tempfile.NamedTemporaryFile("r") as report:
-        run(["time", "-f", "%M", "-o", report.name, *command])
-        return f"{int(report.read()) * 1024 / 1e6:.1f} MB"
-
-
-def milliseconds(seconds: float) -> str:
-    return f"{seconds * 1e3:,.{2 if seconds < 0.01 else 1}f} ms"
-
-
-def ratio(theirs: float, ours: float) -> str:
-    return f"{theirs / ours:,.0f}x"
-
-
-def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print("\n|", " | ".join(columns), "|\n|---|" + "--:|" * (len(columns) - 1))
-    for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
-
-
-@dataclass(frozen=True)
-class Benchmark:
-    tool: Path
-    python: str
-    runs: int
-    scratch: Path
-
-    def model(self, path: Path) -> list[str]:
-        text = read_text(path)
-        plain = self.scratch / "model.py"
-        plain.write_bytes(text.encode())
-        command = [self.tool, "print", plain]
-        printed = run(command, stdout=subprocess.PIPE).decode()
-        ours = measure(command, self.runs)
-        row = [path.name, f"{plain.stat().st_size / 1e3:,.0f} KB"]
-        row += [milliseconds(ours.cpu), milliseconds(ours.wall), peak_memory(command)]
-        dumping = measure([self.tool, "dump", plain], self.runs)
-        row.append(f"{dumping.cpu / ours.cpu:.2f}")
-
-        (theirs,) = ask_tvm(self.python, [Script(path.name, text, from_source=True)], TVM_SECONDS)
-        if theirs.error:
-            return [*row, "cannot read it", "", "as the input" if printed == text else "differs"]
-        verdict = "same" if printed == theirs.text else "differs"
-        return [*row, milliseconds(theirs.seconds), ratio(theirs.seconds, ours.cpu), verdict]
-
-    def start_up(self) -> list[list[str]]:
-        ours = measure([self.tool, "print", SMALL_FILE], self.runs * 10)
-        theirs = measure([self.python, "-c", PRINT_WITH_TVM, SMALL_FILE], min(self.runs, 3))
-        return [
-            [clock, milliseconds(we), milliseconds(they), ratio(they, we)]
-            for clock, we, they in [("CPU", ours.cpu, theirs.cpu), ("Wall", ours.wall, theirs.wall)]
-        ]
-
-    def write_records(self, scripts: Iterable[Script]) -> Path:
-        """The input of tools/print_probe."""
-        path = self.scratch / "records"
-        with path.open("wb") as records:
-            for script in scripts:
-                source = script.source.encode()
-                records.write(f"{len(source)} {script.name}\n".encode() + source)
-        return path
-
-    def many(self, path: Path) -> list[str]:
-        """Only the scripts that both sides print are timed."""
-        scripts = load_scripts(path)
-        probe = [self.tool.with_name("print_probe")]
-        output = io.BytesIO(run(probe, self.write_records(scripts), subprocess.PIPE))
-        texts = [output.read(int(output.readline())).decode() for _ in scripts]
-        answers = ask_tvm(self.python, scripts, TVM_SECONDS)
-        both = [i for i in range(len(scripts)) if texts[i] and answers[i].text]
-        if not both:
-            sys.exit(f"{path} has no script that both sides print")
-
-        ours = measure(probe, self.runs, self.write_records(scripts[i] for i in both)).cpu
-        theirs = sum(answers[i].seconds for i in both)
-        same = sum(texts[i] == answers[i].text for i in both)
-        counts = [f"{count:,}" for count in (len(scripts), len(both), same)]
-        return [path.name, *counts, milliseconds(ours), milliseconds(theirs), ratio(theirs, ours)]
+JOBS = (printing, checking)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="*", type=Path, help="printed modules, plain or .xz")
-    add_program_options(parser)
-    parser.add_argument(
-        "--scripts",
-        action="append",
-        default=[],
-        type=Path,
-        help="small scripts to time in one process: a folder, or a .jsonl file with `source`s",
-    )
+    add_program_options(parser, needs_tvm=False)
     parser.add_argument("--runs", type=int, default=11, help="of each of our commands")
+    for job in JOBS:
+        job.add_options(parser)
     options = parser.parse_args()
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-    versus = ["TVM's CPU", "Speed-up"]
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(options.tool, options.python, options.runs, Path(scratch))
-        if options.models:
-            ours = ["Our CPU", "Our wall", "Peak memory", "`dump` / `print`"]
-            table(["Model", "Size", *ours, *versus, "Text"], map(benchmark.model, options.models))
-        table([SMALL_FILE.name, "We", "Python with TVM", "Speed-up"], benchmark.start_up())
-        if options.scripts:
-            counts = ["Scripts", "Both print", "Same text"]
-            table(["Set", *counts, "Our CPU", *versus], map(benchmark.many, options.scripts))
+        for job in JOBS:
+            job.report(options, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -33,8 +33,8 @@ class Answer:
     seconds: float = 0.0
 
 
-def add_program_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--python", required=True, help="a Python that can import TVM 0.27")
+def add_program_options(parser: argparse.ArgumentParser, needs_tvm: bool = True) -> None:
+    parser.add_argument("--python", required=needs_tvm, help="a Python that can import TVM 0.27")
     parser.add_argument("--tool", type=Path, default=TOOLS.parent / "build/bin/tvmscript")
 
 

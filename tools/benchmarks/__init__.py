@@ -1,0 +1,1 @@
+"""The jobs of tools/benchmark.py. Each is a module with `add_options` and `report`."""

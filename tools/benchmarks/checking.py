@@ -1,0 +1,50 @@
+"""`check` beside ruff's default rules, neither with settings or a cache."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+from pathlib import Path
+
+from benchmarks.timing import measure, milliseconds, peak_memory, run, table
+from real_tvm import load_scripts
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--check",
+        action="append",
+        default=[],
+        type=Path,
+        help="files to check beside ruff: a folder, or a .jsonl file whose `source`s become one",
+    )
+    parser.add_argument("--ruff", default="ruff", help="the ruff program")
+
+
+def as_folder(path: Path, folder: Path) -> Path:
+    if path.is_dir():
+        return path
+    folder.mkdir()
+    for number, script in enumerate(load_scripts(path)):
+        (folder / f"script_{number}.py").write_bytes(script.source.encode())
+    return folder
+
+
+def compare(label: str, folder: Path, options: argparse.Namespace) -> list[str]:
+    flags = ["check", "--isolated", "--exit-zero", "--output-format=concise", folder]
+    ours, theirs = [options.tool, *flags], [options.ruff, *flags, "--no-cache"]
+    files = run([*ours, "--show-files"], stdout=subprocess.PIPE).decode().splitlines()
+    size = sum(Path(file).stat().st_size for file in files)
+    we, they = measure(ours, options.runs).cpu, measure(theirs, options.runs).cpu
+    row = [label, f"{len(files):,}", f"{size / 1e6:.1f} MB"]
+    return [*row, milliseconds(we), milliseconds(they), f"{we / they:.2f}", peak_memory(ours)]
+
+
+def report(options: argparse.Namespace, scratch: Path) -> None:
+    if not options.check:
+        return
+    rows = (
+        compare(path.name, as_folder(path, scratch / f"check_{number}"), options)
+        for number, path in enumerate(options.check)
+    )
+    table(["Folder", "Files", "Size", "Our CPU", "Ruff's CPU", "We / ruff", "Peak memory"], rows)
