@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tvmscript/lint/suppression.h"
+
 namespace tvmscript::lint {
 
 std::vector<const Rule*> DefaultRules() {
@@ -18,8 +20,10 @@ Report Check(const syntax::Tree& tree, const Options& options) {
   eval::Result result = eval::Evaluate(tree, evaluation);
   Report report{result.version, std::move(result.diagnostics), {}};
   std::erase_if(report.diagnostics, [&](const Diagnostic& diagnostic) {
-    return std::ranges::count(options.rules, diagnostic.code, &Rule::code) == 0;
+    return !IsMandatory(diagnostic.code) &&
+           std::ranges::count(options.rules, diagnostic.code, &Rule::code) == 0;
   });
+  Suppress(tree, options.rules, report.diagnostics);
   for (const eval::Definition& definition : result.definitions) {
     const bool whole = definition.gaps.empty();
     report.coverage.push_back({definition.name, definition.name_span,

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tvmscript/lint/rule.h"
+#include "tvmscript/lint/suppression.h"
 
 namespace tvmscript::lint {
 namespace {
@@ -38,6 +39,7 @@ std::span<const Rule* const> Rules() {
   static const std::vector<const Rule*> kRules = [] {
     std::vector<const Rule*> rules;
     for (const Rule& rule : kReadingRules) rules.push_back(&rule);
+    rules.insert(rules.end(), {&kInvalidSuppression, &kUnusedSuppression});
     return rules;
   }();
   return kRules;
