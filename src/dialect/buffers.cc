@@ -11,6 +11,17 @@ using ir::Expr;
 using ir::List;
 using ir::Ref;
 
+namespace {
+
+bool IsOneElement(const ir::TileLayout* layout) {
+  if (layout == nullptr || layout->shard.size() != 1 || !layout->replica.empty() || layout->offset)
+    return false;
+  const ir::Iter& only = *layout->shard[0];
+  return ir::IsConstant(*only.extent, 1) && ir::IsConstant(*only.stride, 1) && only.axis == "m";
+}
+
+}  // namespace
+
 ir::DataType IndexType(const BufferType& buffer) {
   return buffer.shape.empty() ? ir::kInt64 : buffer.shape[0]->dtype();
 }
@@ -30,12 +41,10 @@ bool HasDefaultLayout(const BufferType& buffer) {
 }
 
 bool IsScalar(const BufferType& buffer) {
-  return buffer.layout && buffer.shape.size() == 1 && ir::IsConstant(*buffer.shape[0], 1) &&
+  return buffer.shape.size() == 1 && ir::IsConstant(*buffer.shape[0], 1) &&
          buffer.shape[0]->dtype() == ir::kInt32 && buffer.strides.empty() &&
          buffer.data_alignment == BufferType::kDefaultAlignment && buffer.offset_factor == 1 &&
-         buffer.allocated_addr.empty() && buffer.layout->shard.size() == 1 &&
-         ir::IsConstant(*buffer.layout->shard[0]->extent, 1) &&
-         ir::IsConstant(*buffer.layout->shard[0]->stride, 1);
+         buffer.allocated_addr.empty() && IsOneElement(buffer.layout.As<ir::TileLayout>());
 }
 
 Ref<Expr> DataOf(const ir::Var& buffer, Version version) {

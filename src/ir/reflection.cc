@@ -10,6 +10,7 @@
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/stmt.h"
+#include "tvmscript/ir/tirx.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::ir {

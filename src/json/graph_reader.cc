@@ -280,12 +280,14 @@ class GraphReader {
     return Make<ir::Array>(std::move(items));
   }
 
-  Ref<Object> Map(const RawNode& raw) {
+  /// The keys are strings, or else the names of nodes of `key_type`.
+  Ref<ir::Map> Map(const RawNode& raw, std::string_view key_type = {}) {
     const auto entries = Pairs(raw);
     ir::Map map;
     std::unordered_set<std::string_view> seen;
     for (size_t i = 0; i < entries.size(); i += 2) {
-      Ref<Object> key = Node(entries[i].value);
+      const Scalar& index = entries[i].value;
+      Ref<Object> key = key_type.empty() ? Node(index) : Bytes(Raw(index, key_type), Kind::kString);
       if (key.As<ir::String>() == nullptr) {
         Fail(codes::kUnsupported, "only maps whose keys are strings can be read here");
       }
@@ -358,6 +360,9 @@ class GraphReader {
         [[fallthrough]];
       case Encoding::kNode:
         return info->SetChild(node, 0, Node(value, info->access->kinds, field.nullable));
+      case Encoding::kNodesOrNone:
+        if (IsNone(value)) return;
+        [[fallthrough]];
       case Encoding::kNodes:
         return List(field, value, node);
       case Encoding::kInline:
@@ -385,14 +390,14 @@ class GraphReader {
       case Encoding::kMap:
       case Encoding::kDictAttrs:
         return info->SetChild(node, 0, OptionalMap(field.encoding, value));
+      case Encoding::kAxisMap: {
+        const Ref<ir::Map> map = Map(Raw(value, ir::TypeKey(Kind::kMap)), field.type_key);
+        return info->SetChild(node, 0, map->size() > 0 ? map : nullptr);
+      }
       case Encoding::kCallAttrs:
         return info->SetChild(node, 0, CallAttrs(value, node.To<ir::Call>()));
       case Encoding::kFunctions:
         return Functions(value, static_cast<ir::IRModule&>(node));
-      case Encoding::kEmptyArray:
-      case Encoding::kEmptyMap:
-        if (Data(Raw(value), Shape::kArray).empty()) return;
-        Fail(codes::kUnsupported, "it can be read here only if it is empty");
       case Encoding::kNone:
       case Encoding::kUnit:
       case Encoding::kShapeValues:
@@ -412,9 +417,10 @@ class GraphReader {
       field.presence->Write<bool>(node) = IsNone(value) != field.present;
       if (IsNone(value)) return;
     }
+    const bool nullable = field.nullable && field.info->role != ir::FieldRole::kLegacy;
     size_t count = 0;
     for (const Entry& item : Items(value)) {
-      field.info->SetChild(node, count++, Node(item.value, field.info->access->kinds));
+      field.info->SetChild(node, count++, Node(item.value, field.info->access->kinds, nullable));
     }
   }
 

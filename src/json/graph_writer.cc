@@ -118,6 +118,8 @@ class GraphWriter {
       case Encoding::kNodes:
         if (field.presence != nullptr && field.presence->Read<bool>(node) != field.present) break;
         return List(*info, node);
+      case Encoding::kNodesOrNone:
+        return info->ChildCount(node) != 0 ? List(*info, node) : kNone;
       case Encoding::kString:
         return String(info->Read<std::string>(node));
       case Encoding::kInts:
@@ -128,6 +130,8 @@ class GraphWriter {
         return Integer(node.To<ir::IntImm>());
       case Encoding::kMap:
         return info->Child(node) != nullptr ? Node(info->Child(node)) : Map(nullptr);
+      case Encoding::kAxisMap:
+        return Map(static_cast<const ir::Map*>(info->Child(node)), field.type_key);
       case Encoding::kDictAttrs:
         return DictAttrs(static_cast<const ir::Map*>(info->Child(node)));
       case Encoding::kCallAttrs:
@@ -141,10 +145,6 @@ class GraphWriter {
       case Encoding::kFunctions:
       case Encoding::kGlobalsByName:
         return Globals(node.To<ir::IRModule>(), field.encoding);
-      case Encoding::kEmptyArray:
-        return Array(ir::List<Object>());
-      case Encoding::kEmptyMap:
-        return Map(nullptr);
       case Encoding::kUnit:
         return Unit(field.type_key);
       case Encoding::kShapeValues:
@@ -216,10 +216,12 @@ class GraphWriter {
     return ArrayOf(items, [&](const auto& item) { return Node(item.get()); });
   }
 
-  Index Map(const ir::Map* map) {
+  /// The keys are strings, or else the names of nodes of `key_type`.
+  Index Map(const ir::Map* map, std::string_view key_type = {}) {
     const size_t base = pending_.size();
     for (size_t i = 0; map != nullptr && i < map->size(); ++i) {
-      const Index key = String(map->keys[i]->value);
+      const std::string& name = map->keys[i]->value;
+      const Index key = key_type.empty() ? String(name) : Named(key_type, name);
       const Index value = Node(map->values[i].get());
       pending_.insert(pending_.end(), {key, value});
     }

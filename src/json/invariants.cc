@@ -7,7 +7,7 @@
 #include "tvmscript/ir/layout.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
-#include "tvmscript/ir/stmt.h"
+#include "tvmscript/ir/tirx.h"
 
 namespace tvmscript::json {
 namespace {
@@ -171,6 +171,34 @@ void Check(const ir::CommReducer& reducer) {
   Require(count > 0 && reducer.rhs.size() == count && reducer.result.size() == count &&
               reducer.identity_element.size() == count,
           "its four lists must be equally long, and not empty");
+}
+
+void Check(const ir::Iter& iter) {
+  Require(IsScalar(*iter.extent) && IsScalar(*iter.stride) && !iter.axis.empty(),
+          "it needs a scalar extent and stride, and an axis");
+}
+
+void Check(const ir::TileLayout& layout) {
+  if (!layout.offset) return;
+  for (const auto& offset : layout.offset->values) {
+    Require(offset.As<ir::Expr>() != nullptr && IsScalar(offset->To<ir::Expr>()),
+            "its offsets must be scalars");
+  }
+}
+
+void Check(const ir::ExecScope& scope) {
+  Require(scope.level >= ir::ExecScope::Level::kCluster, "it is wider than a cluster");
+}
+
+void Check(const ir::ScopeIdDef& ids) {
+  RequireScalars(ids.extents);
+  RequireScalars(ids.preferred_extents);
+  Require(ids.def_ids.size() == std::max<size_t>(ids.extents.size(), 1),
+          "it needs a variable for each extent, or one without an extent");
+}
+
+void Check(const ir::TilePrimitiveCall& call) {
+  Require(call.op->family == ir::Op::Family::kTile, "its operator must be a tile primitive");
 }
 
 void Check(const ir::Placement& placement) {

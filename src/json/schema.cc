@@ -10,7 +10,7 @@
 
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
-#include "tvmscript/ir/stmt.h"
+#include "tvmscript/ir/tirx.h"
 
 namespace tvmscript::json {
 namespace {
@@ -63,6 +63,9 @@ constexpr auto kAmendments = std::to_array<Amendment>({
     {{Kind::kCall}, "attrs", Encoding::kCallAttrs},
     {{Kind::kIntImm}, "value", Encoding::kInteger, Since(Version::k27)},
     {{Kind::kIter}, "axis", Encoding::kName, {}, {}, "tirx.Axis"},
+    {{Kind::kTileLayout}, "offset", Encoding::kAxisMap, {}, {}, "tirx.Axis"},
+    {{Kind::kScopeIdDef}, "extents", Encoding::kNodesOrNone},
+    {{Kind::kScopeIdDef}, "preferred_extents", Encoding::kNodesOrNone},
     {{Kind::kFuncType}, "derive_func", Encoding::kName, {}, {}, "ir.EnvFunc"},
     {{Kind::kDeviceMesh}, "shape", Encoding::kShape},
     {{Kind::kPlacement}, "dim_specs", Encoding::kPlacementSpecs},
@@ -85,8 +88,6 @@ constexpr auto kExtraFields = std::to_array<Amendment>({
     {ir::Object::kKinds, "span", Encoding::kNone, Until(Version::k26)},
     {{Kind::kShapeExpr}, "values", Encoding::kShapeValues},
     {{Kind::kTensorRegion}, "ty", Encoding::kUnit, {}, {}, "tirx.BufferRegionType"},
-    {{Kind::kTileLayout}, "replica", Encoding::kEmptyArray},
-    {{Kind::kTileLayout}, "offset", Encoding::kEmptyMap},
     {{Kind::kIRModule}, "source_map", Encoding::kSourceMap},
 });
 
@@ -108,7 +109,7 @@ struct FieldName {
   std::string_view field;
 };
 
-/// Maps and `Legacy` fields may be null too.
+/// For a list, its items may be null. Maps and `Legacy` fields may be null too.
 constexpr auto kNullable = std::to_array<FieldName>({
     {{Kind::kBufferType}, "layout"},
     {{Kind::kScalarType}, "value"},
@@ -122,13 +123,15 @@ constexpr auto kNullable = std::to_array<FieldName>({
     {{Kind::kFor}, "thread_binding"},
     {{Kind::kFor}, "step"},
     {{Kind::kSBlock}, "init"},
+    {{Kind::kTilePrimitiveCall}, "args"},
+    {{Kind::kTilePrimitiveCall}, "dispatch"},
     {{Kind::kIterVar}, "dom"},
     {{Kind::kIndexMap}, "inverse_index_map"},
     {{Kind::kVDevice}, "target"},
     {{Kind::kDeviceMesh}, "device_range"},
 });
 
-constexpr auto kOpFamilies = std::to_array<std::string_view>({"tir", "relax"});
+constexpr auto kOpFamilies = std::to_array<std::string_view>({"tir", "relax", "tile"});
 constexpr auto kLoopKinds = std::to_array<std::string_view>(
     {"serial", "parallel", "vectorized", "unrolled", "thread_binding"});
 
@@ -142,6 +145,8 @@ constexpr auto kEnumerations = std::to_array<Enumeration>({
     {Kind::kOp, "family", kOpFamilies},
     {Kind::kFor, "kind", kLoopKinds},
     {Kind::kIterVar, "iter_type", ir::IterVar::kTypeNames},
+    {Kind::kExecScope, "kind", ir::ExecScope::kNames},
+    {Kind::kScopeIdDef, "scope", ir::ScopeIdDef::kFunctions},
 });
 
 Encoding PlainEncoding(const FieldInfo& field) {

@@ -30,6 +30,7 @@ inline constexpr std::string_view kTargetKind = "target.TargetKind";
 enum class Encoding : uint8_t {
   kNode,
   kNodes,           ///< An array; `None` if the field has a `presence` that says so.
+  kNodesOrNone,     ///< An array; `None` if it is empty.
   kInline,          ///< A bool, number or dtype.
   kInlineDataType,  ///< The dtype of a `PrimType`, inline; void if that is null.
   kString,
@@ -38,6 +39,7 @@ enum class Encoding : uint8_t {
   kInteger,         ///< The value of an `IntImm`: an `int` or `ffi.BigInt`.
   kType,            ///< Null is a node of its own, the missing type.
   kMap,             ///< Null is an empty map.
+  kAxisMap,         ///< The same, with a node of `type_key` for each key.
   kDictAttrs,       ///< The same, inside an `ir.DictAttrs`.
   kCallAttrs,       ///< A node of the schema that the call's operator has.
   kName,            ///< A string as the data of a node of `type_key`; `None` if it is empty.
@@ -45,8 +47,6 @@ enum class Encoding : uint8_t {
   kFunctions,       ///< A module's two lists as one map.
   // The rest are for fields that only TVM has. They are written, and never read.
   kNone,
-  kEmptyArray,
-  kEmptyMap,
   kUnit,          ///< A node of `type_key` without fields.
   kInlineHandle,  ///< The dtype `handle`, inline.
   kShapeValues,   ///< The values in a `ShapeExpr`'s type.

@@ -23,7 +23,7 @@ struct BufferSpec {
   int64_t offset_factor = 0;
   bool auto_broadcast = false;
   ir::List<ir::Expr> axis_separators;
-  ir::Ref<ir::TileLayout> layout;
+  ir::Ref<ir::Layout> layout;
   ir::List<ir::Expr> allocated_addr;
 };
 

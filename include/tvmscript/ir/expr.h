@@ -179,9 +179,9 @@ struct TensorLoad : Expr {
 /// A built-in operator. Each is immortal, and the head of its row in a table of the dialect layer.
 struct Op : Expr {
   static constexpr KindRange kKinds{Kind::kOp};
-  enum class Family : uint8_t { kTir, kRelax };
+  enum class Family : uint8_t { kTir, kRelax, kTile };
   Family family = Family::kTir;
-  /// As it follows `T.` or `R.`, such as `if_then_else` or `nn.conv2d`.
+  /// As it follows `T.`, `R.` or `T.tile.`, such as `if_then_else` or `nn.conv2d`.
   std::string_view name;
   static void Fields(auto& list) { list.Field("family", &Op::family).Field("name", &Op::name); }
 };

@@ -83,6 +83,7 @@
   X(AllocBuffer, AllocBuffer, "tirx.AllocBuffer") \
   X(DeclBuffer, DeclBuffer, "tirx.DeclBuffer") \
   X(AssertStmt, AssertStmt, "tirx.AssertStmt") \
+  X(ScopeIdDefStmt, ScopeIdDefStmt, "tirx.ScopeIdDefStmt") \
   X(Allocate, Allocate, "tir.Allocate") \
   X(AllocateConst, AllocateConst, "tir.AllocateConst") \
   X(Scope, Scope, "tvmscript.Scope") \
@@ -91,6 +92,9 @@
   X(BufferStore, BufferStore, "tirx.BufferStore") \
   X(Evaluate, Evaluate, "tirx.Evaluate") \
   X(Return, Return, "tirx.Return") \
+  X(Break, Jump, "tirx.Break") \
+  X(Continue, Jump, "tirx.Continue") \
+  X(TilePrimitiveCall, TilePrimitiveCall, "tirx.TilePrimitiveCall") \
   X(SeqStmt, SeqStmt, "tirx.SeqStmt") \
   X(IfThenElse, IfThenElse, "tirx.IfThenElse") \
   X(For, For, "tirx.For") \
@@ -110,6 +114,10 @@
   X(IndexMap, IndexMap, "tirx.IndexMap") \
   X(Iter, Iter, "tirx.Iter") \
   X(TileLayout, TileLayout, "tirx.TileLayout") \
+  X(ComposeLayout, ComposeLayout, "tirx.ComposeLayout") \
+  X(ExecScope, ExecScope, "tirx.ExecScope") \
+  X(ScopeIdDef, ScopeIdDef, "tirx.ScopeIdDef") \
+  X(LambdaExpr, LambdaExpr, "tirx.LambdaExpr") \
   X(Target, Target, "target.Target") \
   X(VDevice, VDevice, "relax.VDevice") \
   X(DeviceMesh, DeviceMesh, "relax.distributed.DeviceMesh") \

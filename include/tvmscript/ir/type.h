@@ -9,8 +9,8 @@ namespace tvmscript::ir {
 
 struct DeviceMesh;
 struct Expr;
+struct Layout;
 struct Placement;
-struct TileLayout;
 struct Var;
 struct VDevice;
 
@@ -72,7 +72,7 @@ struct BufferType : Type {
   Ref<Expr> elem_offset;
   int64_t data_alignment = kDefaultAlignment;
   int64_t offset_factor = 1;
-  Ref<TileLayout> layout;
+  Ref<Layout> layout;
   List<Expr> allocated_addr;
   /// Until 0.25: the pointer to the elements, which aliases share.
   Ref<Var> data;
