@@ -198,7 +198,7 @@ void TirBuilder::CloseInnermost() {
             return HasFlatStatements(version_) ? std::move(body)
                                                : ir::Make<ir::Scope>(std::move(body));
           },
-          [&](UnknownFrame&) -> Ref<Stmt> { return ir::Make<ir::UnknownStmt>(); },
+          [&](UnknownFrame&) -> Ref<Stmt> { return ir::Make<ir::UnknownStmt>(std::move(body)); },
           [&](auto& node) { return Around(node, std::move(body), span); },
       },
       level.frame);

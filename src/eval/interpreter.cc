@@ -85,7 +85,8 @@ Label Interpreter::At(Span span, std::string message) const {
   return {&context.file->tree->source(), span, std::move(message)};
 }
 
-Value Interpreter::Report(Code code, Span span, std::string message, std::vector<Label> related) {
+Value Interpreter::Report(Code code, Span span, std::string message, std::vector<Label> related,
+                          Fix fix) {
   if (context.is_host) {
     Value unknown = Unknown(span, std::move(message));
     NoteGap(unknown.origin());
@@ -96,6 +97,7 @@ Value Interpreter::Report(Code code, Span span, std::string message, std::vector
     Diagnostic& diagnostic =
         diagnostics_.emplace_back(Diagnostic::At(code, *place.source, place.span, message));
     diagnostic.related = std::move(related);
+    diagnostic.fix = std::move(fix);
     if (!call_sites.empty())
       diagnostic.related.push_back({call_sites[0].source, call_sites[0].span, "called from here"});
   }
@@ -109,7 +111,10 @@ Value Interpreter::Report(const Error& error, Span span) {
   const bool has_place = !error.span().empty() && context.file == main_file_;
   if (error.code() == codes::kLimitExceeded)
     throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
-  return Report(error.code(), has_place ? error.span() : span, error.what());
+  std::vector<Label> related;
+  if (!error.definition().empty())
+    related.push_back({&main_file_->tree->source(), error.definition(), "defined here"});
+  return Report(error.code(), has_place ? error.span() : span, error.what(), std::move(related));
 }
 
 Value Interpreter::Unknown(Span span, std::string why, std::string settable_name) {

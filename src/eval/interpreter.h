@@ -66,6 +66,8 @@ class Interpreter {
   std::unordered_map<const Node*, int> expansions;
   /// Stands for every unknown value that the host binding being evaluated has met, or unbound.
   Value host_gaps;
+  /// What unknown values are if they are integers; see recording.h.
+  ir::List<ir::Expr> formulas;
   [[nodiscard]] Library& library() { return *library_; }
 
   /// Makes a context current until its own end.
@@ -111,7 +113,8 @@ class Interpreter {
   [[nodiscard]] Label At(Span span, std::string message = {}) const;
   /// Reports a finding, once for each place, and returns the unknown value that stands for it.
   /// In the host, or for `kUnsupported`, the value is an ordinary unknown one that says why.
-  Value Report(Code code, Span span, std::string message, std::vector<Label> related = {});
+  Value Report(Code code, Span span, std::string message, std::vector<Label> related = {},
+               Fix fix = {});
   /// Rethrows an exceeded limit, which ends the definition.
   Value Report(const Error& error, Span span);
   /// A new unknown value. `why` is a clause: "`np.random.rand` is not run".

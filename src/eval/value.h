@@ -84,7 +84,9 @@ class Value {
   }
   static Value Of(const Namespace& space) { return {Tag::kNamespace, {.space = &space}}; }
   static Value Of(const Builtin& builtin) { return {Tag::kBuiltin, {.builtin = &builtin}}; }
-  static Value Unknown(const Origin& origin) { return {Tag::kUnknown, {.origin = &origin}}; }
+  static Value Unknown(const Origin& origin, uint32_t formula = 0) {
+    return {Tag::kUnknown, {.origin = &origin}, formula};
+  }
   /// None for null.
   template <class T>
   Value(ir::Ref<T> node)  // NOLINT(google-explicit-constructor)
@@ -135,6 +137,8 @@ class Value {
   [[nodiscard]] const Namespace& space() const { return *payload_.space; }
   [[nodiscard]] const Builtin& builtin() const { return *payload_.builtin; }
   [[nodiscard]] const Origin& origin() const { return *payload_.origin; }
+  /// Of an unknown value: its position in `Interpreter::formulas`, counted from 1, or else 0.
+  [[nodiscard]] uint32_t formula() const { return size_; }
   /// Null if the value is no cell.
   [[nodiscard]] Cell* cell() const { return tag_ == Tag::kCell ? payload_.cell : nullptr; }
 

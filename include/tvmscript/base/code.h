@@ -40,6 +40,7 @@ inline constexpr Code kUnboundAlias("unbound-alias");
 inline constexpr Code kDuplicateFunction("duplicate-function");
 inline constexpr Code kInvalidCall("invalid-call");
 inline constexpr Code kTypeMismatch("type-mismatch");
+inline constexpr Code kMissingComma("missing-comma");
 inline constexpr Code kCalleeMismatch("callee-mismatch");
 inline constexpr Code kInvalidStatement("invalid-statement");
 inline constexpr Code kScopeEscape("scope-escape");

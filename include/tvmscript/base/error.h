@@ -11,14 +11,17 @@ namespace tvmscript {
 /// statement, and reports it there unless it has a place of its own.
 class Error : public std::runtime_error {
  public:
-  Error(Code code, const std::string& message, Span span = {})
-      : std::runtime_error(message), code_(code), span_(span) {}
+  Error(Code code, const std::string& message, Span span = {}, Span definition = {})
+      : std::runtime_error(message), code_(code), span_(span), definition_(definition) {}
   [[nodiscard]] Code code() const { return code_; }
   [[nodiscard]] Span span() const { return span_; }
+  /// Where the thing that the mistake disagrees with is defined, or empty.
+  [[nodiscard]] Span definition() const { return definition_; }
 
  private:
   Code code_;
   Span span_;
+  Span definition_;
 };
 
 }  // namespace tvmscript

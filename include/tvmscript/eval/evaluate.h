@@ -12,6 +12,8 @@
 /// From a syntax tree to IR, without running any Python.
 namespace tvmscript::eval {
 
+struct Facts;
+
 /// The world outside the file.
 class Host {
  public:
@@ -41,6 +43,8 @@ struct Options {
   Host* host = nullptr;
   /// Also report what leaves the IR intact but TVM rejects, such as a wrong annotation.
   bool verify = false;
+  /// Null unless the caller wants them, and with them a reading of the macros that nothing calls.
+  Facts* facts = nullptr;
 };
 
 /// A value that a definition needs and the file does not tell.

@@ -330,7 +330,9 @@ struct SBlockRealize : Stmt {
 /// Statements that the script does not tell, such as those of a helper that cannot be followed.
 struct UnknownStmt : Stmt {
   static constexpr KindRange kKinds{Kind::kUnknownStmt};
-  static void Fields(auto& list) { list.Unknown(); }
+  /// What stands in a frame that is not known, and may run once, often or never. May be null.
+  Ref<Stmt> body;
+  static void Fields(auto& list) { list.Derived("body", &UnknownStmt::body).Unknown(); }
 };
 
 /// `@T.prim_func`. A buffer parameter is the buffer's own variable in every version.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "tvmscript/base/code.h"
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/stmt.h"
@@ -16,6 +17,7 @@ struct Violation {
   std::string message;
   /// Where the variable that it is about was made, or empty.
   Span origin;
+  Code code = codes::kIllFormed;
 };
 
 /// Each broken rule, once for each variable. Of a `partial` function, only what is proven.

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "tvmscript/eval/evaluate.h"
+#include "tvmscript/ir/expr.h"
+
+namespace tvmscript::eval {
+
+/// What an evaluation finds out that the IR does not keep, for rules that must not resolve or infer
+/// again. All syntax is the main file's. A macro adds its facts at each expansion.
+struct Facts {
+  /// A module, or a function inside or outside one.
+  struct Built {
+    ir::Ref<ir::Object> ir;
+    const syntax::Node* statement;
+  };
+
+  /// A call of a built-in that TVM's parser reads.
+  struct Call {
+    const syntax::Node* node;
+    /// By its usual name: `T.match_buffer`, `print`.
+    std::string_view callee;
+  };
+
+  /// A string that a built-in is given, as an argument or as a key of one. Dtypes are left out.
+  struct Text {
+    std::string_view callee;
+    std::string_view parameter;
+    std::string_view text;
+    Span argument;
+  };
+
+  /// An assignment in a prim_func that makes a new variable, whose name an outer block has bound.
+  struct Shadowing {
+    const syntax::Node* name;
+    /// Where the outer variable was made; may be empty.
+    Span outer;
+  };
+
+  /// An unknown expression as a formula over the host's unknown values, which are its variables.
+  struct Formula {
+    ir::Ref<ir::Expr> unknown;
+    ir::Ref<ir::Expr> value;
+  };
+
+  /// The file imports nothing from TVM, so it is taken for a compiler's output.
+  bool is_dump = false;
+  std::vector<Built> built;
+  /// The macros that nothing in the file calls. Each is read once, with unknown arguments.
+  std::vector<Definition> idle_macros;
+  std::vector<Call> calls;
+  std::vector<Text> texts;
+  std::vector<Shadowing> shadowings;
+  /// By the unknown expression.
+  std::unordered_map<const ir::Expr*, Formula> formulas;
+  /// Where each statement that was read starts.
+  std::vector<uint32_t> statements;
+  /// Owns the strings above.
+  std::shared_ptr<const void> storage;
+};
+
+}  // namespace tvmscript::eval
