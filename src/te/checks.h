@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tvmscript/base/fail.h"
+#include "tvmscript/te/operation.h"
+
+/// Checks of arguments. Each message names the `argument`.
+namespace tvmscript::te {
+
+template <class... Args>
+[[noreturn]] void Refuse(fmt::format_string<const Args&...> message, const Args&... args) {
+  FailWith(codes::kInvalidCall, message, fmt::make_format_args(args...));
+}
+
+/// `1 output`, `2 outputs`
+std::string Count(size_t count, std::string_view noun);
+/// `shape[1]`
+std::string Item(std::string_view argument, size_t index);
+
+void CheckInteger(const Ref<Expr>& value, std::string_view argument);
+/// A scalar or a vector, which a buffer can hold.
+void CheckElement(const Ref<Expr>& value, std::string_view argument);
+void CheckShape(const List<Expr>& shape);
+/// That `buffer` has the dtype and the extents of `model`, from dimension `first` on.
+void CheckAlike(const ir::Var& buffer, const ir::Var& model, std::string_view argument,
+                size_t first = 0);
+void CheckReduction(const Reduction& reduction);
+
+}  // namespace tvmscript::te
