@@ -19,7 +19,10 @@ constexpr auto kEffectful = std::to_array<std::string_view>(
 bool HasEffects(const ir::Call& call) {
   const auto* op = call.op.As<ir::Op>();
   if (op == nullptr || op->family != ir::Op::Family::kTir) return true;
-  return IntrinsicOf(*op).result == Intrinsic::Result::kNothing ||
+  const Intrinsic& intrinsic = IntrinsicOf(*op);
+  if (intrinsic.nature != Intrinsic::Nature::kGeneral)
+    return intrinsic.nature != Intrinsic::Nature::kPureDevice;
+  return intrinsic.result == Intrinsic::Result::kNothing ||
          std::ranges::any_of(kEffectful,
                              [&](std::string_view prefix) { return op->name.starts_with(prefix); });
 }

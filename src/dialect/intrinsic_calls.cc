@@ -60,6 +60,20 @@ Ref<Type> PointerResult(std::string_view name, const List<Expr>& args) {
   return PointerTo(PrimType::Get(DataType::Void()), ScopeOf(*args[0]));
 }
 
+/// Null if the argument that should spell it does not.
+Ref<Type> SpeltType(std::string_view name, const List<Expr>& args, Version version) {
+  if (args.size() < 2) return nullptr;
+  if (name == "cuda.ldg" && args.size() > 2) return PrimType::Get(DataType::Void());
+  std::string spelling;
+  if (name == "cuda.ldg" || name == "print_buffer") {
+    if (const auto* text = args[1].As<ir::StringImm>()) spelling = text->value;
+  } else if (const auto* bits = args[0].As<ir::IntImm>()) {
+    spelling = "int" + std::to_string(bits->value);
+  }
+  const std::optional<DataType> dtype = DataType::Parse(spelling);
+  return dtype && !spelling.empty() ? TypeOf(*dtype, version) : nullptr;
+}
+
 Ref<Type> ResultType(const Intrinsic& intrinsic, const List<Expr>& args, Version version) {
   using enum Intrinsic::Result;
   switch (intrinsic.result) {
@@ -83,12 +97,31 @@ Ref<Type> ResultType(const Intrinsic& intrinsic, const List<Expr>& args, Version
       if (is_control || HasUnifiedTypes(version)) return PrimType::Get(DataType::Void());
       break;
     }
+    case kFixed:
+    case kOptionalType:
+      return PrimType::Get(intrinsic.dtype);
+    case kSpelt:
+      if (Ref<Type> type = SpeltType(intrinsic.name, args, version)) return type;
+      Fail(codes::kTypeMismatch, "the arguments of `T.{}` spell no dtype", intrinsic.name);
     case kHandle:
     case kLeadingType:
     case kTrailingType:
       break;
   }
   return HandleType(version);
+}
+
+/// Whether the script function of a device's intrinsic can give a call its type.
+bool HasDeviceType(const ir::Call& call, const Intrinsic& intrinsic, Version version) {
+  using enum Intrinsic::Result;
+  const Intrinsic::Result result = intrinsic.result;
+  if (result == kLeadingType || result == kOptionalType || intrinsic.name == "cuda.func_call")
+    return true;
+  const size_t needed = result == kFirstArg ? 1 : result == kSecondArg ? 2 : 0;
+  if (call.args.size() < needed) return false;
+  const Ref<Type> type = result == kSpelt ? SpeltType(intrinsic.name, call.args, version)
+                                          : ResultType(intrinsic, call.args, version);
+  return type && ir::StructuralEqual(*call.ty, *type);
 }
 
 Ref<Expr> Absolute(const Ref<Expr>& x) {
@@ -172,6 +205,9 @@ Ref<Expr> CallIntrinsic(const Intrinsic& intrinsic, List<Expr> args, Ref<Type> t
 }
 
 bool HasUnusualType(const ir::Call& call, const Intrinsic& intrinsic, Version version) {
+  if (intrinsic.nature != Intrinsic::Nature::kGeneral) {
+    return !HasDeviceType(call, intrinsic, version);
+  }
   const bool is_access = intrinsic.name == "tvm_access_ptr" && call.args.size() > 1;
   const bool is_fixed =
       intrinsic.result <= Intrinsic::Result::kNothing && intrinsic.name != "isnan";

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/dialect/device_intrinsics.h"
+#include "tvmscript/dialect/ptx.h"
 
 namespace tvmscript::dialect {
 namespace {
@@ -26,6 +27,8 @@ constexpr auto kRegisteredAs = std::to_array<std::pair<std::string_view, std::st
     {"metal.simdgroup_load", "simdgroup_load"},
     {"metal.simdgroup_multiply_accumulate", "simdgroup_multiply_accumulate"},
     {"metal.simdgroup_store", "simdgroup_store"},
+    {"ptx.cp_async", "ptx.cp_async_raw"},
+    {"ptx.cp_async.bulk.s2c", "ptx.cp_async_bulk_shared_to_cluster"},
 });
 
 /// From 0.27 on these belong to no dialect.
@@ -45,6 +48,15 @@ std::string BareName(const Intrinsic& intrinsic) {
   return name;
 }
 
+/// Scripts may also join the outermost group with an underscore: `cuda_cta_sync`.
+bool IsCalled(const Intrinsic& row, std::string_view name, Version version) {
+  const bool is_operator = row.nature < Intrinsic::Nature::kShorthand;
+  return is_operator && row.versions.Contains(version) &&
+         std::ranges::equal(BareName(row), name, [](char own, char given) {
+           return own == given || (own == '.' && given == '_');
+         });
+}
+
 }  // namespace
 
 std::string RegisteredName(const Intrinsic& intrinsic, Version version) {
@@ -58,8 +70,13 @@ const Intrinsic* FindRegisteredIntrinsic(std::string_view name, Version version)
   name.remove_prefix(prefix.size());
   const Intrinsic* namesake = FindIntrinsic(name);
   if (namesake != nullptr && namesake->versions.Contains(version)) return namesake;
-  for (const Intrinsic& row : Intrinsics()) {
-    if (row.versions.Contains(version) && BareName(row) == name) return &row;
+  for (const PtxForm& form : PtxForms()) {
+    if (form.name == name && form.versions.Contains(version)) return &form;
+  }
+  for (const std::span<const Intrinsic> table : {Intrinsics(), DeviceIntrinsics()}) {
+    for (const Intrinsic& row : table) {
+      if (IsCalled(row, name, version)) return &row;
+    }
   }
   return namesake;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/arith/construct.h"
+
 namespace tvmscript::dialect {
 namespace {
 
@@ -177,10 +179,7 @@ const Intrinsic* FindIntrinsic(std::string_view name) {
 
 const Intrinsic& IntrinsicOf(const ir::Op& op) {
   // The arithmetic layer has nodes of its own for the two operators that it builds.
-  const std::less<> before;
-  const ir::Op* first = &kTable.front();
-  const ir::Op* last = &kTable.back();
-  const bool is_row = !before(&op, first) && !before(last, &op);
+  const bool is_row = &op != &arith::IfThenElseOp() && &op != &arith::VScaleOp();
   return is_row ? static_cast<const Intrinsic&>(op) : *FindIntrinsic(op.name);
 }
 

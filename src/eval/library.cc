@@ -6,9 +6,10 @@
 
 #include "builtin.h"
 #include "relax/relax.h"
+#include "tir/device.h"
 #include "tir/tir.h"
 #include "tvmscript/base/suggest.h"
-#include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/dialect/device_intrinsics.h"
 #include "tvmscript/dialect/relax_operators.h"
 #include "unmodelled.h"
 
@@ -93,6 +94,12 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
   };
   for (const BuiltinRow* row : RowsBelow(path)) {
     if (row->versions.Contains(in.version)) add(Below(row->name, path));
+  }
+  if (path[0] == 'T') {
+    for (const dialect::Intrinsic& intrinsic : dialect::DeviceIntrinsics()) {
+      if (!intrinsic.versions.Contains(in.version)) continue;
+      add(path == "T" ? intrinsic.name : Below(intrinsic.name, path.substr(2)));
+    }
   }
   if (path == "T") {
     for (const dialect::Intrinsic& intrinsic : dialect::Intrinsics()) {
@@ -181,6 +188,8 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
   if (space.path.empty()) return {};
   Value value;
   if (space.path == "T") value = FindTirName(in_, name);
+  if (path.starts_with("T.") && !value.is_bound())
+    value = FindDeviceName(in_, std::string_view(path).substr(2));
   if (space.path[0] == 'R') value = FindRelaxOperatorBuiltin(in_, std::string_view(path).substr(2));
   if (value.is_bound()) return value;
   if (const auto* alias = std::ranges::find(kModules, path, &Alias::first);
@@ -232,7 +241,10 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   // `R.relu` is `R.nn.relu`.
   for (const std::string_view member : members) {
     const std::string inner = fmt::format("{}.{}", space.path, member);
-    if (!IsNamespace(in_, inner) || !Find(Space(inner), spelling).is_bound()) continue;
+    const bool is_device =
+        inner.starts_with("T.") && !dialect::DeviceIntrinsicsFrom(inner.substr(2) + '.').empty();
+    if (!(is_device || IsNamespace(in_, inner)) || !Find(Space(inner), spelling).is_bound())
+      continue;
     cure = fmt::format("; did you mean `{}.{}`?", inner, spelling);
     break;
   }

@@ -38,10 +38,10 @@ constexpr std::string_view kTirx =
     "Break ComposeLayout Continue DtypeConstructor ExecScope Iter Layout LetAnnotation "
     "LocalVectorAnnotation Optional R SMEMPool ScopeIdDef TMEMPool add_to_parent "
     "alloc_cast_frag alloc_tcgen05_ldst_frag builder cluster cluster_id constexpr cta cta_id "
-    "cta_id_in_cluster cta_id_in_pair cuda device_entry hint lane_id meta_class metal nki "
-    "nvshmem parser print_buffer ptx ptx_legacy register_script_namespace s_tir scalar_wrapper "
-    "scope_id tensormap_encode_tiled thread thread_id thread_id_in_wg tile tmem warp warp_id "
-    "warp_id_in_wg warpgroup warpgroup_id webgpu wg wg_reg_tile ";
+    "cta_id_in_cluster cta_id_in_pair device_entry hint lane_id meta_class "
+    "parser register_script_namespace scalar_wrapper "
+    "scope_id thread thread_id thread_id_in_wg tile tmem warp warp_id "
+    "warp_id_in_wg warpgroup warpgroup_id wg wg_reg_tile ";
 
 /// What builds IR by hand, or needs a compiler.
 constexpr std::string_view kBuilderOnly =

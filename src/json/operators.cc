@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/dialect/device_intrinsics.h"
 
 namespace tvmscript::json {
 namespace {
@@ -40,7 +40,12 @@ const ir::Op* FindRegistered(std::string_view name, Version version) {
 
 const dialect::AttrsSchema* SchemaOfAttrs(const ir::Call& call) {
   static constexpr dialect::AttrsSchema kKernelLaunch{"tirx.CallFFIKernelAttr", "launch_params"};
+  static constexpr dialect::AttrsSchema kTensorMap{
+      dialect::kTensorMapAttrs,
+      "descriptor_dtype: dtype, rank: int, interleave: int, swizzle: int, l2_promotion: int, "
+      "oob_fill: int, force_cu_dtype: int"};
   if (const dialect::RelaxOperator* op = dialect::RelaxOperatorOf(call)) return op->attrs;
+  if (call.Calls(ir::Op::Family::kTir, "tensormap_encode_tiled")) return &kTensorMap;
   return call.Calls(ir::Op::Family::kTir, "call_ffi_kernel") ? &kKernelLaunch : nullptr;
 }
 

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "buffer.h"
+#include "intrinsic.h"
 #include "relax.h"
 #include "tvmscript/arith/construct.h"
-#include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/reflection.h"
 
@@ -142,55 +142,6 @@ void PrintVar(Printer& p, const ir::Var& var) {
     name = DeclareFreeVar(p, var);
   }
   p.out << name;
-}
-
-/// The type of a call, where it is an argument.
-void PrintResultType(Printer& p, const ir::Type& type) {
-  if (const auto* prim = type.As<ir::PrimType>()) return PrintDType(p, prim->dtype);
-  PrintType(p, type);
-  p.out << (IsHandle(type, p.version) ? "().ty" : ".ty");
-}
-
-/// The one spelling that can give any call any type.
-void PrintCallByName(Printer& p, const ir::Call& call, const dialect::Intrinsic& intrinsic) {
-  p.T("call_intrin(");
-  PrintResultType(p, *call.ty);
-  (p.out << ", ").Quoted(RegisteredName(intrinsic, p.version));
-  for (const ir::Ref<Expr>& arg : call.args) {
-    p.out << ", ";
-    PrintExpr(p, *arg);
-  }
-  p.out << ')';
-}
-
-void PrintIntrinsicCall(Printer& p, const ir::Call& call, const dialect::Intrinsic& intrinsic) {
-  using Result = dialect::Intrinsic::Result;
-  if (const ir::Var* buffer = dialect::OwnerOf(call)) {
-    PrintBuffer(p, *buffer);
-    p.out << ".data";
-    return;
-  }
-  if (HasUnusualType(call, intrinsic, p.version)) return PrintCallByName(p, call, intrinsic);
-  Comma comma;
-  p.T(intrinsic.name) << '(';
-  if (intrinsic.result == Result::kLeadingType) {
-    p.out << comma;
-    PrintResultType(p, *call.ty);
-  }
-  for (const ir::Ref<Expr>& arg : call.args) {
-    p.out << comma;
-    PrintExpr(p, *arg);
-  }
-  if (intrinsic.result == Result::kTrailingType) {
-    p.out << comma;
-    PrintResultType(p, *call.ty);
-  }
-  if (call.attrs) {
-    PrintKeywords(p, *call.attrs->fields);
-    p.out << ", ret_ty=";
-    PrintResultType(p, *call.ty);
-  }
-  p.out << ')';
 }
 
 void PrintCall(Printer& p, const ir::Call& call) {

@@ -23,14 +23,30 @@ struct Intrinsic : ir::Op {
     kLeadingType,   ///< A dtype written before the arguments.
     kTrailingType,  ///< A dtype written after them.
     kPointer,       ///< A pointer whose element and scope depend on the arguments.
+    kFixed,         ///< `dtype`.
+    kOptionalType,  ///< `dtype`, unless another is written before the arguments.
+    kSpelt,         ///< A dtype that one of the arguments spells out.
+  };
+
+  /// All but the first are described in device_intrinsics.h.
+  enum class Nature : uint8_t {
+    kGeneral,      ///< Belongs to no kind of device.
+    kDevice,       ///< Has effects.
+    kPureDevice,   ///< Has none.
+    kInstruction,  ///< The row is a `PtxForm`.
+    kShorthand,    ///< No operator: its script function builds other nodes.
+    kUnmodelled,   ///< Only the name is known.
   };
 
   /// The operands, without a leading or trailing type. See signature.h.
   std::string_view signature;
   Result result = Result::kNothing;
   Versions versions;
+  Nature nature = Nature::kGeneral;
+  ir::DataType dtype = {};
 };
 
+/// The general ones.
 std::span<const Intrinsic> Intrinsics();
 /// Null if no version has it.
 const Intrinsic* FindIntrinsic(std::string_view name);

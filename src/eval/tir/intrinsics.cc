@@ -8,6 +8,7 @@
 
 #include "../convert.h"
 #include "buffers.h"
+#include "device.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/buffers.h"
@@ -114,15 +115,7 @@ Value CallOfIntrinsic(Call& call) {
 
 /// A leading `dtype` may also be given by keyword, after all the rest.
 Value CallWithLeadingType(Call& call) {
-  Arguments arguments;
-  arguments.span = call.span;
-  Dict& keywords = *call[1].As<Dict>();
-  const Value* dtype = keywords.Find(Value::Text("dtype"));
-  if (dtype != nullptr) arguments.items.push_back({"", *dtype, call.span});
-  for (Value& value : call.Rest(0)) arguments.items.push_back({"", std::move(value), call.span});
-  for (auto& [keyword, value] : keywords.entries) {
-    if (&value != dtype) arguments.items.push_back({keyword.text(), std::move(value), call.span});
-  }
+  Arguments arguments = WithLeadingType(call);
   return InvokeBuiltin(call.in, *call.builtin.forwards_to, arguments);
 }
 
@@ -163,7 +156,7 @@ Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> ar
   if (callee.is_text()) op = dialect::FindRegisteredIntrinsic(callee.text(), in.version);
   if (!op) Fail(codes::kUnsupported, "this operator is not supported");
   List<Expr> args;
-  for (const Value& argument : arguments) args.push_back(ToExpr(in, argument));
+  for (const Value& argument : arguments) args.push_back(DeviceOperand(in, argument));
   return ir::Make<ir::Call>(std::move(type), std::move(op), std::move(args));
 }
 
@@ -190,6 +183,19 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 });
 
 }  // namespace
+
+Arguments WithLeadingType(Call& call) {
+  Arguments arguments;
+  arguments.span = call.span;
+  Dict& keywords = *call[1].As<Dict>();
+  const Value* dtype = keywords.Find(Value::Text("dtype"));
+  if (dtype != nullptr) arguments.items.push_back({"", *dtype, call.span});
+  for (Value& value : call.Rest(0)) arguments.items.push_back({"", std::move(value), call.span});
+  for (auto& [keyword, value] : keywords.entries) {
+    if (&value != dtype) arguments.items.push_back({keyword.text(), std::move(value), call.span});
+  }
+  return arguments;
+}
 
 std::span<const BuiltinRow> TirCallBuiltins() { return kRows; }
 

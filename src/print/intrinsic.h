@@ -1,0 +1,10 @@
+#pragma once
+
+#include "printer.h"
+#include "tvmscript/dialect/intrinsics.h"
+
+namespace tvmscript::print {
+
+void PrintIntrinsicCall(Printer& p, const ir::Call& call, const dialect::Intrinsic& intrinsic);
+
+}  // namespace tvmscript::print
