@@ -11,6 +11,8 @@ namespace {
 using dialect::Intrinsic;
 using Result = Intrinsic::Result;
 
+constexpr std::string_view kOffsetAddress = "ptx.addr";
+
 /// The type of a call, where it is an argument.
 void PrintResultType(Printer& p, const ir::Type& type) {
   if (const auto* prim = type.As<ir::PrimType>()) return PrintDType(p, prim->dtype);
@@ -35,9 +37,18 @@ bool HasType(const ir::Call& call, ir::DataType dtype) {
 }
 
 void PrintInstruction(Printer& p, const ir::Call& call, const dialect::PtxForm& form) {
-  if (!HasPtxModifiers(call, form)) return PrintCallByName(p, call, form);
+  const bool reads_back =
+      p.options.imports ? IsPtxTextExact(call, form) : HasPtxModifiers(call, form);
+  if (!reads_back) return PrintCallByName(p, call, form);
   p.T("ptx.") << dialect::PtxAttribute(form.mnemonic) << '(';
-  PrintExprs(p, call.args);
+  Join(p.out, call.args, [&](const ir::Ref<ir::Expr>& arg) {
+    const auto* address = arg.As<ir::Call>();
+    if (address == nullptr || !address->Calls(ir::Op::Family::kTir, kOffsetAddress))
+      return PrintExpr(p, *arg);
+    p.T(kOffsetAddress) << '(';
+    PrintExprs(p, address->args);
+    p.out << ')';
+  });
   p.out << ')';
 }
 
@@ -74,6 +85,9 @@ void PrintIntrinsicCall(Printer& p, const ir::Call& call, const Intrinsic& intri
   if (HasUnusualType(call, intrinsic, p.version)) return PrintCallByName(p, call, intrinsic);
   if (intrinsic.nature == Intrinsic::Nature::kInstruction)
     return PrintInstruction(p, call, static_cast<const dialect::PtxForm&>(intrinsic));
+  // TVM's script function gives something that only an instruction takes.
+  if (p.options.imports && intrinsic.name == kOffsetAddress)
+    return PrintCallByName(p, call, intrinsic);
   if (intrinsic.name == "cuda.func_call") return PrintFunctionCall(p, call, intrinsic);
   Comma comma;
   p.T(intrinsic.name) << '(';

@@ -1,4 +1,4 @@
-"""The script functions of the device namespaces: in src/dialect/device_intrinsics.cc, and in TVM."""
+"""The functions of the device namespaces: in src/dialect/device_intrinsics.cc, and in TVM."""
 
 from __future__ import annotations
 

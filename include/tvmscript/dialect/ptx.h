@@ -28,6 +28,8 @@ struct PtxForm : Intrinsic {
 std::span<const PtxForm> PtxForms();
 /// Whether the call ends in the strings that its form asks for.
 bool HasPtxModifiers(const ir::Call& call, const PtxForm& form);
+/// Whether TVM, which checks and converts operands, would build this very call from its text.
+bool IsPtxTextExact(const ir::Call& call, const PtxForm& form);
 
 /// A mnemonic or modifier as a Python attribute: `global_`, `shared__cta`.
 std::string PtxAttribute(std::string_view token);

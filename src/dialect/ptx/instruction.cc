@@ -7,6 +7,7 @@
 #include "operands.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/ir/structural.h"
 
 namespace tvmscript::dialect {
 namespace {
@@ -52,7 +53,10 @@ std::string Advice(std::span<const Candidate> candidates, std::string_view modif
     for (const std::string_view token : open) attributes.push_back(PtxAttribute(token));
     open.assign(attributes.begin(), attributes.end());
   }
-  const std::string cure = DidYouMean(is_attribute ? PtxAttribute(modifier) : modifier, open, ".");
+  const std::string given = is_attribute ? PtxAttribute(modifier) : std::string(modifier);
+  std::string cure = DidYouMean(given, open, ".");
+  // A misspelt keyword lacks its underscore too.
+  if (cure.empty() && is_attribute) cure = DidYouMean(given + '_', open, ".");
   return !cure.empty() || open.empty() ? cure : "; it takes " + ptx::Alternatives(open, ".");
 }
 
@@ -137,6 +141,30 @@ Ref<Expr> CallAsPrinted(std::span<const Candidate> candidates, PtxArguments argu
 }
 
 }  // namespace
+
+bool IsPtxTextExact(const ir::Call& call, const PtxForm& form) {
+  if (!HasPtxModifiers(call, form)) return false;
+  const ptx::Grammar grammar(form);
+  PtxArguments arguments;
+  for (const Ref<Expr>& arg : call.args) {
+    if (arguments.operands.size() + grammar.slots.size() + 1 < call.args.size()) {
+      arguments.operands.push_back({arg, arg->Is<ir::IntImm>() && arg->dtype() == ir::kInt32});
+    } else {
+      arguments.strings.emplace_back(arg->To<ir::StringImm>().value);
+    }
+  }
+  Candidate candidate{&grammar};
+  List<Expr> rebuilt;
+  try {
+    ApplyMarks(arguments);
+    if (!FillInOrder(candidate, std::span(arguments.strings).first(grammar.slots.size())) ||
+        ptx::Fit(candidate, arguments, rebuilt))
+      return false;
+  } catch (const Error&) {
+    return false;
+  }
+  return ir::StructuralEqual(call, *CallOf(candidate, std::move(rebuilt)));
+}
 
 PtxInstruction::PtxInstruction(std::string_view mnemonic) : spelling_(mnemonic) {
   const std::span<const PtxForm> forms = PtxForms();

@@ -137,7 +137,7 @@ Value FunctionCall(Call& call) {
   std::vector<bool> is_lazy(call.Rest(1).size());
   for (const Value& index : ItemsOf(lazy)) {
     if (!index.is_int() || index.integer() < 0 || index.integer() >= std::ssize(is_lazy))
-      Fail(codes::kInvalidCall, "`lazy_args` holds positions among the {} arguments",
+      Fail(codes::kInvalidCall, "`lazy_args` holds positions of arguments, which are below {}",
            is_lazy.size());
     is_lazy[static_cast<size_t>(index.integer())] = true;
   }
