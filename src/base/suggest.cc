@@ -38,11 +38,11 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string DidYouMean(std::string_view name, std::span<const std::string_view> candidates,
-                       std::string_view prefix) {
+std::string_view Nearest(std::string_view name, std::span<const std::string_view> candidates,
+                         size_t most_edits) {
   if (name.size() > kLongestName) return "";
   std::string_view nearest;
-  size_t too_far = name.size() / 3 + 1;
+  size_t too_far = most_edits + 1;
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
     if (longer - shorter >= too_far || candidate == name) continue;
@@ -52,6 +52,12 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
       nearest = candidate;
     }
   }
+  return nearest;
+}
+
+std::string DidYouMean(std::string_view name, std::span<const std::string_view> candidates,
+                       std::string_view prefix) {
+  const std::string_view nearest = Nearest(name, candidates, name.size() / 3);
   return nearest.empty() ? "" : fmt::format("; did you mean `{}{}`?", prefix, nearest);
 }
 

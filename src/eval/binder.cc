@@ -8,7 +8,9 @@
 #include "builtin.h"
 #include "convert.h"
 #include "python/python.h"
+#include "recording.h"
 #include "relax/relax.h"
+#include "respelling.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -119,6 +121,7 @@ class Binding {
   Value Converted(size_t index, Arguments::Argument& argument) {
     const Builtin::Parameter& parameter = parameters_[index];
     if (argument.value.is_none() && parameter.default_value.is_none()) return Value::None();
+    if (in_.options.facts != nullptr) RecordTexts(in_, builtin_, parameter, argument);
     if (Value unknown = Obstacle(parameter.conversion, argument.value); unknown.is_bound()) {
       obstacle_ = in_.UnknownOf(std::array{obstacle_, unknown});
       return unknown;
@@ -142,18 +145,8 @@ class Binding {
     slot.value.As<Sequence>()->items.push_back(Converted(index, argument));
   }
 
-  /// The keyword as the version that the file is read as spells it.
-  [[nodiscard]] std::string_view Respelt(std::string_view keyword) const {
-    using Rename = std::pair<std::string_view, std::string_view>;
-    for (const auto& [before, after] : {Rename("out_sinfo", "out_ty"), {"sinfo_args", "ty_args"}}) {
-      if (keyword == before || keyword == after)
-        return HasUnifiedTypes(in_.version) ? after : before;
-    }
-    return keyword;
-  }
-
   void BindKeyword(Arguments::Argument& argument) {
-    if (in_.is_between_releases) argument.keyword = Respelt(argument.keyword);
+    if (in_.is_between_releases) argument.keyword = RespeltKeyword(argument.keyword, in_.version);
     for (size_t i = 0; i < parameters_.size(); ++i) {
       const Builtin::Parameter& parameter = parameters_[i];
       if (parameter.passing == Passing::kKeywords) {
@@ -167,6 +160,12 @@ class Binding {
                fmt::format("`{}` gets `{}` twice", builtin_.name, parameter.name));
       slots_[i] = {Converted(i, argument), argument.span};
       return;
+    }
+    const std::string instead = UsesInstead(fmt::format("{}=", argument.keyword), in_.version);
+    if (!instead.empty()) {
+      FailAt(in_.Own(argument.span),
+             fmt::format("`{}` has no parameter `{}` in TVM {}{}", builtin_.name, argument.keyword,
+                         Name(in_.version), instead));
     }
     std::vector<std::string_view> names;
     for (const Builtin::Parameter& parameter : parameters_) names.push_back(parameter.name);

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "builtin.h"
+#include "recording.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -158,9 +159,12 @@ Ref<Expr> ToExpr(Interpreter& in, Value value) {
       return ir::IntImm::Get(ir::DataType::UInt(64), value.integer());
     case Tag::kText:
       return ir::StringImm::Of(value.text());
-    case Tag::kUnknown:
+    case Tag::kUnknown: {
       in.NoteGap(value.origin());
-      return ir::Make<ir::UnknownExpr>(ir::PrimType::Get(ir::DataType::Unknown()));
+      Ref<Expr> unknown = ir::Make<ir::UnknownExpr>(ir::PrimType::Get(ir::DataType::Unknown()));
+      RecordFormula(in, *unknown, value);
+      return unknown;
+    }
     default:
       return NodeToExpr(in, std::move(value));
   }

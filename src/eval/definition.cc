@@ -6,7 +6,9 @@
 #include <array>
 
 #include "builtin.h"
+#include "fixes.h"
 #include "python/python.h"
+#include "recording.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
@@ -151,8 +153,9 @@ void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name)
   for (verify::Violation& violation : violations) {
     std::vector<Label> related;
     if (!violation.origin.empty()) related.push_back(in.At(violation.origin, "made here"));
-    in.Report(codes::kIllFormed, violation.span.empty() ? name.span : violation.span,
-              std::move(violation.message), std::move(related));
+    in.Report(violation.code, violation.span.empty() ? name.span : violation.span,
+              std::move(violation.message), std::move(related),
+              violation.code == codes::kScalarInRegion ? BindWithLet(in, violation.span) : Fix());
   }
 }
 
@@ -197,6 +200,7 @@ Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& d
     if (in.options.verify && decorator.check_well_formed)
       CheckWellFormed(in, *node, statement[syntax::kNamePart]);
     in.Place(*node, statement.span);
+    if (Facts* facts = Sink(in)) facts->built.push_back({node, &statement});
     return built;
   } catch (const Error& error) {
     return in.Report(error, name);

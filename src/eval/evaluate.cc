@@ -6,9 +6,12 @@
 #include <charconv>
 
 #include "definition.h"
+#include "idle_macros.h"
 #include "python/python.h"
+#include "tvmscript/base/order.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
+#include "tvmscript/eval/facts.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -109,7 +112,12 @@ void Narrow(Definition& definition, const Candidate& function) {
 /// Builds `selected`, or every outermost definition if that is null.
 void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
               Result& result) {
-  Interpreter in(tree, options, result.version);
+  const auto interpreter = std::make_shared<Interpreter>(tree, options, result.version);
+  Interpreter& in = *interpreter;
+  if (options.facts != nullptr) {
+    options.facts->is_dump = in.is_dump;
+    options.facts->storage = interpreter;
+  }
   in.is_between_releases =
       std::ranges::count(result.diagnostics, codes::kMixedVersions, &Diagnostic::code) > 0;
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
@@ -121,6 +129,7 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   });
   if (selected != nullptr && selected->statement != selected->outermost)
     Narrow(result.definitions.back(), *selected);
+  if (options.facts != nullptr && selected == nullptr) ReadIdleMacros(in);
   for (Diagnostic& diagnostic : in.TakeDiagnostics())
     result.diagnostics.push_back(std::move(diagnostic));
 }
@@ -146,10 +155,7 @@ Result Evaluate(const syntax::Tree& tree, const Options& options) {
   } catch (const Error& error) {
     result.diagnostics.push_back(Diagnostic::At(error.code(), source, error.span(), error.what()));
   }
-  std::ranges::stable_sort(result.diagnostics, {}, [&](const Diagnostic& diagnostic) {
-    return std::pair(diagnostic.source != &source,
-                     diagnostic.source == &source ? diagnostic.span.begin : 0);
-  });
+  SortByPlace(result.diagnostics, source);
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include "names.h"
 #include "operators.h"
 #include "python/python.h"
+#include "recording.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -70,6 +71,7 @@ Value EvalCall(Interpreter& in, const Node& node) {
   if (callee.tag() == Value::Tag::kDType && node.count == 2 && node[1].kind == Kind::kInteger) {
     return ConvertToDType(in, callee.dtype(), Eval(in, node[1]));
   }
+  RecordCall(in, node, callee);
   Arguments arguments;
   arguments.span = node.span;
   if (Value unknown = EvalArguments(in, node.children().subspan(1), arguments); unknown.is_bound())
@@ -102,6 +104,15 @@ Value EvalBoolean(Interpreter& in, const Node& node) {
   return result;
 }
 
+Value EvalBinary(Interpreter& in, const Node& node) {
+  Value left = Eval(in, node[0]);
+  Value right = Eval(in, node[1]);
+  if (!left.is_unknown() && !right.is_unknown())
+    return ApplyBinary(in, node.op, std::move(left), std::move(right));
+  const Value result = ApplyBinary(in, node.op, left, right);
+  return result.is_unknown() ? WithFormula(in, result, node.op, left, right) : result;
+}
+
 Value EvalCompare(Interpreter& in, const Node& node) {
   Value left = Eval(in, node[0]);
   if (node.count == 2) return ApplyBinary(in, node[1].op, std::move(left), Eval(in, node[1][0]));
@@ -132,10 +143,8 @@ Value EvalConditional(Interpreter& in, const Node& node) {
 
 Value EvalCompound(Interpreter& in, const Node& node) {
   switch (node.kind) {
-    case Kind::kBinary: {
-      Value left = Eval(in, node[0]);
-      return ApplyBinary(in, node.op, std::move(left), Eval(in, node[1]));
-    }
+    case Kind::kBinary:
+      return EvalBinary(in, node);
     case Kind::kCall:
       return EvalCall(in, node);
     case Kind::kAttribute:
@@ -220,8 +229,11 @@ Value Eval(Interpreter& in, const Node& expression) {
       break;
   }
   Value value = EvalCaught(in, expression);
-  if (value.is_unknown()) in.NoteGap(value.origin());
-  return value;
+  if (!value.is_unknown()) return value;
+  in.NoteGap(value.origin());
+  // Whatever else hands an unknown value on means another value by it.
+  const bool keeps_formula = expression.kind == Kind::kName || expression.kind == Kind::kBinary;
+  return keeps_formula ? value : Value::Unknown(value.origin());
 }
 
 Value EvalArguments(Interpreter& in, std::span<const Node> nodes, Arguments& arguments) {

@@ -6,6 +6,7 @@
 
 #include "builtin.h"
 #include "relax/relax.h"
+#include "respelling.h"
 #include "tir/device.h"
 #include "tir/tir.h"
 #include "tvmscript/base/suggest.h"
@@ -237,7 +238,8 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
     return in_.Report(codes::kUnsupported, name.span,
                       fmt::format("`{}` is not supported yet", path));
   const std::vector<std::string_view> members = MembersOf(in_, space.path);
-  std::string cure = DidYouMean(spelling, members, space.path + ".");
+  std::string cure = UsesInstead(path, in_.version);
+  if (cure.empty()) cure = DidYouMean(spelling, members, space.path + ".");
   // `R.relu` is `R.nn.relu`.
   for (const std::string_view member : members) {
     const std::string inner = fmt::format("{}.{}", space.path, member);

@@ -8,6 +8,7 @@
 #include "builtin.h"
 #include "convert.h"
 #include "definition.h"
+#include "recording.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
@@ -28,6 +29,7 @@ class ModuleReader {
   void Read(const Node& body) {
     // TVM runs the other statements first, wherever they stand.
     for (const Node& statement : body.children()) {
+      RecordStatement(in_, statement);
       if (statement.kind != Kind::kFunction) Guarded(statement, [&] { RunStatement(statement); });
     }
     for (const Node& statement : body.children()) {

@@ -7,6 +7,7 @@
 
 #include "builtin.h"
 #include "definition.h"
+#include "fixes.h"
 #include "relax/relax.h"
 #include "symbols.h"
 #include "tvmscript/base/suggest.h"
@@ -57,6 +58,11 @@ std::string_view ModuleAlias(const Interpreter& in, const ModuleMembers& module)
   return "";
 }
 
+/// Whether the module's own name means the module here.
+bool IsVisible(Interpreter& in, const ModuleMembers& module) {
+  return in.Lookup(in.Id(module.name)).cell() == &module;
+}
+
 Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
                        const ModuleMembers::Member& member) {
   const std::string_view spelling = in.Spelling(name);
@@ -66,7 +72,10 @@ Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
                                                         module.name, spelling);
   in.Report(codes::kBareGlobal, name.span,
             fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
-            {in.At(member.name_span, "defined here")});
+            {in.At(member.name_span, "defined here")},
+            alias.empty() && !IsVisible(in, module)
+                ? Fix()
+                : QualifyName(in, name, alias.empty() ? module.name : alias));
   return member.global;
 }
 
@@ -78,12 +87,16 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
   }
   Value stand_in;
   if (module != nullptr && spelling == "cls") {
-    in.Report(codes::kUnboundAlias, name.span,
-              fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name));
+    in.Report(
+        codes::kUnboundAlias, name.span,
+        in.context.tir != nullptr
+            ? fmt::format("`cls` is not bound; a prim_func calls its module `{}`", module->name)
+            : fmt::format("`cls` is not bound; add `cls = {}` to the function", module->name),
+        {}, IsVisible(in, *module) ? BindModuleAlias(in, name, module->name) : Fix());
     stand_in = Value::Share(*module);
   } else if (in.context.scope->WasBound(in.Id(name))) {
     stand_in = in.Report(
-        codes::kUndefinedName, name.span,
+        codes::kScopeEscape, name.span,
         fmt::format(
             "`{}` is not defined here, because the block that binds it has ended{}", spelling,
             in.context.relax != nullptr ? "; a dataflow block must list it in `R.output`" : ""));

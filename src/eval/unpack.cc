@@ -40,6 +40,7 @@ void Unpack(Interpreter& in, const Node& target, Value value,
   } catch (const Error& error) {
     value = in.Report(error, target.span);
   }
+  if (value.is_unknown()) value = Value::Unknown(value.origin());
   for (size_t i = 0; i < target.count; ++i)
     Unpack(in, target[i], value.is_unknown() ? value : std::move(parts[i]), bind);
 }

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "coverage.h"
+#include "negative_tests.h"
+#include "subject.h"
+#include "tvmscript/base/order.h"
 #include "tvmscript/lint/suppression.h"
 
 namespace tvmscript::lint {
@@ -12,24 +16,26 @@ std::vector<const Rule*> DefaultRules() {
   return rules;
 }
 
-bool MayHoldScript(std::string_view text) { return text.find('@') != std::string_view::npos; }
-
 Report Check(const syntax::Tree& tree, const Options& options) {
+  eval::Facts facts;
   eval::Options evaluation = options.evaluation;
   evaluation.verify = true;
+  evaluation.facts = &facts;
   eval::Result result = eval::Evaluate(tree, evaluation);
-  Report report{result.version, std::move(result.diagnostics), {}};
-  std::erase_if(report.diagnostics, [&](const Diagnostic& diagnostic) {
+
+  Report report{result.version, {}, MeasureCoverage(tree, result, facts)};
+  Diagnostics& diagnostics = report.diagnostics = std::move(result.diagnostics);
+  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
     return !IsMandatory(diagnostic.code) &&
            std::ranges::count(options.rules, diagnostic.code, &Rule::code) == 0;
   });
-  Suppress(tree, options.rules, report.diagnostics);
-  for (const eval::Definition& definition : result.definitions) {
-    const bool whole = definition.gaps.empty();
-    report.coverage.push_back({definition.name, definition.name_span,
-                               whole ? Depth::kFully : Depth::kPartly,
-                               whole ? "" : "unknown values"});
+  Subject subject(tree, result.version, facts);
+  for (const Rule* rule : options.rules) {
+    if (rule->check != nullptr) subject.Apply(*rule, diagnostics);
   }
+  ExcuseNegativeTests(tree, diagnostics);
+  SortByPlace(diagnostics, tree.source());
+  Suppress(tree, options.rules, diagnostics);
   return report;
 }
 

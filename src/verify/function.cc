@@ -72,7 +72,7 @@ class Verifier {
           {place_,
            fmt::format("a local function cannot capture `{}`, which belongs to a dataflow block",
                        var.name),
-           var.span()});
+           var.span(), codes::kScopeEscape});
     } else {
       const std::string name =
           var.name.empty() ? "this new variable" : fmt::format("`{}`", var.name);
@@ -90,7 +90,8 @@ class Verifier {
     violations_.push_back(
         {place_,
          fmt::format("{} has side effects, and cannot stand in {}", CalleeOf(call), cure),
-         {}});
+         {},
+         codes::kImpureCall});
     // One cure serves the whole function.
     if (!setting_.in_dataflow) setting_.must_be_pure = false;
   }

@@ -69,11 +69,11 @@ class Verifier {
     size_t first_;
   };
 
-  void Report(const Var& var, std::string message) {
+  void Report(const Var& var, std::string message, Code code = codes::kIllFormed) {
     if (!reported_.insert(&var).second) return;
     const bool stands_here = var.name.empty() && !var.span().empty();
-    violations_.push_back(
-        {stands_here ? var.span() : place_, std::move(message), stands_here ? Span() : var.span()});
+    violations_.push_back({stands_here ? var.span() : place_, std::move(message),
+                           stands_here ? Span() : var.span(), code});
   }
 
   [[nodiscard]] bool InScope(const Var& var) const {
@@ -122,11 +122,12 @@ class Verifier {
            fmt::format("the variable `{0}` would be among its block's inferred regions; write "
                        "`{0}: T.let = ...`, or give `T.reads` and `T.writes`",
                        var.name),
-           {}});
+           {},
+           codes::kScalarInRegion});
+    } else if (!var.is_buffer() && found != definitions_.end()) {
+      Report(var, NameOf(var) + " is used outside its scope", codes::kScopeEscape);
     } else if (!var.is_buffer()) {
-      Report(var, NameOf(var) + (found != definitions_.end()
-                                     ? " is used outside its scope"
-                                     : " is used, but nothing gives it a value"));
+      Report(var, NameOf(var) + " is used, but nothing gives it a value");
     } else if (HasTypeVars(version_) || (HasFlatStatements(version_) && s_tir_)) {
       Report(var,
              fmt::format("the buffer {} is not declared here; use `T.decl_buffer`", NameOf(var)));

@@ -123,7 +123,8 @@ Ref<ir::FuncType> PrimFuncType(std::span<const Ref<ir::Var>> params, const Type*
                                Version version) {
   List<Type> types;
   types.reserve(params.size());
-  for (const Ref<ir::Var>& param : params) types.push_back(relax::ParameterType(*param, version));
+  for (const Ref<ir::Var>& param : params)
+    types.emplace_back(relax::ParameterType(*param, version))->Place(param->span());
   Ref<Type> result = ir::AnyType::Get();
   if (ret == nullptr || ir::IsVoid(*ret)) {
     result = ir::TupleType::Void();

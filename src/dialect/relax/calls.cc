@@ -7,6 +7,7 @@
 #include "dialect/relax/inference.h"
 #include "dialect/relax/subtyping.h"
 #include "dialect/relax/values.h"
+#include "tvmscript/base/fail.h"
 
 namespace tvmscript::dialect {
 namespace relax {
@@ -197,17 +198,26 @@ void CheckKernelSignature(const Inference& in, const ir::FuncType& callee, List<
   }
   const std::string name = in.Operand(0).To<ir::GlobalVar>().name_hint;
   const List<Type>& params = callee.params;
+  const Span callee_name = in.Operand(0).span();
+  // At the part of the call that is wrong, unless that was written elsewhere.
+  const auto reject = [&](const Object& part, Span definition, const std::string& message) {
+    throw Error(codes::kCalleeMismatch, fmt::format("`R.{}` {}", in.op().name, message),
+                in.call().span().Contains(part.span()) ? part.span() : Span(),
+                definition.empty() ? callee_name : definition);
+  };
   if (given.size() > params.size()) {
-    in.Reject("gives {} arguments to `{}`, which has {} parameters", given.size(), name,
-              params.size());
+    reject(in.Operand(1), callee_name,
+           fmt::format("gives {} arguments to `{}`, which has {} parameters", given.size(), name,
+                       params.size()));
   }
   const size_t allocated = params.size() - given.size();
   TypeMatcher matcher(in.context(), TypeMatcher::Symbols::kBind);
   for (size_t i = 0; i < given.size(); ++i) {
     const Type& param = *params[i < inputs ? i : i + allocated];
     if (matcher.Match(param, *given[i]) >= Subtyping::kUnproven) continue;
-    in.Reject("gives `{}` as argument {} of `{}`, which needs `{}`", Describe(*given[i]), i + 1,
-              name, Describe(param));
+    reject(in.Operand(1), param.span(),
+           fmt::format("gives `{}` as argument {} of `{}`, which needs `{}`", Describe(*given[i]),
+                       i + 1, name, Describe(param)));
   }
   const auto fresh = std::span(params).subspan(inputs, allocated);
   List<Type> outputs(fresh.begin(), fresh.end());
@@ -218,11 +228,13 @@ void CheckKernelSignature(const Inference& in, const ir::FuncType& callee, List<
     outputs.insert(outputs.begin() + static_cast<ptrdiff_t>(i),
                    params[static_cast<size_t>(reused[i])]);
   }
+  const Span output = outputs.empty() ? Span() : outputs.front()->span();
   const Ref<Type> produced = matcher.Instantiate(*OneOrTuple(std::move(outputs)));
   const Ref<Type> declared = DeclaredOutput(in);
   if (CheckSubtype(*produced, *declared, in.context()) != Subtyping::kAlways) {
-    in.Reject("declares the output `{}`, but `{}` gives `{}`", Describe(*declared), name,
-              Describe(*produced));
+    reject(*declared, output,
+           fmt::format("declares the output `{}`, but `{}` gives `{}`", Describe(*declared), name,
+                       Describe(*produced)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../operators.h"
+#include "../recording.h"
 #include "../tir/tir.h"
 #include "bindings.h"
 #include "data.h"
@@ -51,6 +52,7 @@ class Helper {
       const Node& statement = statements[i];
       Flow flow = Flow::kNext;
       in_.Step();
+      RecordStatement(in_, statement);
       try {
         const Node* frame = ReceiverOf(statement, "__enter__");
         flow = frame != nullptr ? RunEntered(*frame, statements, i) : RunStatement(statement);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../operators.h"
+#include "../recording.h"
 #include "borrowing.h"
 #include "data.h"
 #include "helper.h"
@@ -185,7 +186,7 @@ Value HostScope::Resolve(NameId name, std::vector<Entry>& entries) {
     if (!result.is_bound()) result = value;
     result = Merge(result, value, [&] { return Undecided(candidates); });
   }
-  return result;
+  return result.is_unknown() && candidates.size() > 1 ? Value::Unknown(result.origin()) : result;
 }
 
 Value HostScope::Undecided(const std::vector<Entry*>& candidates) {
@@ -295,10 +296,12 @@ Value HostScope::ValueOf(Entry& entry) {
   }
   if (value.is_unknown() && is_settable() && binding.binder->kind != Kind::kImport) {
     if (const Origin* cause = FindUnsettable(value.origin()))
-      value = Unknown(binding, "is not known: " + cause->label.message);
+      value = Value::Unknown(Unknown(binding, "is not known: " + cause->label.message).origin(),
+                             value.formula());
   }
-  if (loop == nullptr) entry.value = value;
-  return value;
+  if (loop != nullptr) return value.is_unknown() ? Value::Unknown(value.origin()) : value;
+  return entry.value =
+             value.is_unknown() ? AsVariable(in_, value, in_.Spelling(*binding.name)) : value;
 }
 
 Value HostScope::ComputeAfterLoop(const Binding& binding, const Node& loop) {

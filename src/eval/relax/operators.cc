@@ -48,7 +48,9 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
     const Value index_map = in.library().Find(in.library().Space("T"), "index_map");
     return Box(in, Invoke(in, index_map, {slot.value}, slot.span));
   }
-  return Box(in, slot.value);
+  const Value meant =
+      parameter.type == "shape" ? WithMissingComma(in, slot.value, slot.span) : Value();
+  return Box(in, meant.is_bound() ? meant : slot.value);
 }
 
 Value InvokeOperator(Call& call) {

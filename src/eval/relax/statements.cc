@@ -3,6 +3,7 @@
 #include "statements.h"
 
 #include "annotations.h"
+#include "eval/recording.h"
 #include "eval/symbols.h"
 #include "eval/tir/tir.h"
 #include "relax.h"
@@ -27,6 +28,7 @@ class StatementReader {
 
   void ReadAll(std::span<const Node> statements) {
     for (const Node& statement : statements) {
+      RecordStatement(in_, statement);
       try {
         Read(statement);
       } catch (const Error& error) {
@@ -367,6 +369,7 @@ Value ExpandRelaxMacro(Interpreter& in, const Node& body) {
   }
   builder.BeginSequence();
   ReadRelaxStatements(in, statements.first(statements.size() - 1));
+  RecordStatement(in, statements.back());
   Ref<Expr> result = UnknownExpr();
   try {
     result = ToRelaxExpr(in, Eval(in, statements.back()[0]));

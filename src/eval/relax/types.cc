@@ -4,6 +4,7 @@
 #include <array>
 
 #include "eval/convert.h"
+#include "eval/fixes.h"
 #include "eval/symbols.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/intrinsics.h"
@@ -268,10 +269,22 @@ Ref<Expr> ToSize(Interpreter& in, const Value& size, Span span) {
   return dialect::ToRelaxShape(*sizes)->To<ir::ShapeExpr>().values()[0];
 }
 
+Value WithMissingComma(Interpreter& in, const Value& size, Span span) {
+  const auto* expr = size.As<Expr>();
+  if (!size.is_int() && !size.is_text() && (expr == nullptr || !expr->is_prim())) return {};
+  Fix fix = AddComma(in, span);
+  if (fix.edits.empty()) return {};
+  in.Report(codes::kMissingComma, span, "a shape of one size needs a comma, as in `(4,)`", {},
+            std::move(fix));
+  return Value::Tuple({size});
+}
+
 Ref<ir::ShapeExpr> ToShape(Interpreter& in, const Value& sizes, Span span) {
   if (const auto* shape = sizes.As<ir::ShapeExpr>()) return shape;
   const auto* sequence = sizes.As<Sequence>();
   if (sequence == nullptr) {
+    if (Value meant = WithMissingComma(in, sizes, span); meant.is_bound())
+      return ToShape(in, meant, span);
     throw Error(codes::kTypeMismatch, "a shape is a tuple or a list, not " + sizes.Describe(),
                 in.Own(span));
   }

@@ -19,6 +19,9 @@ Value KeepBoolean(Value value);
 ir::Ref<ir::Type> ToRelaxType(Interpreter& in, Value value);
 /// One `int64` size. A string is read as an expression over the function's symbols.
 ir::Ref<ir::Expr> ToSize(Interpreter& in, const Value& size, Span span);
+/// If the argument at `span` is one size in brackets, reports the missing comma and returns the
+/// tuple that was meant. Else unbound.
+Value WithMissingComma(Interpreter& in, const Value& size, Span span);
 /// `R.shape(sizes)`
 ir::Ref<ir::ShapeExpr> ToShape(Interpreter& in, const Value& sizes, Span span);
 

@@ -3,6 +3,7 @@
 #include "../convert.h"
 #include "../operators.h"
 #include "../python/python.h"
+#include "../recording.h"
 #include "../symbols.h"
 #include "buffers.h"
 #include "frames.h"
@@ -196,6 +197,8 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
       Fail(codes::kInvalidStatement, "only a name or an element of a buffer can be assigned to");
     BindGuarded(in, name, span, [&]() -> Value {
       if (Ref<Var> symbol = Redeclared(in, name, part)) return symbol;
+      const auto* var = part.As<Var>();
+      if (var != nullptr ? !var->name.empty() : IsStorable(part)) RecordShadowing(in, name);
       return Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
     });
   });
@@ -259,6 +262,7 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
   if (statement.kind == Kind::kAnnotated) {
     if (target.kind != Kind::kName) Fail(codes::kInvalidStatement, "only a name can be annotated");
     Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
+    if (value.is_bound()) RecordShadowing(in, target);
     return BindGuarded(in, target, statement.span, [&] {
       return Declare(in, statement, Eval(in, statement[1]), std::move(value));
     });

@@ -4,10 +4,12 @@
 
 #include "../convert.h"
 #include "../python/python.h"
+#include "../recording.h"
 #include "../symbols.h"
 #include "frames.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -69,12 +71,6 @@ Value EvalIterable(Interpreter& in, const Node& iterable) {
   return CallT(in, "serial", arguments);
 }
 
-bool Mentions(const Node& node, syntax::Symbol name) {
-  if (node.kind == Kind::kName) return node.symbol() == name;
-  return std::ranges::any_of(node.children(),
-                             [&](const Node& child) { return Mentions(child, name); });
-}
-
 /// TVM declares a free variable that only a loop's header uses inside that loop. Returns whether
 /// the first statement of `body` is such a declaration.
 bool DeclaresForHeader(const Interpreter& in, const Node& iterable, const Node& body) {
@@ -84,7 +80,7 @@ bool DeclaresForHeader(const Interpreter& in, const Node& iterable, const Node& 
       !LooksLikeDeclaration(first[1]))
     return false;
   return in.context.scope->Find(in.Id(first[0])) == nullptr &&
-         Mentions(iterable, first[0].symbol());
+         !Mentions(iterable, first[0].symbol()).empty();
 }
 
 void RunFor(Interpreter& in, const Node& loop) {
@@ -93,7 +89,7 @@ void RunFor(Interpreter& in, const Node& loop) {
   const Scope::Block names(*in.context.scope);
   std::span<const Node> body = loop[2].children();
   if (DeclaresForHeader(in, loop[1], loop[2])) {
-    RunTirAssignment(in, body[0]);
+    RunTirStatements(in, body.first(1));
     body = body.subspan(1);
   }
   const Value frame = Attempt(in, loop[1].span, [&] { return EvalIterable(in, loop[1]); });
@@ -148,7 +144,7 @@ void RunUndecided(Interpreter& in, const Node& statement, const Value& condition
     names.List(bound);
     in.context.tir->Close(depth);
   }
-  for (const NameId name : bound) in.context.scope->Bind(name, condition);
+  for (const NameId name : bound) in.context.scope->Bind(name, Value::Unknown(condition.origin()));
 }
 
 void RunIf(Interpreter& in, const Node& statement) {
@@ -266,6 +262,7 @@ Span HeaderOf(const Node& statement) {
 
 void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
   for (const Node& statement : statements) {
+    RecordStatement(in, statement);
     try {
       RunStatement(in, statement);
     } catch (const Error& error) {

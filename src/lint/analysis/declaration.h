@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tvmscript/ir/expr.h"
+#include "tvmscript/syntax/tree.h"
+
+namespace tvmscript::lint {
+
+/// A statement `name = ...` or `name: ...` that makes a buffer. The IR lacks what unknown code and
+/// the branches that Python leaves out do with the buffer, but they all have to spell its name.
+struct Declaration {
+  const syntax::Node* name;
+  /// The other places in its function that spell the name.
+  std::vector<const syntax::Node*> mentions;
+};
+
+/// Nothing if the buffer is made in another way, such as by a helper that returns it.
+std::optional<Declaration> FindDeclaration(const syntax::Tree& tree, const ir::Var& buffer);
+
+}  // namespace tvmscript::lint

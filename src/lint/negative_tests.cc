@@ -1,0 +1,129 @@
+#include "negative_tests.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tvmscript/lint/suppression.h"
+#include "tvmscript/syntax/search.h"
+
+namespace tvmscript::lint {
+namespace {
+
+using syntax::Kind;
+using syntax::Node;
+
+constexpr auto kExpectations =
+    std::to_array<std::string_view>({"raises", "assertRaises", "assertRaisesRegex", "xfail"});
+
+bool IsDefinition(const Node& node) {
+  return node.kind == Kind::kFunction || node.kind == Kind::kClass;
+}
+
+class Excuses {
+ public:
+  explicit Excuses(const syntax::Tree& tree) : tree_(tree), flag_(tree.Find("check_well_formed")) {
+    const auto is_spelt = [&](std::string_view name) { return tree.Find(name).has_value(); };
+    if (flag_ || std::ranges::any_of(kExpectations, is_spelt)) Scan(tree.root());
+  }
+
+  [[nodiscard]] bool Cover(const Diagnostic& diagnostic) const {
+    const auto is_within = [&](const std::vector<Span>& spans) {
+      const auto holds = [&](const Source* source, Span place) {
+        return source == &tree_.source() &&
+               std::ranges::any_of(spans, [&](Span span) { return span.Contains(place); });
+      };
+      // A finding in a macro shows the call that leads to it last.
+      return holds(diagnostic.source, diagnostic.span) ||
+             (!diagnostic.related.empty() &&
+              holds(diagnostic.related.back().source, diagnostic.related.back().span));
+    };
+    if (IsMandatory(diagnostic.code)) return false;
+    return is_within(provoked_) ||
+           (diagnostic.severity == Severity::kWarning && is_within(suspect_));
+  }
+
+ private:
+  /// `pytest.raises(...)` and its relatives, with or without the call.
+  [[nodiscard]] bool ExpectsFailure(const Node& expression) const {
+    const Node& callee = expression.kind == Kind::kCall ? expression[0] : expression;
+    const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
+    return name.kind == Kind::kName &&
+           std::ranges::count(kExpectations, tree_.Spelling(name.symbol())) > 0;
+  }
+
+  [[nodiscard]] bool TurnsChecksOff(const Node& decorator) const {
+    const Node* keyword = flag_ ? FindKeyword(decorator, *flag_) : nullptr;
+    return keyword != nullptr && (*keyword)[1].kind == Kind::kFalse;
+  }
+
+  /// `scope` is a module, class or function.
+  void Scan(const Node& scope) {
+    scopes_.emplace_back();
+    std::vector<const Node*> failing;
+    Walk(scope.kind == Kind::kModule ? scope : scope.back(), [&](const Node& node) {
+      if (IsDefinition(node)) scopes_.back().push_back(&node);
+      const auto opens = [&](const Node& item) {
+        return item.kind == Kind::kWithItem && ExpectsFailure(item[0]);
+      };
+      if (node.kind == Kind::kWith && std::ranges::any_of(node.children(), opens))
+        failing.push_back(&node.back());
+      // `pytest.raises(Error, function)`
+      if (node.kind == Kind::kCall && node.count > 2 && ExpectsFailure(node))
+        failing.push_back(&node);
+      return !IsDefinition(node);
+    });
+    for (const Node* code : failing) Provoke(*code);
+    for (const Node* inner : std::vector(scopes_.back())) {
+      for (const Node& decorator : (*inner)[syntax::kDecoratorsPart].children()) {
+        if (ExpectsFailure(decorator)) Provoke(*inner);
+        if (TurnsChecksOff(decorator)) suspect_.push_back(inner->span);
+      }
+      Scan(*inner);
+    }
+    scopes_.pop_back();
+  }
+
+  /// A plain function that failing code names runs in it. A definition has been read before, so it
+  /// is only the subject of the test.
+  void Provoke(const Node& code) {
+    provoked_.push_back(code.span);
+    Walk(code, [&](const Node& node) {
+      if (const Node* named = node.kind == Kind::kName ? Resolve(node) : nullptr) {
+        const bool is_plain = (*named)[syntax::kDecoratorsPart].count == 0;
+        (is_plain ? provoked_ : suspect_).push_back(named->span);
+      }
+      return true;
+    });
+  }
+
+  /// The `def` or `class` that a name means, or null.
+  [[nodiscard]] const Node* Resolve(const Node& name) const {
+    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+      const bool is_own = scope == scopes_.rbegin();
+      const auto found = std::find_if(scope->rbegin(), scope->rend(), [&](const Node* definition) {
+        return (*definition)[syntax::kNamePart].symbol() == name.symbol() &&
+               (!is_own || definition->span.begin < name.span.begin);
+      });
+      if (found != scope->rend()) return *found;
+    }
+    return nullptr;
+  }
+
+  const syntax::Tree& tree_;
+  std::optional<syntax::Symbol> flag_;
+  /// The functions and classes of each scope around the one being scanned.
+  std::vector<std::vector<const Node*>> scopes_;
+  /// Where nothing is reported, and where no warning is.
+  std::vector<Span> provoked_;
+  std::vector<Span> suspect_;
+};
+
+}  // namespace
+
+void ExcuseNegativeTests(const syntax::Tree& tree, Diagnostics& diagnostics) {
+  if (diagnostics.empty()) return;
+  const Excuses excuses(tree);
+  std::erase_if(diagnostics, [&](const Diagnostic& found) { return excuses.Cover(found); });
+}
+
+}  // namespace tvmscript::lint

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lint/analysis/declaration.h"
+#include "lint/subject.h"
+#include "tvmscript/syntax/search.h"
+#include "warnings.h"
+
+namespace tvmscript::lint {
+namespace {
+
+const syntax::Node& StatementAround(const syntax::Tree& tree, Span span) {
+  const std::vector<const syntax::Node*> path = PathTo(tree.root(), span);
+  return **std::find_if(path.rbegin(), path.rend(), [](const syntax::Node* node) {
+    return node->kind >= syntax::Kind::kModule;
+  });
+}
+
+/// Whether the text has no use of the buffer, up to `end`, that the IR does not have as a load.
+bool IsOnlyLoaded(const Declaration& declaration, const Storage& storage, uint32_t end) {
+  return std::ranges::all_of(declaration.mentions, [&](const syntax::Node* mention) {
+    const auto is_here = [&](const ir::TensorLoad* load) {
+      return load->span().begin == mention->span.begin;
+    };
+    return mention->span.begin >= end || std::ranges::any_of(storage.loads, is_here);
+  });
+}
+
+void CheckStorage(Subject& subject, const Kernel& kernel, const Storage& storage) {
+  if (!storage.is_allocated || storage.escapes || storage.loads.empty()) return;
+  if (storage.stores > 0 && !storage.is_loaded_first) return;
+  const ir::TensorLoad& first = *storage.loads.front();
+  // A scalar's name stands for one load, wherever it is read.
+  const Span place = first.span().empty() ? storage.owner->span() : first.span();
+  if (place.empty()) return;
+  if (kernel.function.partial()) {
+    const std::optional<Declaration> declaration = FindDeclaration(subject.tree, *storage.owner);
+    const uint32_t end =
+        storage.is_loaded_first ? StatementAround(subject.tree, place).span.begin : UINT32_MAX;
+    if (!declaration || storage.has_aliases || !IsOnlyLoaded(*declaration, storage, end)) return;
+  }
+  const std::string_view name = first.source->name;
+  subject.Report(place,
+                 storage.stores == 0 ? fmt::format("`{}` is read, but nothing writes it", name)
+                                     : fmt::format("`{}` is read before anything writes it", name),
+                 place == storage.owner->span() ? Span() : storage.owner->span(), "allocated here");
+}
+
+void Check(Subject& subject) {
+  for (const Kernel& kernel : subject.kernels()) {
+    for (const Storage& storage : kernel.storages.all()) CheckStorage(subject, kernel, storage);
+  }
+}
+
+}  // namespace
+
+const Rule kUninitializedRead{
+    .code = Code("uninitialized-read", Severity::kWarning),
+    .summary = "A buffer that the function allocates is read before anything writes it.",
+    .explanation = R"md(New memory holds whatever was there before.
+
+```python
+@T.prim_func(s_tir=True)
+def total(A: T.Buffer((8,), "float32"), B: T.Buffer((1,), "float32")):
+    acc = T.alloc_buffer((1,), "float32", scope="local")
+    for i in range(8):
+        acc[0] = acc[0] + A[i]
+    B[0] = acc[0]
+```
+
+The rule looks at whole buffers, not at elements. One whose address goes to a call, or that code which
+cannot be followed mentions, counts as written.
+
+```python
+@T.prim_func(s_tir=True)
+def total(A: T.Buffer((8,), "float32"), B: T.Buffer((1,), "float32")):
+    acc = T.alloc_buffer((1,), "float32", scope="local")
+    acc[0] = 0.0
+    for i in range(8):
+        acc[0] = acc[0] + A[i]
+    B[0] = acc[0]
+```
+)md",
+    .check = Check};
+
+}  // namespace tvmscript::lint

@@ -1,0 +1,50 @@
+// Tells the files that are worth parsing from the rest, by their bytes alone.
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "tvmscript/lint/check.h"
+
+namespace tvmscript::lint {
+namespace {
+
+constexpr auto kDecorators = std::to_array<std::string_view>(
+    {"prim_func", "ir_module", "function", "macro", "inline", "jit"});
+
+/// With one of these, any decorator may be another name for one of TVM's, or a slip for it.
+constexpr auto kSigns = std::to_array<std::string_view>({"tvm.script", ": T.", ": R."});
+
+bool StartsLine(std::string_view text, size_t offset) {
+  const size_t before = offset == 0 ? text.npos : text.find_last_not_of(" \t\f", offset - 1);
+  // The last byte of a byte-order mark.
+  return before == text.npos || text[before] == '\n' || text[before] == '\r' ||
+         text[before] == '\xBF';
+}
+
+bool LooksLikeTvms(std::string_view decorator) {
+  const size_t dot = decorator.rfind('.');
+  const bool has_dialect = decorator.size() > 1 && decorator[1] == '.' &&
+                           std::isupper(static_cast<unsigned char>(decorator[0])) != 0;
+  return has_dialect || std::ranges::count(kDecorators, decorator.substr(dot + 1)) > 0;
+}
+
+}  // namespace
+
+bool MayHoldScript(std::string_view text) {
+  bool has_decorator = false;
+  for (size_t at = text.find('@'); at != text.npos; at = text.find('@', at + 1)) {
+    if (!StartsLine(text, at)) continue;
+    has_decorator = true;
+    const size_t start = std::min(text.find_first_not_of(" \t", at + 1), text.size());
+    if (LooksLikeTvms(text.substr(start, text.find_first_of("( \t\r\n#", start) - start)))
+      return true;
+  }
+  // In UTF-16, which the parser will name, a zero byte stands before the `@`.
+  if (text.substr(0, 4).find('\0') != text.npos) return text.find('@') != text.npos;
+  return has_decorator && std::ranges::any_of(kSigns, [&](std::string_view sign) {
+           return text.find(sign) != text.npos;
+         });
+}
+
+}  // namespace tvmscript::lint

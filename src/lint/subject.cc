@@ -1,0 +1,64 @@
+#include "subject.h"
+
+#include <algorithm>
+
+#include "tvmscript/syntax/search.h"
+
+namespace tvmscript::lint {
+
+using syntax::Kind;
+using syntax::Node;
+
+const std::vector<Kernel>& Subject::kernels() {
+  if (kernels_) return *kernels_;
+  kernels_.emplace();
+  for (const eval::Facts::Built& built : facts.built) {
+    if (const auto* function = built.ir.As<ir::PrimFunc>())
+      kernels_->push_back({*function, *built.statement, Storages(*function)});
+  }
+  return *kernels_;
+}
+
+bool Subject::IsSample(Span span) const {
+  const std::string_view path = tree.source().name();
+  const std::string_view file = path.substr(path.find_last_of("/\\") + 1);
+  if (facts.is_dump || file.starts_with("test_") || file.ends_with("_test.py")) return true;
+  return std::ranges::any_of(PathTo(tree.root(), span), [&](const Node* node) {
+    if (node->kind != Kind::kFunction && node->kind != Kind::kClass) return false;
+    const std::string_view name = tree.Spelling((*node)[syntax::kNamePart].symbol());
+    return std::ranges::any_of(std::array{"test_", "Test", "expected", "Expected"},
+                               [&](const char* prefix) { return name.starts_with(prefix); });
+  });
+}
+
+Span Subject::FindLiteral(Span within, std::string_view text) const {
+  std::optional<Span> found;
+  Walk(NodeAt(tree.root(), within), [&](const Node& node) {
+    if (!found && node.kind == Kind::kString && node.string() == text) found = node.span;
+    return !found;
+  });
+  return found.value_or(within);
+}
+
+void Subject::Apply(const Rule& rule, Diagnostics& diagnostics) {
+  rule.check(*this);
+  const auto place = [](const Diagnostic& found) {
+    return std::pair(found.span.begin, found.span.end);
+  };
+  std::ranges::stable_sort(found_, {}, place);
+  std::optional<Span> last;
+  for (Diagnostic& found : std::exchange(found_, {})) {
+    if (std::exchange(last, found.span) == found.span) continue;
+    found.code = rule.code;
+    found.severity = rule.code.severity();
+    diagnostics.push_back(std::move(found));
+  }
+}
+
+void Subject::Report(Span span, std::string message, Span related, std::string label) {
+  Diagnostic& found = found_.emplace_back(
+      Diagnostic{.source = &tree.source(), .span = span, .message = std::move(message)});
+  if (!related.empty()) found.related.push_back({&tree.source(), related, std::move(label)});
+}
+
+}  // namespace tvmscript::lint

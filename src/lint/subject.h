@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/storage.h"
+#include "tvmscript/eval/facts.h"
+#include "tvmscript/ir/stmt.h"
+#include "tvmscript/lint/rule.h"
+
+namespace tvmscript::lint {
+
+/// A prim_func, or a TIR macro that nothing calls, with what several rules need to know of it.
+struct Kernel {
+  const ir::PrimFunc& function;
+  const syntax::Node& statement;
+  Storages storages;
+};
+
+/// One evaluated file, as a rule sees it.
+class Subject {
+ public:
+  Subject(const syntax::Tree& tree, dialect::Version version, const eval::Facts& facts)
+      : tree(tree), version(version), facts(facts) {}
+
+  const syntax::Tree& tree;
+  const dialect::Version version;
+  const eval::Facts& facts;
+
+  [[nodiscard]] const std::vector<Kernel>& kernels();
+  /// Whether what stands at `span` is a compiler's output or a test's, where dead code is the
+  /// point.
+  [[nodiscard]] bool IsSample(Span span) const;
+  /// The string literal `text` in `within`, or else `within`.
+  [[nodiscard]] Span FindLiteral(Span within, std::string_view text) const;
+
+  /// Runs the rule's check, and adds what it finds, once for each place.
+  void Apply(const Rule& rule, Diagnostics& diagnostics);
+  /// For the rule that is being applied. A label with no place is left out.
+  void Report(Span span, std::string message, Span related = {}, std::string label = {});
+
+ private:
+  std::optional<std::vector<Kernel>> kernels_;
+  Diagnostics found_;
+};
+
+}  // namespace tvmscript::lint
