@@ -44,6 +44,9 @@ std::string_view RootName(std::string_view path) {
   return last == "ir" ? "I" : "";
 }
 
+/// `p: T.handle = e`, which needs `T.let` from 0.25.
+constexpr VersionMarker kBoundPointer{Until(k24), Weight::kHint, "T.handle"};
+
 /// One place that speaks for some releases.
 struct Evidence {
   Versions versions;
@@ -166,11 +169,12 @@ class Search {
       const bool has_path = marker.path.empty() || tree_.Find(LastPart(marker.path));
       if (symbol && has_path) candidates_.push_back({&marker, *symbol});
     }
-    // Blocks need `s_tir=True` from 0.25.
-    if (const auto block = tree_.Find("sblock"); block && !tree_.Find("s_tir")) {
+    // Blocks need `s_tir=True` from 0.25, which is a proof against this.
+    if (const auto block = tree_.Find("sblock")) {
       static constexpr VersionMarker kBareBlock{Until(k24), Weight::kHint, "T.sblock"};
       candidates_.push_back({&kBareBlock, *block});
     }
+    if (const auto handle = tree_.Find("handle")) candidates_.push_back({&kBoundPointer, *handle});
     Reconsider();
   }
 
@@ -236,13 +240,23 @@ class Search {
     }
   }
 
+  void VisitAnnotation(const Node& type) {
+    if (type.kind != Kind::kAttribute) return;
+    Confirm(type[1], type.span, [&](const VersionMarker& marker) {
+      return &marker == &kBoundPointer && Spells(type, marker.path);
+    });
+  }
+
   void Walk(const Node& node) {
     if (node.kind == Kind::kCall) {
       VisitCall(node);
     } else if (node.kind == Kind::kAttribute) {
       Confirm(node[1], node.span, [&](const VersionMarker& marker) {
-        return marker.keyword.empty() && marker.test == nullptr && Spells(node, marker.path);
+        return marker.keyword.empty() && marker.test == nullptr && &marker != &kBoundPointer &&
+               Spells(node, marker.path);
       });
+    } else if (node.kind == Kind::kAnnotated) {
+      VisitAnnotation(node[1].kind == Kind::kCall ? node[1][0] : node[1]);
     }
     for (const Node& child : node.children()) {
       if (candidates_.empty()) return;

@@ -233,11 +233,12 @@ class Walker {
     return storage.is_allocated && storage.stores == 1 && !storage.escapes && !storage.has_aliases;
   }
 
-  Reach ReachOf(const Expr& index) {
-    if (const auto* broadcast = index.As<ir::Broadcast>()) return ReachOf(*broadcast->value);
+  /// A vector may run on into the next row, so only in a flat buffer do its later lanes count.
+Reach ReachOf(const Expr& index, bool is_flat) {
+    if (const auto* broadcast = index.As<ir::Broadcast>()) return ReachOf(*broadcast->value, is_flat);
     const auto* ramp = index.As<ir::Ramp>();
     Form first = space_.Value(ramp != nullptr ? *ramp->base : index);
-    if (ramp == nullptr) return {first, first};
+    if (ramp == nullptr || !is_flat) return {first, first};
     const Form stride = space_.Value(*ramp->stride);
     Form last = first + space_.Apply(Atom::Op::kMul, stride, space_.Value(*ramp->lanes) - 1);
     if (space_.TypicalBounds(stride).max < 0) std::swap(first, last);
@@ -261,7 +262,7 @@ class Walker {
     Part part{&buffer, {}, access.span()};
     part.axes.reserve(indices.size());
     for (const Ref<Expr>& index : indices) {
-      part.axes.push_back(predicate ? Reach{Form::Unknown(), Form::Unknown()} : ReachOf(*index));
+      part.axes.push_back(predicate ? Reach{Form::Unknown(), Form::Unknown()} : ReachOf(*index, indices.size() == 1));
     }
     Emit(kind, std::move(part));
   }
