@@ -30,7 +30,7 @@ tvmscript_program(tvmscript tools/cli USES workspace print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 
-tvmscript_tests(files eval print json)
+tvmscript_tests(files lint print json)
 
 find_package(Python3 3.8...<3.14 COMPONENTS Interpreter)
 if(TVMSCRIPT_TESTS AND Python3_FOUND)

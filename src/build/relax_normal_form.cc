@@ -28,7 +28,7 @@ auto Blaming(Span span, const Action& action) {
     return action();
   } catch (const Error& error) {
     if (!error.span().empty()) throw;
-    throw Error(error.code(), error.what(), span);
+    throw Error(error.code(), error.what(), span, error.definition());
   }
 }
 

@@ -263,7 +263,10 @@ Value InvokeBuiltin(Interpreter& in, const Builtin& builtin, Arguments& argument
 Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments) {
   if (callee.tag() == Value::Tag::kBuiltin) return InvokeBuiltin(in, callee.builtin(), arguments);
   if (callee.tag() == Value::Tag::kDType) return InvokeDType(in, callee.dtype(), arguments);
-  if (callee.is_unknown()) return callee;
+  if (callee.is_unknown()) {
+    RecordLoans(in, arguments);
+    return callee;
+  }
   if (auto* closure = callee.As<Closure>(); closure != nullptr && !arguments.span.empty())
     return CallFrom(in, *closure, arguments);
   if (Cell* cell = callee.cell()) return cell->Call(in, arguments);

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "definition.h"
+#include "factory_names.h"
 #include "idle_macros.h"
 #include "python/python.h"
 #include "tvmscript/base/order.h"
@@ -31,7 +32,7 @@ std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& o
                                       dialect::Version version) {
   Interpreter in(tree, options, version);
   std::vector<Candidate> candidates;
-  ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
+  const auto add = [&](const Node& statement, std::string_view name) {
     if (!IsDefinition(in, statement)) return false;
     candidates.push_back({&statement, &statement, std::string(name)});
     if (statement.kind != syntax::Kind::kClass) return true;
@@ -41,7 +42,8 @@ std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& o
                             fmt::format("{}.{}", name, in.Spelling(member[syntax::kNamePart]))});
     }
     return true;
-  });
+  };
+  InModule(in, [&] { ForEachDecorated(in, add); });
   return candidates;
 }
 
@@ -109,6 +111,22 @@ void Narrow(Definition& definition, const Candidate& function) {
   definition.name_span = (*function.statement)[syntax::kNamePart].span;
 }
 
+void Collect(Interpreter& in, Result& result) {
+  for (Diagnostic& diagnostic : in.TakeDiagnostics())
+    result.diagnostics.push_back(std::move(diagnostic));
+}
+
+/// Looks for mistakes in what the definitions have not needed.
+void ReadTheRest(Interpreter& in, Result& result) {
+  ReadIdleMacros(in);
+  Collect(in, result);
+  std::vector<Span> scripts;
+  for (const auto* definitions : {&result.definitions, &in.options.facts->idle_macros}) {
+    for (const Definition& definition : *definitions) scripts.push_back(definition.span);
+  }
+  CheckFactoryNames(in, scripts, result.diagnostics);
+}
+
 /// Builds `selected`, or every outermost definition if that is null.
 void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
               Result& result) {
@@ -120,18 +138,20 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   }
   in.is_between_releases =
       std::ranges::count(result.diagnostics, codes::kMixedVersions, &Diagnostic::code) > 0;
-  ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
+  const auto build = [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
       return !statement.span.Contains(selected->outermost->span);
     const Value decorator = FindDecorator(in, statement);
     if (decorator.is_bound()) result.definitions.push_back(Build(in, statement, name, decorator));
     return decorator.is_bound();
+  };
+  InModule(in, [&] {
+    ForEachDecorated(in, build);
+    if (options.facts != nullptr && selected == nullptr) ReadTheRest(in, result);
   });
   if (selected != nullptr && selected->statement != selected->outermost)
     Narrow(result.definitions.back(), *selected);
-  if (options.facts != nullptr && selected == nullptr) ReadIdleMacros(in);
-  for (Diagnostic& diagnostic : in.TakeDiagnostics())
-    result.diagnostics.push_back(std::move(diagnostic));
+  Collect(in, result);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "builtin.h"
 #include "python/python.h"
+#include "relax/callee_mismatch.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
@@ -111,10 +112,9 @@ Value Interpreter::Report(const Error& error, Span span) {
   const bool has_place = !error.span().empty() && context.file == main_file_;
   if (error.code() == codes::kLimitExceeded)
     throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
-  std::vector<Label> related;
-  if (!error.definition().empty())
-    related.push_back({&main_file_->tree->source(), error.definition(), "defined here"});
-  return Report(error.code(), has_place ? error.span() : span, error.what(), std::move(related));
+  if (error.code() == codes::kCalleeMismatch && has_place)
+    return ReportCalleeMismatch(*this, error);
+  return Report(error.code(), has_place ? error.span() : span, error.what());
 }
 
 Value Interpreter::Unknown(Span span, std::string why, std::string settable_name) {

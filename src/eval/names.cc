@@ -27,17 +27,6 @@ std::vector<NameId> VisibleNames(const Interpreter& in) {
   return names;
 }
 
-bool HasWord(std::string_view text, std::string_view word) {
-  const auto is_letter = [&](size_t at) {
-    return at < text.size() &&
-           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
-  };
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
-  }
-  return false;
-}
-
 /// A statement that did not parse may have bound any name that it mentions.
 bool BrokenStatementMentions(const syntax::Tree& tree, const Node& node, std::string_view name) {
   if (node.kind == syntax::Kind::kError) return HasWord(tree.source().Text(node.span), name);
@@ -114,6 +103,17 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
 }
 
 }  // namespace
+
+bool HasWord(std::string_view text, std::string_view word) {
+  const auto is_letter = [&](size_t at) {
+    return at < text.size() &&
+           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
+  };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
+  }
+  return false;
+}
 
 Value EvalName(Interpreter& in, const Node& name) {
   const NameId id = in.Id(name);

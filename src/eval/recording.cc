@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/ir/stmt.h"
+
 namespace tvmscript::eval {
 namespace {
 
@@ -57,6 +59,21 @@ void RecordTexts(const Interpreter& in, const Builtin& callee, const Builtin::Pa
   record(argument.value);
   if (const auto* dict = argument.value.As<Dict>()) {
     for (const auto& entry : dict->entries) record(entry.first);
+  }
+}
+
+void RecordLoans(const Interpreter& in, const Arguments& arguments) {
+  if (in.options.facts == nullptr) return;
+  const auto lend = [&](const Value& value) {
+    const auto* buffer = value.As<ir::Var>();
+    if (const auto* load = value.As<ir::TensorLoad>()) buffer = load->source.get();
+    if (const auto* region = value.As<ir::TensorRegion>()) buffer = region->source.get();
+    if (buffer != nullptr && buffer->is_buffer())
+      in.options.facts->lent_buffers.emplace_back(buffer);
+  };
+  for (const Arguments::Argument& argument : arguments.items) {
+    const auto* sequence = argument.value.As<Sequence>();
+    sequence != nullptr ? void(std::ranges::for_each(sequence->items, lend)) : lend(argument.value);
   }
 }
 

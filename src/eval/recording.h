@@ -20,6 +20,8 @@ inline void RecordStatement(const Interpreter& in, const Node& statement) {
 void RecordCall(const Interpreter& in, const Node& call, const Value& callee);
 void RecordTexts(const Interpreter& in, const Builtin& callee, const Builtin::Parameter& parameter,
                  const Arguments::Argument& argument);
+/// For a call whose callee is unknown.
+void RecordLoans(const Interpreter& in, const Arguments& arguments);
 /// Before an assignment binds `name` to a new variable.
 void RecordShadowing(const Interpreter& in, const Node& name);
 

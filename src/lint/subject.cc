@@ -12,9 +12,11 @@ using syntax::Node;
 const std::vector<Kernel>& Subject::kernels() {
   if (kernels_) return *kernels_;
   kernels_.emplace();
+  std::unordered_set<const ir::Var*> lent;
+  for (const ir::Ref<ir::Var>& buffer : facts.lent_buffers) lent.insert(buffer.get());
   for (const eval::Facts::Built& built : facts.built) {
     if (const auto* function = built.ir.As<ir::PrimFunc>())
-      kernels_->push_back({*function, *built.statement, Storages(*function)});
+      kernels_->push_back({*function, *built.statement, Storages(*function, lent)});
   }
   return *kernels_;
 }

@@ -10,6 +10,7 @@
 #include "files/invariants.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/render.h"
+#include "tvmscript/lint/check.h"
 
 namespace tvmscript::files {
 namespace {
@@ -27,6 +28,7 @@ std::vector<std::string> WordsAfter(std::string_view tag, std::string_view line)
 struct Directives {
   eval::Options options{.verify = true};
   bool styles = false;
+  bool lint = false;
 };
 
 Directives ReadDirectives(std::string_view text) {
@@ -35,6 +37,8 @@ Directives ReadDirectives(std::string_view text) {
     const std::string value = word.substr(word.find('=') + 1);
     if (word == "styles") {
       directives.styles = true;
+    } else if (word == "lint") {
+      directives.lint = true;
     } else if (word.starts_with("version=") && dialect::ParseVersion(value)) {
       directives.options.version = dialect::ParseVersion(value);
     } else if (word.starts_with("name=")) {
@@ -94,9 +98,13 @@ std::string Snapshot(const Script& script, bool styles) {
 void RunFixture(const fs::path& path, bool update) {
   const std::string text = ReadSource(path)->text();
   const Directives directives = ReadDirectives(text);
-  const Script script(path.filename(), text, directives.options);
-  EXPECT_EQ(Found(script), Expected(script)) << RenderText(script.result.diagnostics, false);
+  Script script(path.filename(), text, directives.options);
   ExpectInvariants(script);
+  if (directives.lint) {
+    script.result.diagnostics = lint::Check(script.tree, {directives.options}).diagnostics;
+    script.result.definitions.clear();
+  }
+  EXPECT_EQ(Found(script), Expected(script)) << RenderText(script.result.diagnostics, false);
 
   const std::string snapshot = Snapshot(script, directives.styles);
   const fs::path snapshot_path = fs::path(path).replace_extension(".snap");

@@ -55,6 +55,8 @@ struct Facts {
   std::vector<Call> calls;
   std::vector<Text> texts;
   std::vector<Shadowing> shadowings;
+  /// The buffers that, whole or in part, are handed to code that cannot be followed.
+  ir::List<ir::Var> lent_buffers;
   /// By the unknown expression.
   std::unordered_map<const ir::Expr*, Formula> formulas;
   /// Where each statement that was read starts.

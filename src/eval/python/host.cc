@@ -56,12 +56,18 @@ class Walker {
 
 }  // namespace
 
-void ForEachDecorated(Interpreter& in, Visitor visit) {
+void InModule(Interpreter& in, FunctionRef<void()> work) {
   const File& file = in.main_file();
-  const auto module = HostScope::New(in, file, file.tree->root(), World::NewScope(in));
-  const Interpreter::Enter enter(in, {.file = &file, .scope = module});
-  Walker(in, visit).Walk(file.tree->root(), {module, module, ""});
+  const Interpreter::Enter enter(
+      in,
+      {.file = &file, .scope = HostScope::New(in, file, file.tree->root(), World::NewScope(in))});
+  work();
   World::Of(in).ReportUnusedDefines();
+}
+
+void ForEachDecorated(Interpreter& in, Visitor visit) {
+  const std::shared_ptr<Scope> module = in.context.scope;
+  Walker(in, visit).Walk(in.main_file().tree->root(), {module, module, ""});
 }
 
 Value EvalDefinitionStatement(Interpreter& in, const Node& statement) {

@@ -68,9 +68,12 @@ void RunImport(Interpreter& in, const Node& statement);
 /// Whether the file imports anything from TVM.
 bool ImportsTvm(const syntax::Tree& tree);
 
-/// Calls `visit` for each decorated `def` and `class` of the main file, outermost first, in a host
-/// context whose lazy scopes are those at that statement. `name` is qualified: `make.kernel`. If
-/// `visit` returns true, it was a definition, and what lies inside is skipped.
+/// Calls `work` in the scope of the main file, and then reports each `-D` that it has not used.
+void InModule(Interpreter& in, FunctionRef<void()> work);
+
+/// In that scope, calls `visit` for each decorated `def` and `class` of the main file, outermost
+/// first, in a host context whose lazy scopes are those at that statement. `name` is qualified:
+/// `make.kernel`. If `visit` returns true, it was a definition, and what lies inside is skipped.
 void ForEachDecorated(Interpreter& in,
                       FunctionRef<bool(const Node& statement, std::string_view name)> visit);
 

@@ -146,7 +146,10 @@ class Storages::Scanner {
   std::unordered_map<const Storage*, int> conditions_at_allocation_;
 };
 
-Storages::Storages(const ir::PrimFunc& function) { Scanner(*this).Visit(*function.body); }
+Storages::Storages(const ir::PrimFunc& function, const std::unordered_set<const Var*>& lent) {
+  Scanner(*this).Visit(*function.body);
+  for (const auto& [buffer, storage] : owners_) storage->escapes |= lent.contains(buffer);
+}
 
 const Storage* Storages::Of(const Var& buffer) const {
   const auto found = owners_.find(&buffer);

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "tvmscript/ir/stmt.h"
@@ -27,7 +28,8 @@ struct Storage {
 
 class Storages {
  public:
-  explicit Storages(const ir::PrimFunc& function);
+  /// `lent` are buffers whose addresses escape, although the IR does not show it.
+  Storages(const ir::PrimFunc& function, const std::unordered_set<const ir::Var*>& lent);
 
   [[nodiscard]] const std::deque<Storage>& all() const { return storages_; }
   /// Null for a buffer that the function never mentions.

@@ -37,6 +37,7 @@ constexpr auto kAttributes = std::to_array<std::string_view>({
     "meta_schedule.unroll_implicit",
     "meta_schedule.vectorize",
     "num_input",
+    "num_inputs",
     "op_pattern",
     "operator_name",
     "permuted_layout",

@@ -4,17 +4,10 @@
 
 #include "lint/subject.h"
 #include "tvmscript/ir/walk.h"
-#include "tvmscript/syntax/search.h"
 #include "warnings.h"
 
 namespace tvmscript::lint {
 namespace {
-
-/// The `with` item that opens the block, or an empty span if it is made in another way.
-Span HeaderOf(const Subject& subject, Span block) {
-  const syntax::Node& statement = NodeAt(subject.tree.root(), block);
-  return statement.kind == syntax::Kind::kWith ? statement[statement.count - 2].span : Span();
-}
 
 void CheckKernel(Subject& subject, const Kernel& kernel) {
   const ir::Map* attrs = kernel.function.attrs.get();
@@ -27,11 +20,10 @@ void CheckKernel(Subject& subject, const Kernel& kernel) {
     if (realize != nullptr && !realize->block->name_hint.empty() && !node.span().empty()) {
       const std::string_view name = realize->block->name_hint;
       const Span first = first_places.try_emplace(name, node.span()).first->second;
-      const Span header = first != node.span() ? HeaderOf(subject, node.span()) : Span();
-      if (!header.empty()) {
-        subject.Report(subject.FindLiteral(header, name),
-                       fmt::format("another block of this function is named `{}`", name),
-                       HeaderOf(subject, first), "the first one");
+      if (first != node.span()) {
+        subject.Report(subject.FindLiteral(node.span(), name),
+                       fmt::format("another block of this function is named `{}`", name), first,
+                       "the first one");
       }
     }
     return node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "lint/analysis/accesses.h"
 #include "lint/analysis/witness.h"
 #include "tvmscript/syntax/search.h"
@@ -22,7 +24,11 @@ Span IndexSpan(const Subject& subject, const Access& access, size_t axis) {
   return indices.size() == access.part.axes.size() ? indices[axis].span : node->span;
 }
 
-void CheckAxis(Subject& subject, const Access& access, Space& space, size_t axis) {
+/// The rows and messages so far. `C[i] = C[i] + 1` is one mistake.
+using Reported = std::set<std::pair<uint32_t, std::string>>;
+
+void CheckAxis(Subject& subject, const Access& access, Space& space, size_t axis,
+               Reported& reported) {
   const ir::Var& buffer = *access.part.buffer;
   const Reach& reach = access.part.axes[axis];
   if (!reach.first.is_known && !reach.last.is_known) return;
@@ -48,15 +54,18 @@ void CheckAxis(Subject& subject, const Access& access, Space& space, size_t axis
       is_beyond ? witness->Describe({*index, size}) : witness->Describe({*index});
   std::string message = fmt::format("index {} is {}{}", witness->ValueOf(*index), why, when);
   if (message.ends_with(',')) message.pop_back();
+  if (!reported.emplace(subject.tree.source().Locate(access.place.begin).row, message).second)
+    return;
   subject.Report(IndexSpan(subject, access, axis), std::move(message), buffer.span(),
                  fmt::format("`{}` is defined here", buffer.name));
 }
 
 void Check(Subject& subject) {
+  Reported reported;
   for (const Kernel& kernel : subject.kernels()) {
     ForEachAccess(kernel, subject.facts, [&](const Access& access, Space& space) {
       for (size_t axis = 0; axis < access.part.axes.size(); ++axis)
-        CheckAxis(subject, access, space, axis);
+        CheckAxis(subject, access, space, axis, reported);
     });
   }
 }

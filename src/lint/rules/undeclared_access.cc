@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "lint/analysis/accesses.h"
 #include "lint/analysis/witness.h"
@@ -13,7 +15,9 @@ namespace {
 
 using Op = Atom::Op;
 
-bool IsDeclared(const ir::List<ir::TensorRegion>& regions) {
+using Regions = ir::List<ir::TensorRegion>;
+
+bool IsDeclared(const Regions& regions) {
   return !regions.empty() && !regions.front()->span().empty();
 }
 
@@ -49,90 +53,97 @@ Form SticksOut(Space& space, const Part& part, const Part& region) {
   return outside;
 }
 
-class AccessCheck {
- public:
-  AccessCheck(Subject& subject, const Kernel& kernel, const Access& access, Space& space)
-      : subject_(subject), kernel_(kernel), access_(access), space_(space) {}
+bool IsUncovered(Space& space, const Part& part, const std::vector<const Part*>& regions) {
+  // Aliases number the elements differently, and several regions may cover a vector between them.
+  const auto is_alias = [&](const Part* region) { return region->buffer != part.buffer; };
+  const auto is_vector = [](const Reach& reach) { return reach.first != reach.last; };
+  if (std::ranges::any_of(regions, is_alias)) return false;
+  if (regions.size() > 1 && std::ranges::any_of(part.axes, is_vector)) return false;
+  Form uncovered = SticksOut(space, part, *regions.front());
+  for (const Part* region : std::span(regions).subspan(1))
+    uncovered = space.Apply(Op::kMin, std::move(uncovered), SticksOut(space, part, *region));
+  return FindWitness(space, uncovered).has_value();
+}
 
-  /// Returns whether it reports the access.
-  bool Against(const OpenBlock& open) {
-    const ir::SBlock& block = *open.block;
-    const bool is_write = access_.kind == Access::Kind::kWrite;
-    const ir::List<ir::TensorRegion>& own = is_write ? block.writes : block.reads;
-    const bool is_declared =
-        IsDeclared(own) || (own.empty() && IsDeclared(is_write ? block.reads : block.writes));
-    if (!is_declared || MayDeclareMore(block)) return false;
-    // What a block writes, it may read too.
-    if (!is_write && !IsDeclared(block.writes) &&
-        std::ranges::any_of(block.writes,
-                            [&](const auto& region) { return IsSameStorage(*region->source); }))
-      return false;
-    std::vector<const Part*> regions;
-    for (const Part& region : open.writes) regions.push_back(&region);
-    if (!is_write) {
-      for (const Part& region : open.reads) regions.push_back(&region);
+class KernelCheck {
+ public:
+  KernelCheck(Subject& subject, const Kernel& kernel) : subject_(subject), kernel_(kernel) {}
+
+  void Check(const Access& access, Space& space) {
+    if (access.kind == Access::Kind::kRegion || dialect::IsScalar(access.part.buffer->buffer()))
+      return;
+    for (auto open = access.blocks.rbegin(); open != access.blocks.rend(); ++open) {
+      if (!IsBoundByList(*open->block, access)) continue;
+      const std::vector<const Part*> regions = RegionsFor(*open, access);
+      if (regions.empty() || IsUncovered(space, access.part, regions))
+        return Report(*open->block, access, regions);
     }
-    std::erase_if(regions, [&](const Part* region) { return !IsSameStorage(*region->buffer); });
-    const std::string_view list = is_write ? "T.writes" : "T.reads";
-    const std::string_view verb = is_write ? "writes" : "reads";
-    const std::string_view name = access_.part.buffer->name;
-    if (regions.empty()) {
-      subject_.Report(access_.place,
-                      fmt::format("block `{}` {} `{}`, which its `{}` leaves out", block.name_hint,
-                                  verb, name, list),
-                      own.empty() ? Span() : own.front()->span(), "declared here");
-      return true;
-    }
-    const std::optional<Witness> witness = FindUncovered(regions);
-    if (!witness) return false;
-    subject_.Report(access_.place,
-                    fmt::format("block `{}` {} a part of `{}` that its `{}` leaves out",
-                                block.name_hint, verb, name, list),
-                    regions.back()->span, "declared here");
-    return true;
   }
 
  private:
-  [[nodiscard]] bool IsSameStorage(const ir::Var& buffer) const {
-    const ir::Var& accessed = *access_.part.buffer;
-    const Storage* storage = kernel_.storages.Of(accessed);
-    // In 0.25 and before, a buffer that is only declared as a region may share its pointer.
-    return &buffer == &accessed || (storage != nullptr && storage == kernel_.storages.Of(buffer)) ||
-           (buffer.buffer().data && buffer.buffer().data == accessed.buffer().data);
+  [[nodiscard]] bool IsSameStorage(const ir::Var& a, const ir::Var& b) const {
+    const Storage* storage = kernel_.storages.Of(a);
+    return &a == &b || (storage != nullptr && storage == kernel_.storages.Of(b)) ||
+           (a.buffer().data && a.buffer().data == b.buffer().data);
   }
 
-  std::optional<Witness> FindUncovered(const std::vector<const Part*>& regions) {
-    Form uncovered = Form::Unknown();
-    for (const Part* region : regions) {
-      // Aliases number the elements differently.
-      if (region->buffer != access_.part.buffer) return std::nullopt;
-      Form outside = SticksOut(space_, access_.part, *region);
-      uncovered = region == regions.front() ? outside : space_.Apply(Op::kMin, uncovered, outside);
-    }
-    // Several regions may cover a vector between them.
-    const bool is_vector = std::ranges::any_of(
-        access_.part.axes, [](const Reach& reach) { return reach.first != reach.last; });
-    if (is_vector && regions.size() > 1) return std::nullopt;
-    return FindWitness(space_, uncovered);
+  /// Whether the script gives the list of regions that has to hold the access.
+  [[nodiscard]] bool IsBoundByList(const ir::SBlock& block, const Access& access) const {
+    const bool is_write = access.kind == Access::Kind::kWrite;
+    const Regions& own = is_write ? block.writes : block.reads;
+    const Regions& other = is_write ? block.reads : block.writes;
+    if (MayDeclareMore(block)) return false;
+    // TVM infers nothing for a root block, so there an empty list may just be left out.
+    const auto* root = kernel_.function.body.As<ir::SBlockRealize>();
+    if (own.empty()) return IsDeclared(other) && (root == nullptr || root->block.get() != &block);
+    const auto covers = [&](const auto& region) {
+      return IsSameStorage(*access.part.buffer, *region->source);
+    };
+    return IsDeclared(own) &&
+           (is_write || IsDeclared(other) || std::ranges::none_of(other, covers));
+  }
+
+  /// What a block writes, it may read too.
+  [[nodiscard]] std::vector<const Part*> RegionsFor(const OpenBlock& open,
+                                                    const Access& access) const {
+    std::vector<const Part*> regions;
+    const auto add = [&](const std::vector<Part>& parts) {
+      for (const Part& part : parts) {
+        if (IsSameStorage(*access.part.buffer, *part.buffer)) regions.push_back(&part);
+      }
+    };
+    add(open.writes);
+    if (access.kind == Access::Kind::kRead) add(open.reads);
+    return regions;
+  }
+
+  void Report(const ir::SBlock& block, const Access& access,
+              const std::vector<const Part*>& regions) {
+    if (!reported_.emplace(&block, access.part.buffer, access.kind).second) return;
+    const bool is_write = access.kind == Access::Kind::kWrite;
+    const Regions& own = is_write ? block.writes : block.reads;
+    const Span list = own.empty() ? Span() : own.front()->span();
+    subject_.Report(
+        access.place,
+        fmt::format(
+            "{0} {1} {2}`{3}`{4} its `T.{1}` leaves out",
+            block.name_hint.empty() ? "this block" : fmt::format("block `{}`", block.name_hint),
+            is_write ? "writes" : "reads", regions.empty() ? "" : "a part of ",
+            access.part.buffer->name, regions.empty() ? ", which" : " that"),
+        regions.empty() ? list : regions.back()->span, "declared here");
   }
 
   Subject& subject_;
   const Kernel& kernel_;
-  const Access& access_;
-  Space& space_;
+  std::set<std::tuple<const ir::SBlock*, const ir::Var*, Access::Kind>> reported_;
 };
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
     if (!DeclaresRegions(*kernel.function.body)) continue;
-    ForEachAccess(kernel, subject.facts, [&](const Access& access, Space& space) {
-      if (access.kind == Access::Kind::kRegion || dialect::IsScalar(access.part.buffer->buffer()))
-        return;
-      AccessCheck check(subject, kernel, access, space);
-      for (auto open = access.blocks.rbegin(); open != access.blocks.rend(); ++open) {
-        if (check.Against(*open)) return;
-      }
-    });
+    KernelCheck check(subject, kernel);
+    ForEachAccess(kernel, subject.facts,
+                  [&](const Access& access, Space& space) { check.Check(access, space); });
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "lint/analysis/declaration.h"
 #include "lint/subject.h"
+#include "tvmscript/dialect/buffers.h"
 #include "tvmscript/syntax/search.h"
 #include "warnings.h"
 
@@ -36,8 +37,9 @@ void CheckStorage(Subject& subject, const Kernel& kernel, const Storage& storage
   if (place.empty()) return;
   if (kernel.function.partial()) {
     const std::optional<Declaration> declaration = FindDeclaration(subject.tree, *storage.owner);
-    const uint32_t end =
-        storage.is_loaded_first ? StatementAround(subject.tree, place).span.begin : UINT32_MAX;
+    const uint32_t end = storage.is_loaded_first && !dialect::IsScalar(first.source->buffer())
+                             ? StatementAround(subject.tree, place).span.begin
+                             : UINT32_MAX;
     if (!declaration || storage.has_aliases || !IsOnlyLoaded(*declaration, storage, end)) return;
   }
   const std::string_view name = first.source->name;
