@@ -123,9 +123,13 @@ uint64_t SymbolsOf(const Space& space) {
   return symbols;
 }
 
-bool DependsOnOneSize(const Space& space, const Form& goal) {
+/// Whether a few sizes speak for all. With remainders, any size may be the exception.
+bool FollowsOneSize(const Space& space, const Form& goal) {
   const uint64_t symbols = SymbolsOf(space) & VariablesOf(goal, space.atoms());
-  return std::has_single_bit(symbols) &&
+  const auto is_periodic = [&](const Atom& atom) {
+    return atom.op == Op::kFloorMod && (atom.depends_on & symbols) != 0;
+  };
+  return std::has_single_bit(symbols) && std::ranges::none_of(space.atoms(), is_periodic) &&
          space.variables()[static_cast<size_t>(std::countr_zero(symbols))].is_size;
 }
 
@@ -158,7 +162,7 @@ std::optional<Witness> FindWitness(const Space& space, const Form& excess, bool 
   if (SymbolsOf(space) == 0) return Witness(space, first.point());
   const Search second(space, excess, [](uint32_t variable) { return OddSize(variable); });
   if (!second.found() || (always && !second.holds_everywhere())) return std::nullopt;
-  if (first.value() != second.value() && !DependsOnOneSize(space, excess)) return std::nullopt;
+  if (first.value() != second.value() && !FollowsOneSize(space, excess)) return std::nullopt;
 
   std::optional<Witness> simplest;
   for (const int64_t size : kEqualSizes) {
