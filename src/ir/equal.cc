@@ -89,7 +89,8 @@ class Comparison {
     if (left->kind() != right->kind()) return DifferentNodes(left, right);
     if (left->Is<Var>()) return EqualVars(*left, *right, defining);
     if (left->Is<Map>()) return EqualMaps(left->To<Map>(), right->To<Map>(), defining);
-    if (left->Is<UnknownExpr>() || left->kind() == Kind::kUnknownStmt) {
+    if (left->Is<UnknownExpr>() || left->kind() == Kind::kUnknownStmt ||
+        left->kind() == Kind::kPackedFunc) {
       return left == right || DifferentNodes(left, right);
     }
     return EqualFields(*left, *right, defining);

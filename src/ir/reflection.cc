@@ -9,8 +9,10 @@
 #include "tvmscript/ir/layout.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
+#include "tvmscript/ir/runtime.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/tirx.h"
+#include "tvmscript/ir/update.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::ir {
@@ -111,6 +113,7 @@ struct KindInfo {
   void (*destroy)(const Object*);
   void (*for_each_child)(const Object&, FunctionRef<void(const Object&)>);
   Ref<Object> (*build)(Kind, const Object* original, FunctionRef<void(Object&)> change);
+  Ref<Object> (*finish_again)(Object&);
 };
 
 template <class T>
@@ -135,6 +138,9 @@ struct Operations {
     change(node);
     return Finish(std::move(node), kind);
   }
+  static Ref<Object> FinishAgain(Object& node) {
+    return Factory::Finish(node.kind(), static_cast<T*>(&node));
+  }
 };
 
 #define TVMSCRIPT_KIND_INFO(name, node, key) \
@@ -143,7 +149,8 @@ struct Operations {
            Operations<node>::Fields,         \
            Operations<node>::Destroy,        \
            Operations<node>::ForEachChild,   \
-           Operations<node>::Build},
+           Operations<node>::Build,          \
+           Operations<node>::FinishAgain},
 constexpr std::array kKinds{TVMSCRIPT_NODE_KINDS(TVMSCRIPT_KIND_INFO)};
 #undef TVMSCRIPT_KIND_INFO
 
@@ -157,6 +164,13 @@ std::span<const FieldInfo> FieldsOf(Kind kind) { return InfoOf(kind).fields(); }
 
 Ref<Object> Construct(Kind kind, FunctionRef<void(Object&)> fill) {
   return InfoOf(kind).build(kind, nullptr, fill);
+}
+
+Ref<Object> Update(Ref<Object> node, FunctionRef<void(Object&)> change) {
+  const KindInfo& info = InfoOf(node->kind());
+  if (!node->unique()) return info.build(node->kind(), node.get(), change);
+  change(Unfinished(*node));
+  return info.finish_again(Unfinished(*std::move(node).Detach()));
 }
 
 const FieldInfo* FindField(Kind kind, std::string_view name) {

@@ -9,12 +9,13 @@
 
 #include "json/binary.h"
 #include "json/document.h"
-#include "json/invariants.h"
 #include "json/operators.h"
 #include "json/schema.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/target.h"
 #include "tvmscript/ir/module.h"
+#include "tvmscript/ir/runtime.h"
+#include "tvmscript/json/admit.h"
 #include "tvmscript/json/graph.h"
 
 namespace tvmscript::json {
@@ -81,16 +82,6 @@ void ReadInline(Kind kind, const FieldInfo& field, const Scalar& value, Object& 
 Ref<Object> Box(Kind kind, const Scalar& value) {
   return ir::Construct(kind,
                        [&](Object& box) { ReadInline(kind, ir::FieldsOf(kind)[0], value, box); });
-}
-
-/// The one node that stands for all that equal `node`, where there is one.
-Ref<Object> Canonical(Ref<Object> node) {
-  if (const auto* type = node.As<ir::PrimType>()) return ir::PrimType::Get(type->dtype);
-  if (node->Is<ir::StringType>()) return ir::StringType::Get();
-  if (node->Is<ir::TensorMapType>()) return ir::TensorMapType::Get();
-  if (node->Is<ir::AnyType>()) return ir::AnyType::Get();
-  if (node->Is<ir::UnknownType>()) return ir::UnknownType::Get();
-  return node;
 }
 
 class GraphReader {
@@ -231,6 +222,8 @@ class GraphReader {
   Ref<Object> Node(const Scalar& index, ir::KindRange kinds, bool nullable = false) {
     Ref<Object> node = Node(index);
     if (node ? kinds.Contains(node->kind()) : nullable) return node;
+    if (node.As<ir::ObjectMap>() != nullptr && kinds.Contains(Kind::kMap))
+      Fail(codes::kUnsupported, "only maps whose keys are strings can be read here");
     Fail(codes::kInvalidGraph, "`{:.80}` cannot stand here", Raw(index).type);
   }
 
@@ -281,20 +274,27 @@ class GraphReader {
   }
 
   /// The keys are strings, or else the names of nodes of `key_type`.
-  Ref<ir::Map> Map(const RawNode& raw, std::string_view key_type = {}) {
+  Ref<Object> Map(const RawNode& raw, std::string_view key_type = {}) {
     const auto entries = Pairs(raw);
     ir::Map map;
     std::unordered_set<std::string_view> seen;
     for (size_t i = 0; i < entries.size(); i += 2) {
       const Scalar& index = entries[i].value;
       Ref<Object> key = key_type.empty() ? Node(index) : Bytes(Raw(index, key_type), Kind::kString);
-      if (key.As<ir::String>() == nullptr) {
-        Fail(codes::kUnsupported, "only maps whose keys are strings can be read here");
-      }
+      if (key.As<ir::String>() == nullptr) return ObjectMap(entries);
       map.keys.push_back(std::move(key).To<ir::String>());
       if (!seen.insert(map.keys.back()->value).second) {
         Fail(codes::kInvalidGraph, "the key `{:.80}` is there twice", map.keys.back()->value);
       }
+      map.values.push_back(Node(entries[i + 1].value));
+    }
+    return ir::Finish(std::move(map));
+  }
+
+  Ref<Object> ObjectMap(std::span<const Entry> entries) {
+    ir::ObjectMap map;
+    for (size_t i = 0; i < entries.size(); i += 2) {
+      map.keys.push_back(NodeOf<Object>(entries[i].value));
       map.values.push_back(Node(entries[i + 1].value));
     }
     return ir::Finish(std::move(map));
@@ -348,8 +348,7 @@ class GraphReader {
       }
     });
     frame_.field = {};
-    CheckInvariants(*node);
-    return Canonical(std::move(node));
+    return Admit(std::move(node));
   }
 
   void Field(Kind kind, const FieldSchema& field, const Scalar& value, Object& node) {
@@ -391,8 +390,8 @@ class GraphReader {
       case Encoding::kDictAttrs:
         return info->SetChild(node, 0, OptionalMap(field.encoding, value));
       case Encoding::kAxisMap: {
-        const Ref<ir::Map> map = Map(Raw(value, ir::TypeKey(Kind::kMap)), field.type_key);
-        return info->SetChild(node, 0, map->size() > 0 ? map : nullptr);
+        const Ref<Object> map = Map(Raw(value, ir::TypeKey(Kind::kMap)), field.type_key);
+        return info->SetChild(node, 0, map->To<ir::Map>().size() > 0 ? map : nullptr);
       }
       case Encoding::kCallAttrs:
         return info->SetChild(node, 0, CallAttrs(value, node.To<ir::Call>()));

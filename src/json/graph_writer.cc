@@ -7,9 +7,11 @@
 #include "json/operators.h"
 #include "json/output.h"
 #include "json/schema.h"
+#include "tvmscript/base/fail.h"
 #include "tvmscript/base/utf8.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
+#include "tvmscript/ir/runtime.h"
 #include "tvmscript/json/graph.h"
 
 namespace tvmscript::json {
@@ -69,6 +71,9 @@ class GraphWriter {
     }
     if (const auto* array = node.As<ir::Array>()) return Array(array->items);
     if (const auto* map = node.As<ir::Map>()) return Map(map);
+    if (const auto* map = node.As<ir::ObjectMap>()) return ObjectMap(*map);
+    if (node.Is<ir::PackedFunc>())
+      Fail(codes::kUnsupported, "a function of the program cannot be saved");
     if (const auto* tensor = node.As<ir::Tensor>()) {
       return Named(ir::TypeKey(Kind::kTensor), EncodeTensor(*tensor));
     }
@@ -223,6 +228,16 @@ class GraphWriter {
       const std::string& name = map->keys[i]->value;
       const Index key = key_type.empty() ? String(name) : Named(key_type, name);
       const Index value = Node(map->values[i].get());
+      pending_.insert(pending_.end(), {key, value});
+    }
+    return Sequence(Kind::kMap, base);
+  }
+
+  Index ObjectMap(const ir::ObjectMap& map) {
+    const size_t base = pending_.size();
+    for (size_t i = 0; i < map.keys.size(); ++i) {
+      const Index key = Node(map.keys[i].get());
+      const Index value = Node(map.values[i].get());
       pending_.insert(pending_.end(), {key, value});
     }
     return Sequence(Kind::kMap, base);

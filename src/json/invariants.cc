@@ -7,6 +7,7 @@
 #include "tvmscript/ir/layout.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
+#include "tvmscript/ir/runtime.h"
 #include "tvmscript/ir/tirx.h"
 
 namespace tvmscript::json {
@@ -38,6 +39,14 @@ void RequireAccess(const ir::Var& var, size_t indices) {
 
 /// A node that is not named below has no rule of its own.
 void Check(const ir::Object& /*node*/) {}
+
+void Check(const ir::ObjectMap& map) {
+  Require(map.keys.size() == map.values.size(), "there must be a value for each key");
+}
+
+void Check(const ir::PackedFunc& /*function*/) {
+  Fail(codes::kUnsupported, "a function of the program cannot be read");
+}
 
 void Check(const ir::BufferType& type) {
   RequireScalars(type.shape);

@@ -100,7 +100,7 @@ TEST(BadGraph, DoesNotBlameTheGraphForWhatWeLack) {
   for (const std::string& text : {
            With(R"({"type": "te.Reduce", "data": {}})"),
            With(R"({"type": "ir.Op", "data": "tirx.custom"})"),
-           With(R"({"type": "ffi.Map", "data": [3, 3]})"),
+           With(R"({"type": "ffi.Function", "data": {}})"),
            With(R"({"type": "int", "data": 1}], "metadata": {"tvm_version": "0.19.0"}, "x": [)"),
            With(R"({"type": "int", "data": 1}], "metadata": {"tvmscript_format": 2}, "x": [)"),
        }) {

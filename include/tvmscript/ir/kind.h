@@ -13,6 +13,8 @@
   X(DataTypeValue, DataTypeValue, "DataType") \
   X(Array, Array, "ffi.Array") \
   X(Map, Map, "ffi.Map") \
+  X(ObjectMap, ObjectMap, "tvmscript.ObjectMap") \
+  X(PackedFunc, PackedFunc, "ffi.Function") \
   X(Tensor, Tensor, "ffi.Tensor") \
   X(Attrs, Attrs, "ir.Attrs") \
   X(PrimType, PrimType, "ir.PrimType") \
