@@ -3,6 +3,7 @@ project(tvmscript VERSION 0.1.0 LANGUAGES CXX)
 
 option(TVMSCRIPT_SANITIZE "Check addresses and undefined behaviour, on ANTLR's stock parser base" OFF)
 option(TVMSCRIPT_STATIC "Link the programs statically, which halves their start-up time" ON)
+option(TVMSCRIPT_PYTHON "Build the Python package in python/, which needs nanobind" OFF)
 option(TVMSCRIPT_TESTS "Build the tests" ON)
 
 include(cmake/Compiler.cmake)
@@ -23,6 +24,7 @@ tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(workspace USES lint TESTS_USE print)
+tvmscript_layer(library USES workspace print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
@@ -31,6 +33,11 @@ tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 
 tvmscript_tests(files lint print json)
+
+# Python itself is not built for the sanitizers.
+if(TVMSCRIPT_PYTHON AND NOT TVMSCRIPT_SANITIZE)
+  include(cmake/Python.cmake)
+endif()
 
 find_package(Python3 3.8...<3.14 COMPONENTS Interpreter)
 if(TVMSCRIPT_TESTS AND Python3_FOUND)

@@ -6,11 +6,15 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
+# Debian's archives are not position-independent, so a module takes the shared libraries.
+set(in_module $<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>)
+
 if(TVMSCRIPT_STATIC)
   find_library(ANTLR_ARCHIVE libantlr4-runtime.a)
   find_library(RE2_ARCHIVE libre2.a)
   if(ANTLR_ARCHIVE AND RE2_ARCHIVE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    set_target_properties(PkgConfig::re2 PROPERTIES INTERFACE_LINK_LIBRARIES ${RE2_ARCHIVE})
+    set_target_properties(PkgConfig::re2 PROPERTIES INTERFACE_LINK_LIBRARIES
+      "$<IF:${in_module},${pkgcfg_lib_re2_re2},${RE2_ARCHIVE}>")
   else()
     message(STATUS "No static ANTLR runtime or re2 here: linking dynamically")
     set(TVMSCRIPT_STATIC OFF)
@@ -35,7 +39,7 @@ find_library(ANTLR_LIBRARY antlr4-runtime REQUIRED)
 add_library(tvmscript_antlr INTERFACE)
 target_include_directories(tvmscript_antlr SYSTEM INTERFACE ${ANTLR_INCLUDE})
 target_link_libraries(tvmscript_antlr INTERFACE
-  $<IF:$<BOOL:${TVMSCRIPT_STATIC}>,${ANTLR_ARCHIVE},${ANTLR_LIBRARY}>)
+  $<IF:$<AND:$<BOOL:${TVMSCRIPT_STATIC}>,$<NOT:${in_module}>>,${ANTLR_ARCHIVE},${ANTLR_LIBRARY}>)
 if(EXISTS ${ANTLR_INCLUDE}/support/guid.h)  # Runtimes before 4.10.
   set(ANTLR_OLD_RUNTIME ON)
   target_include_directories(tvmscript_antlr BEFORE INTERFACE cmake/old_antlr)

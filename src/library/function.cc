@@ -1,0 +1,79 @@
+#include "tvmscript/library/function.h"
+
+#include <map>
+#include <mutex>
+
+#include "tvmscript/base/fail.h"
+#include "tvmscript/base/suggest.h"
+#include "tvmscript/ir/runtime.h"
+
+namespace tvmscript {
+
+struct ir::PackedFunc::Body {
+  FunctionBody call;
+};
+
+namespace {
+
+using Table = std::map<std::string, Node, std::less<>>;
+
+/// The table is never destroyed, as a function may belong to an interpreter that has ended. A
+/// function is not freed under the lock either, since that can run any code.
+template <class Use>
+auto WithTable(const Use& use) {
+  static auto& mutex = *new std::mutex;
+  static auto& table = *new Table;
+  const std::scoped_lock lock(mutex);
+  return use(table);
+}
+
+}  // namespace
+
+Node MakeFunction(FunctionBody body) {
+  if (!body) Fail(codes::kInvalidCall, "a function needs a body");
+  using Body = ir::PackedFunc::Body;
+  return ir::Make<ir::PackedFunc>(std::make_shared<const Body>(Body{std::move(body)}));
+}
+
+Node Invoke(const Node& function, const std::vector<Node>& arguments) {
+  const auto body = function.To<ir::PackedFunc>().body;
+  return body->call(arguments);
+}
+
+void RegisterFunction(std::string name, Node function, bool override) {
+  static_cast<void>(function.To<ir::PackedFunc>());
+  WithTable([&](Table& table) {
+    if (!override && table.contains(name))
+      Fail(codes::kDuplicateFunction, "a function is already registered as `{}`", name);
+    std::swap(table[std::move(name)], function);
+  });
+}
+
+Node FindGlobalFunction(std::string_view name) {
+  return WithTable([&](const Table& table) {
+    const auto found = table.find(name);
+    return found != table.end() ? found->second : Node();
+  });
+}
+
+Node GetGlobalFunction(std::string_view name) {
+  if (Node function = FindGlobalFunction(name)) return function;
+  const std::vector<std::string> names = GlobalFunctionNames();
+  const std::vector<std::string_view> candidates(names.begin(), names.end());
+  Fail(codes::kUndefinedName, "no function is registered as `{}`{}", name,
+       DidYouMean(name, candidates));
+}
+
+bool RemoveGlobalFunction(std::string_view name) {
+  return !WithTable([&](Table& table) { return table.extract(std::string(name)); }).empty();
+}
+
+std::vector<std::string> GlobalFunctionNames() {
+  return WithTable([](const Table& table) {
+    std::vector<std::string> names;
+    for (const auto& entry : table) names.push_back(entry.first);
+    return names;
+  });
+}
+
+}  // namespace tvmscript

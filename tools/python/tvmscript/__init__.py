@@ -1,0 +1,31 @@
+"""TVMScript as objects: parse, inspect, rewrite and print TVM's IR, without TVM."""
+
+# Whatever is imported here counts towards every user's start-up time, so these modules import
+# `typing` only for type checkers.
+
+from ._analysis import Mismatch as Mismatch
+from ._analysis import assert_structural_equal as assert_structural_equal
+from ._analysis import bounds as bounds
+from ._analysis import can_prove as can_prove
+from ._analysis import get_first_structural_mismatch as get_first_structural_mismatch
+from ._analysis import simplify as simplify
+from ._analysis import structural_equal as structural_equal
+from ._analysis import structural_hash as structural_hash
+from ._analysis import substitute as substitute
+from ._convert import const as const
+from ._convert import convert as convert
+from ._convert import get_global_func as get_global_func
+from ._convert import list_global_func_names as list_global_func_names
+from ._convert import load_json as load_json
+from ._convert import register_func as register_func
+from ._convert import register_node as register_node
+from ._convert import remove_global_func as remove_global_func
+from ._convert import save_json as save_json
+from ._core import Span as Span
+from ._core import __version__ as __version__
+from ._errors import Error as Error
+from ._traverse import Mutator as Mutator
+from ._traverse import Visitor as Visitor
+from ._traverse import mutate as mutate
+from ._traverse import post_order_visit as post_order_visit
+from .nodes import *  # noqa: F403

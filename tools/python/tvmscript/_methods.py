@@ -1,0 +1,321 @@
+"""What some classes of nodes have beyond their fields. `XMethods` becomes a base of `X`."""
+
+from __future__ import annotations
+
+from . import _core
+from ._errors import Error
+from ._object import Object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Mapping
+    from typing import Any
+
+    from typing_extensions import Self
+
+    from .nodes import BaseFunc, Expr, GlobalVar
+
+
+def binary(kind: str, left: object, right: object) -> Any:
+    result = _core.binary(kind, left, right)
+    return NotImplemented if result is None else result
+
+
+def unary(kind: str | None, operand: object) -> Any:
+    result = _core.unary(kind, operand)
+    if result is None:
+        raise TypeError(f"`{type(operand).__name__}` is not a scalar expression")
+    return result
+
+
+def operator(kind: str) -> Callable[[Object, object], Expr]:
+    return lambda self, other: binary(kind, self, other)
+
+
+def reflected(kind: str) -> Callable[[Object, object], Expr]:
+    return lambda self, other: binary(kind, other, self)
+
+
+class Arithmetic(Object):
+    """Python's operators build expressions, promoted and folded as in a script."""
+
+    __slots__ = ()
+    # So that NumPy's operators yield to ours.
+    __array_ufunc__ = None
+
+    __add__, __radd__ = operator("Add"), reflected("Add")
+    __sub__, __rsub__ = operator("Sub"), reflected("Sub")
+    __mul__, __rmul__ = operator("Mul"), reflected("Mul")
+    __truediv__, __rtruediv__ = operator("Div"), reflected("Div")
+    __floordiv__, __rfloordiv__ = operator("FloorDiv"), reflected("FloorDiv")
+    __mod__, __rmod__ = operator("FloorMod"), reflected("FloorMod")
+    __lshift__, __rlshift__ = operator("LShift"), reflected("LShift")
+    __rshift__, __rrshift__ = operator("RShift"), reflected("RShift")
+    __and__, __rand__ = operator("BitwiseAnd"), reflected("BitwiseAnd")
+    __or__, __ror__ = operator("BitwiseOr"), reflected("BitwiseOr")
+    __xor__, __rxor__ = operator("BitwiseXor"), reflected("BitwiseXor")
+    __lt__, __le__, __gt__, __ge__ = operator("LT"), operator("LE"), operator("GT"), operator("GE")
+    __hash__ = Object.__hash__
+
+    def __neg__(self) -> Expr:
+        negated: Expr = unary(None, self)
+        return negated
+
+    def __invert__(self) -> Expr:
+        inverted: Expr = unary("BitwiseNot", self)
+        return inverted
+
+    def __eq__(self, other: object) -> Any:
+        """Of scalars, an expression, which Python takes for true if both are one node."""
+        result = _core.binary("EQ", self, other)
+        return Object.__eq__(self, other) if result is None else result
+
+    def __ne__(self, other: object) -> Any:
+        result = _core.binary("NE", self, other)
+        return not self == other if result is None else result
+
+    def __bool__(self) -> bool:
+        return _core.is_true(self)
+
+    @property
+    def dtype(self) -> str:
+        """Such as `float32x4`; `handle` for what is no scalar or vector."""
+        return _core.dtype(self)
+
+    def astype(self, dtype: str) -> Expr:
+        """The value converted to `dtype`."""
+        result: Expr | None = _core.cast(self, dtype)
+        if result is None:
+            raise TypeError(f"`{type(self).__name__}` is not a scalar expression")
+        return result
+
+
+class ExprMethods(Arithmetic):
+    __slots__ = ()
+
+
+class IterVarMethods(Arithmetic):
+    __slots__ = ()
+
+
+class VarMethods(Object):
+    __slots__ = ()
+
+    def __new__(cls, name: str, ty: object = "int32") -> Self:
+        return Object.__new__(cls, name=name, ty=ty)
+
+
+class IntImmMethods(Object):
+    __slots__ = ()
+
+    def __index__(self) -> int:
+        return int(self.value)  # type: ignore[attr-defined]
+
+
+class FloatImmMethods(Object):
+    __slots__ = ()
+
+    def __float__(self) -> float:
+        return float(_core.field(self, "value"))
+
+
+class StringImmMethods(Object):
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, str):
+            return _core.field(self, "value") == other
+        return Object.__eq__(self, other)
+
+    __hash__ = Object.__hash__
+
+
+class ShapeExprMethods(Object):
+    __slots__ = ()
+
+    @property
+    def values(self) -> tuple[Expr, ...]:
+        return tuple(_core.field(self, "ty").values)
+
+
+class RangeMethods(Object):
+    __slots__ = ()
+
+    def __new__(cls, begin: Any, end: Any = None) -> Self:
+        """The integers from `begin` up to `end`, or from zero up to `begin`."""
+        if end is None:
+            begin, end = _core.const(0, _core.dtype(begin), None), begin
+        elif isinstance(begin, int):
+            begin = _core.const(begin, _core.dtype(end), None)
+        return cls.from_min_extent(begin, binary("Sub", end, begin))
+
+    @classmethod
+    def from_min_extent(cls, min: object, extent: object) -> Self:
+        return Object.__new__(cls, min=min, extent=extent)
+
+
+class ArrayMethods(Object):
+    __slots__ = ()
+
+    def __new__(cls, items: Any = ()) -> Self:
+        array: Self = _core.convert(tuple(items), None)
+        return array
+
+    def __len__(self) -> int:
+        return _core.size(self)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (_core.at(self, i) for i in range(len(self)))
+
+    def __getitem__(self, index: int | slice) -> Any:
+        try:
+            chosen = range(len(self))[index]
+        except IndexError:
+            raise IndexError(f"there is no item {index} among {len(self)}") from None
+        if isinstance(chosen, range):
+            return [_core.at(self, i) for i in chosen]
+        return _core.at(self, chosen)
+
+
+class Keyed(Object):
+    """A read-only dict."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return _core.size(self)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.keys())
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, (str, Object)) and _core.find(self, key) >= 0
+
+    def __getitem__(self, key: str | Object) -> Any:
+        try:
+            return _core.item(self, key)
+        except Error as error:
+            raise KeyError(str(error)) from None
+
+    def get(self, key: str | Object, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def keys(self) -> list[Any]:
+        return [_core.key_at(self, i) for i in range(len(self))]
+
+    def values(self) -> list[Any]:
+        return [_core.at(self, i) for i in range(len(self))]
+
+    def items(self) -> list[tuple[Any, Any]]:
+        return list(zip(self.keys(), self.values(), strict=True))
+
+
+class MapMethods(Keyed):
+    __slots__ = ()
+
+    def __new__(cls, entries: Any = ()) -> Self:
+        mapping: Self = _core.convert(dict(entries), None)
+        return mapping
+
+
+class AttrsMethods(Object):
+    """A call's attributes are read as `call.attrs.axis`."""
+
+    __slots__ = ()
+
+    @property
+    def type_key(self) -> str:
+        return str(_core.field(self, "type_key"))
+
+    def _missing(self, name: str) -> Any:
+        try:
+            return _core.item(_core.field(self, "fields"), name)
+        except Error as error:
+            raise AttributeError(f"`{self.type_key}`: {error}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_core.field(self, "fields")]
+
+
+class TensorMethods(Object):
+    __slots__ = ()
+
+    def numpy(self) -> Any:
+        """A copy of the elements, as a NumPy array."""
+        import numpy
+
+        tensor: Any = self
+        return numpy.frombuffer(tensor.bytes, tensor.dtype).reshape(tensor.shape).copy()
+
+
+class FunctionMethods(Object):
+    """A function that C++ and Python can both call. `convert` makes one from a callable."""
+
+    __slots__ = ()
+
+    def __new__(cls, function: Callable[..., object]) -> Self:
+        if not callable(function):
+            raise TypeError(f"a `{type(function).__name__}` cannot be called")
+        converted: Self = _core.convert(function, None)
+        return converted
+
+    def __call__(self, *arguments: object) -> Any:
+        return _core.invoke(self, arguments)
+
+
+class Attributed(Object):
+    __slots__ = ()
+
+    def with_attr(self, key: str | Mapping[str, object], value: object = None) -> Self:
+        """With one more attribute, or with all those of a dict."""
+        if isinstance(key, str):
+            return _core.with_attr(self, key, value)
+        result = self
+        for name, item in key.items():
+            result = _core.with_attr(result, name, item)
+        return result
+
+    def without_attr(self, key: str) -> Self:
+        return _core.without_attr(self, key)
+
+
+class BaseFuncMethods(Attributed):
+    __slots__ = ()
+
+
+class IRModuleMethods(Keyed, Attributed):
+    """A module maps names, and their `GlobalVar`s, to functions."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        functions: Mapping[str, BaseFunc] | None = None,
+        attrs: Mapping[str, object] | None = None,
+    ) -> Self:
+        module: Self = _core.with_functions(None, dict(functions or {}))
+        return module.with_attr(attrs or {})
+
+    def __bool__(self) -> bool:
+        return True
+
+    def functions_items(self) -> list[tuple[GlobalVar, BaseFunc]]:
+        """In the order of their names."""
+        return self.items()
+
+    def get_global_vars(self) -> list[GlobalVar]:
+        return self.keys()
+
+    def get_global_var(self, name: str) -> GlobalVar:
+        self[name]
+        found: GlobalVar = _core.key_at(self, _core.find(self, name))
+        return found
+
+    def with_functions(self, functions: Mapping[str, BaseFunc]) -> Self:
+        """With these functions added, or put in the place of their namesakes."""
+        module: Self = _core.with_functions(self, dict(functions))
+        return module
+
+    def _missing(self, name: str) -> Any:
+        """`Module.main` is the function, as for the class that the script wrote."""
+        return self[name] if name in self else super()._missing(name)
