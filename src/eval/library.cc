@@ -243,10 +243,8 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   // `R.relu` is `R.nn.relu`.
   for (const std::string_view member : members) {
     const std::string inner = fmt::format("{}.{}", space.path, member);
-    const bool is_device =
-        inner.starts_with("T.") && !dialect::DeviceIntrinsicsFrom(inner.substr(2) + '.').empty();
-    if (!(is_device || IsNamespace(in_, inner)) || !Find(Space(inner), spelling).is_bound())
-      continue;
+    const bool has_members = HasDeviceMembers(inner) || IsNamespace(in_, inner);
+    if (!has_members || !Find(Space(inner), spelling).is_bound()) continue;
     cure = fmt::format("; did you mean `{}.{}`?", inner, spelling);
     break;
   }

@@ -7,6 +7,7 @@
 #include "definition.h"
 #include "python/python.h"
 #include "relax/relax.h"
+#include "tir/device.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -154,6 +155,8 @@ Value ApplyLogical(Interpreter& in, Op op, Value left, Value right) {
 
 Value GetAttribute(Interpreter& in, const Value& value, const Node& name) {
   if (value.tag() == Value::Tag::kNamespace) return in.library().Member(value.space(), name);
+  if (value.tag() == Value::Tag::kBuiltin && HasDeviceMembers(value.builtin().name))
+    return in.library().Member(in.library().Space(value.builtin().name), name);
   if (value.is_unknown()) return value;
   const std::string_view spelling = in.Spelling(name);
   try {

@@ -197,9 +197,13 @@ PtxInstruction PtxInstruction::With(std::string_view modifier, bool is_attribute
 
 Ref<Expr> PtxInstruction::Call(PtxArguments arguments) const {
   if (arguments.strings.empty()) return CallOnlyFit(arguments);
+  const auto is_plain = [](const PtxOperand& operand) {
+    return operand.value && !operand.is_predicate;
+  };
+  const bool is_printed = arguments.is_dump && !arguments.guard && !arguments.keeps_destination &&
+                          std::ranges::all_of(arguments.operands, is_plain);
   ApplyMarks(arguments);
-  if (Ref<Expr> call = arguments.is_dump ? CallAsPrinted(candidates_, arguments) : nullptr)
-    return call;
+  if (Ref<Expr> call = is_printed ? CallAsPrinted(candidates_, arguments) : nullptr) return call;
   PtxInstruction narrowed = *this;
   for (size_t i = 0; i + 1 < arguments.strings.size(); ++i) {
     if (!arguments.strings[i].empty()) narrowed = narrowed.With(arguments.strings[i]);

@@ -163,8 +163,8 @@ Value ReadOnlyLoad(Call& call) {
   if (targets.is_none() && width.empty()) return CallWith(call, std::move(args));
   const auto* items = targets.As<Sequence>();
   const int64_t count = items != nullptr ? std::ssize(items->items) : 0;
-  if (width != fmt::format("v{}", count)) {
-    Fail(codes::kInvalidCall, "`{}` takes a list `dst` of 2 or 4 with `vec=\"v2\"` or `\"v4\"`",
+  if (items == nullptr || width != fmt::format("v{}", count)) {
+    Fail(codes::kInvalidCall, R"(`{}` takes a list `dst` of 2 or 4 with `vec="v2"` or `"v4"`)",
          call.builtin.name);
   }
   for (const Value& item : items->items) args.insert(args.end() - 2, Operand(call, 2, item));
@@ -373,6 +373,11 @@ Value FindDeviceName(Interpreter& in, std::string_view name) {
   }
   if (function != nullptr) return Value::Of(Prepare(in, *function));
   return is_namespace ? Value::Of(in.library().Space("T." + std::string(name))) : Value();
+}
+
+bool HasDeviceMembers(std::string_view path) {
+  return path.starts_with("T.") &&
+         !dialect::DeviceIntrinsicsFrom(std::string(path.substr(2)) + '.').empty();
 }
 
 Ref<Expr> DeviceOperand(Interpreter& in, Value value) {

@@ -8,6 +8,9 @@ namespace tvmscript::eval {
 
 /// The function or namespace that follows `T.` with this dotted name, or unbound.
 Value FindDeviceName(Interpreter& in, std::string_view name);
+/// Whether some version has intrinsics below `path`, which may be a function itself, as
+/// `T.nvshmem.putmem_nbi` is.
+bool HasDeviceMembers(std::string_view path);
 /// The script function of a row of dialect/device_intrinsics.h.
 Builtin& PrepareDeviceIntrinsic(Interpreter& in, const dialect::Intrinsic& intrinsic,
                                 Value (*handler)(Call&));
