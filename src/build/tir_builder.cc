@@ -97,6 +97,8 @@ void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
 void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
   if (attrs_.Find(key) != nullptr)
     Fail(codes::kInvalidCall, "the function already has the attribute `{}`", key);
+  if (is_private && key == "global_symbol")
+    Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
   attrs_.Set(key, std::move(value));
 }
 
@@ -342,7 +344,7 @@ Ref<Stmt> TirBuilder::WithRootBlock(Ref<Stmt> body) {
   return ir::Finish(std::move(root));
 }
 
-ir::PrimFunc TirBuilder::Finish(std::string_view symbol) {
+ir::PrimFunc TirBuilder::Finish(std::string_view name) {
   Close(0);
   function_.body = WithRootBlock(TakeBody(0));
   if (!matched_.empty()) {
@@ -354,11 +356,8 @@ ir::PrimFunc TirBuilder::Finish(std::string_view symbol) {
                                     {dialect::DataOf(*match->second, version_)}, var.ty, version_);
     });
   }
-  const bool has_symbol = attrs_.Find("global_symbol") != nullptr;
-  if (symbol.empty() && has_symbol)
-    Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
-  if (!symbol.empty() && !has_symbol)
-    attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(symbol)));
+  if (!is_private && attrs_.Find("global_symbol") == nullptr)
+    attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(name)));
   function_.attrs = FinishUnlessEmpty(std::move(attrs_));
   return std::move(function_);
 }

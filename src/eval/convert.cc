@@ -235,11 +235,20 @@ Value NodeField(Interpreter& in, const Object& node, std::string_view name) {
     return FindMethod(in, kModuleMethods, Ref<Object>(&node), name);
   if (const ir::FieldInfo* field = ir::FindField(node.kind(), name))
     return PlainField(in, node, *field);
-  if (node.partial()) return Interpreter::StillUnknown();
+  // An unknown size or dtype changes nothing about what a buffer or its element is.
+  const auto* var = node.As<ir::Var>();
+  const bool is_certain =
+      node.Is<ir::TensorLoad>() || (var != nullptr && (var->is_buffer() || var->is_prim()));
+  if (node.partial() && !is_certain) return Interpreter::StillUnknown();
   const std::string what = Value(Ref<Object>(&node)).Describe();
   // Expressions have no members beyond their fields and the methods that are modelled.
-  if (node.Is<Expr>() && !node.Is<ir::BaseFunc>())
-    Fail(codes::kUndefinedMember, "{} has no attribute `{}`", what, name);
+  if (node.Is<Expr>() && !node.Is<ir::BaseFunc>()) {
+    constexpr std::array<std::string_view, 11> kCommon{"access_ptr",  "astype", "data",  "dtype",
+                                                       "elem_offset", "ptr_to", "scope", "shape",
+                                                       "strides",     "vload",  "vstore"};
+    Fail(codes::kUndefinedMember, "{} has no attribute `{}`{}", what, name,
+         DidYouMean(name, kCommon));
+  }
   Fail(codes::kUnsupported, "the attribute `{}` of {} is not supported", name, what);
 }
 

@@ -144,6 +144,26 @@ Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee
   }
 }
 
+/// Throws if the first parameter shows that the function has the other dialect's decorator, which
+/// would make a mistake of each of its lines.
+void CheckDialect(Interpreter& in, const Node& statement, Decorator::Kind kind) {
+  const std::span<const Node> parameters = statement[syntax::kParametersPart].children();
+  if (parameters.empty() || parameters[0][1].kind != syntax::Kind::kCall) return;
+  const Node& annotation = parameters[0][1];
+  const Interpreter::Enter quietly(
+      in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
+  const Value callee =
+      annotation[0].kind == syntax::Kind::kAttribute ? Eval(in, annotation[0]) : Value();
+  const bool is_tir = kind == kPrimFunc;
+  if (callee.tag() != Value::Tag::kBuiltin ||
+      callee.builtin().name != (is_tir ? "R.Tensor" : "T.Buffer"))
+    return;
+  throw Error(codes::kTypeMismatch,
+              is_tir ? "a prim_func takes no tensors; write `T.Buffer`, or `@R.function`"
+                     : "a Relax function takes no buffers; write `R.Tensor`, or `@T.prim_func`",
+              in.Own(annotation.span));
+}
+
 void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name) {
   std::vector<verify::Violation> violations;
   if (const auto* prim_func = built.As<ir::PrimFunc>())
@@ -190,6 +210,8 @@ Value BuildDefinition(Interpreter& in, const Node& statement, const Decorator& d
                      "`I.ir_module` decorates a class, and the other decorators a function");
   }
   try {
+    if (in.options.verify && (decorator.kind == kPrimFunc || decorator.kind == kFunction))
+      CheckDialect(in, statement, decorator.kind);
     Value built;
     if (decorator.kind == kModule) built = BuildModule(in, statement, decorator);
     if (decorator.kind == kPrimFunc) built = BuildPrimFunc(in, statement, decorator);

@@ -92,6 +92,8 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
   } else {
     std::vector<std::string_view> candidates;
     for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
+    candidates.insert(candidates.end(),
+                      {"range", "min", "max", "len", "int", "float", "True", "False", "None"});
     stand_in =
         in.Report(codes::kUndefinedName, name.span,
                   fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));

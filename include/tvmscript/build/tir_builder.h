@@ -19,6 +19,8 @@ class TirBuilder {
 
   /// How often the macro being expanded was expanded before, which numbers its blocks.
   int macro_repeats = 0;
+  /// The function gets no `global_symbol`, and may not be given one.
+  bool is_private = false;
 
   void AddParam(ir::Ref<ir::Var> param);
 
@@ -54,8 +56,8 @@ class TirBuilder {
   ir::Ref<ir::Var> NewThread(std::string_view tag, ir::DataType dtype);
   AttrsFrame LaunchThread(const ir::Var& thread, ir::Ref<ir::Expr> extent);
 
-  /// The function without its type. `symbol` is its public name, or empty.
-  ir::PrimFunc Finish(std::string_view symbol);
+  /// The function without its type. `name` is its symbol, unless it has one or is private.
+  ir::PrimFunc Finish(std::string_view name);
 
  private:
   struct Level {

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
 
 #include "bindings.h"
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/suggest.h"
+#include "tvmscript/syntax/search.h"
 #include "world.h"
 
 namespace tvmscript::eval {
@@ -54,6 +57,32 @@ Value FindInFile(Interpreter& in, const ModuleName& module, std::string_view nam
 
 Value FindMember(Interpreter& in, const ModuleName& module, std::string_view name);
 
+/// Whether the file's names are those that it spells, and `name` is none of them. It is not so with
+/// a star import or a statement that did not parse, or if the file can reach its own namespace.
+bool SurelyLacks(const syntax::Tree& tree, std::string_view name) {
+  const auto is_spelt = [&](std::string_view word) { return tree.Find(word).has_value(); };
+  return !name.starts_with("__") && tree.diagnostics().empty() &&
+         std::ranges::none_of(std::array<std::string_view, 6>{name, "__getattr__", "__name__",
+                                                              "globals", "vars", "exec"},
+                              is_spelt) &&
+         Bindings(tree, nullptr, tree.root().children()).stars.empty();
+}
+
+/// Empty unless importing `name` from one of the project's modules fails. A package may have it as
+/// a module that is not written in Python.
+std::string ComplaintAbout(Interpreter& in, const ModuleName& module, std::string_view name) {
+  const syntax::Tree* tree = FindFile(in, module);
+  if (tree == nullptr || tree->source().name().ends_with("__init__.py") ||
+      !SurelyLacks(*tree, name))
+    return "";
+  std::vector<std::string_view> names;
+  for (const Bindings bindings(*tree, nullptr, tree->root().children());
+       const Binding& binding : bindings.named)
+    names.push_back(tree->Spelling(binding.name->symbol()));
+  return fmt::format("the module `{}` has no `{}`{}", module.Written(), name,
+                     DidYouMean(name, names));
+}
+
 /// One of the project's own modules.
 class ProjectModule final : public Cell {
  public:
@@ -63,8 +92,10 @@ class ProjectModule final : public Cell {
   }
   Value Attribute(Interpreter& in, std::string_view name) override {
     Value member = FindMember(in, name_, name);
-    if (!member.is_bound()) Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
-    return member;
+    if (member.is_bound()) return member;
+    if (const std::string complaint = ComplaintAbout(in, name_, name); !complaint.empty())
+      Fail(codes::kUndefinedMember, "{}", complaint);
+    Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
   }
 
  private:
@@ -92,6 +123,12 @@ Value FindMember(Interpreter& in, const ModuleName& module, std::string_view nam
   return FindFile(in, child) != nullptr ? FindModule(in, child) : member;
 }
 
+/// Whether the statement stands at the top level of the main file.
+bool IsUnconditional(const Interpreter& in, const Node& statement) {
+  return in.context.file == &in.main_file() &&
+         PathTo(in.main_file().tree->root(), statement.span)[1] == &statement;
+}
+
 bool HasTvmImport(const syntax::Tree& tree, const Node& block) {
   return std::ranges::any_of(block.children(), [&](const Node& statement) {
     bool found = IsTvmImport(tree, statement);
@@ -115,6 +152,11 @@ Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
   const std::string_view name = in.Spelling(parts.front());
   Value found = FindMember(in, module, name);
   if (found.is_bound()) return found;
+  if (std::string complaint = ComplaintAbout(in, module, name);
+      !complaint.empty() && IsUnconditional(in, statement)) {
+    const Interpreter::Enter aloud(in, {.file = in.context.file, .scope = in.context.scope});
+    return in.Report(codes::kUndefinedMember, parts.front().span, std::move(complaint));
+  }
   if (FindFile(in, module) != nullptr)
     return in.Unknown(alias.span, fmt::format("`{}` does not define `{}`", module.Written(), name));
   return in.Unknown(alias.span,

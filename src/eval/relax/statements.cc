@@ -262,7 +262,7 @@ class StatementReader {
     }
   }
 
-  /// False if the `with` opens no dataflow block, which has been reported.
+  /// Any `with` is taken for a dataflow block. False if none can begin, which has been reported.
   bool BeginDataflow(const Node& statement) {
     try {
       if (statement.count != 2 || statement[0][1].present()) {
@@ -270,7 +270,8 @@ class StatementReader {
       }
       const Value frame = Eval(in_, statement[0][0]);
       if (frame.As<DataflowFrame>() == nullptr && !frame.is_unknown()) {
-        Fail(codes::kInvalidStatement, "expected `R.dataflow()`, not {}", frame.Describe());
+        in_.Report(codes::kInvalidStatement, statement[0].span,
+                   "expected `R.dataflow()`, not " + frame.Describe());
       }
       builder_.BeginDataflow();
       return true;

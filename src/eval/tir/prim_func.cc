@@ -78,6 +78,7 @@ Ref<ir::Type> DeclarePrimFuncResult(Interpreter& in, const Node& definition) {
 Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition,
                                 const Decorator& decorator) {
   build::TirBuilder builder(in.version, decorator.s_tir);
+  builder.is_private = decorator.is_private;
   if (decorator.persistent)
     builder.SetAttribute("tirx.persistent_kernel", ir::Make<ir::Bool>(true));
   const Interpreter::Enter enter(in, {.file = in.context.file,
@@ -92,8 +93,7 @@ Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition,
   builder.SetResult(DeclarePrimFuncResult(in, definition));
   symbols.EndSignature();
   RunTirBlock(in, definition.back());
-  ir::PrimFunc function =
-      builder.Finish(decorator.is_private ? "" : in.Spelling(definition[syntax::kNamePart]));
+  ir::PrimFunc function = builder.Finish(in.Spelling(definition[syntax::kNamePart]));
   function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(),
                                       dialect::IsPure(function), in.version);
   return ir::Finish(std::move(function));

@@ -192,6 +192,7 @@ Value EmitWithValue(Call& call) {
 
 Value SetAttributes(Call& call) {
   const ir::Map& attrs = *call[0].As<ir::Map>();
+
   for (size_t i = 0; i < attrs.size(); ++i)
     call.tir().SetAttribute(attrs.keys[i]->value, attrs.values[i]);
   return Value::None();
