@@ -147,6 +147,7 @@ std::string Function::BlockName(std::string wanted) {
 
 Ref<ir::PrimFunc> Function::Finish(std::string_view name) {
   builder_.SetAttribute("tirx.noalias", ir::Make<ir::Bool>(true));
+  builder_.is_private = name.empty();
   ir::PrimFunc function = builder_.Finish(name);
   function.ty = dialect::PrimFuncType(function.params, function.ret_type.get(),
                                       dialect::IsPure(function), dialect::kNewest);

@@ -68,7 +68,7 @@ TEST(RelaxMistakes, EachIsReportedOnceWhereItIs) {
       {" with R.dataflow():\n  y = R.exp(x)\n  R.output(x, y)\n return y",
        "invalid-call R.output(x, y)"},
       {" with R.dataflow():\n  y = R.exp(x)\n  z = y\n  R.output(z)\n return y",
-       "undefined-name y"},
+       "scope-escape y"},
       {" def g(y: R.Any):\n  return y\n return g(x)", "invalid-statement g"},
       {" return R.const([[1], [2, 3]])", "type-mismatch R.const([[1], [2, 3]])"},
       {" return R.const(300, 'int8')", "type-mismatch R.const(300, 'int8')"},

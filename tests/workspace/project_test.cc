@@ -48,12 +48,14 @@ TEST_F(ProjectTest, FollowsEveryKindOfImport) {
   EXPECT_EQ(Seen("import pkg.sizes as s", "s.N"), "4");
   EXPECT_EQ(Seen("from pkg import *", "N"), "4");
   EXPECT_EQ(Seen("from pkg.sizes import N", "N", "app/main.py"), "4");
-  }
+}
 
 TEST_F(ProjectTest, ReportsAMissingNameOnlyWhereThatIsCertain) {
   Write("app/pkg/dynamic.py", "def __getattr__(name): return 1\n");
-  EXPECT_EQ(Seen("from pkg.sizes import twise", "twise"), "X");
-  EXPECT_EQ(Seen("from pkg import sizes", "sizes.twise"), "X");
+  EXPECT_EQ(Seen("from pkg.sizes import twise", "twise"),
+            "error: the module `pkg.sizes` has no `twise`; did you mean `twice`?");
+  EXPECT_EQ(Seen("from pkg import sizes", "sizes.twise"),
+            "error: the module `.sizes` has no `twise`; did you mean `twice`?");
   EXPECT_EQ(Seen("from pkg.dynamic import M", "M"), "unknown M");
   EXPECT_EQ(Seen("from pkg import native", "native"), "unknown native");
   EXPECT_EQ(Seen("try: from pkg.sizes import M\nexcept ImportError: M = 1", "M"), "unknown M");
