@@ -6,8 +6,9 @@ import argparse
 import subprocess
 from pathlib import Path
 
-from benchmarks.timing import measure, milliseconds, peak_memory, run, table
 from real_tvm import load_scripts
+
+from benchmarks.timing import measure, milliseconds, peak_memory, run, table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable
 
-from benchmarks.timing import measure, milliseconds, peak_memory, ratio, run, table
 from real_tvm import TOOLS, Script, ask_tvm, load_scripts, read_text
+
+from benchmarks.timing import measure, milliseconds, peak_memory, ratio, run, table
 
 SMALL_FILE = TOOLS.parent / "examples/mlp.py"
 PRINT_WITH_TVM = "import runpy, sys; print(runpy.run_path(sys.argv[1])['MLP'].script())"
