@@ -23,7 +23,8 @@ tvmscript_layer(print USES json verify PRIVATE PkgConfig::re2)
 tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
-tvmscript_layer(workspace USES lint TESTS_USE print)
+tvmscript_layer(workspace USES lint
+  PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
 tvmscript_layer(library USES workspace print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
@@ -44,8 +45,11 @@ if(TVMSCRIPT_TESTS AND Python3_FOUND)
   add_test(NAME compare_cpython
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/compare_cpython.py
             --probe $<TARGET_FILE:parse_probe> --this-python --corruptions 5000)
-  add_test(NAME cli
-    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tests/cli/cli_test.py $<TARGET_FILE:tvmscript>)
+  file(GLOB cli_tests CONFIGURE_DEPENDS tests/cli/*_test.py)
+  foreach(test IN LISTS cli_tests)
+    cmake_path(GET test STEM name)
+    add_test(NAME ${name} COMMAND Python3::Interpreter ${test} $<TARGET_FILE:tvmscript>)
+  endforeach()
   add_test(NAME generate_programs
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/generate_programs.py programs)
   add_test(NAME generated_programs COMMAND files_test --generated programs --gtest_brief=1)

@@ -33,6 +33,12 @@ else()
     $<IF:$<BOOL:${TVMSCRIPT_STATIC}>,fmt::fmt-header-only,fmt::fmt>)
 endif()
 
+# Only its headers: Debian has no archive of it, and one file includes it.
+find_package(tomlplusplus 3 REQUIRED)
+add_library(tvmscript_toml INTERFACE)
+target_include_directories(tvmscript_toml SYSTEM INTERFACE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
 # Some distributions of the ANTLR runtime have no CMake configuration.
 find_path(ANTLR_INCLUDE antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 find_library(ANTLR_LIBRARY antlr4-runtime REQUIRED)

@@ -15,6 +15,7 @@ constexpr uint32_t kLeadBytes = 40;
 
 constexpr std::string_view kBold = "1";
 constexpr std::string_view kBlue = "1;34";
+constexpr std::string_view kGreen = "1;32";
 
 std::string_view ColourOf(Severity severity) {
   if (severity == Severity::kError) return "1;31";
@@ -74,16 +75,22 @@ class TextRenderer {
  public:
   explicit TextRenderer(bool colour) : colour_(colour) {}
 
-  void Add(const Diagnostic& diagnostic) {
-    const std::string_view style = ColourOf(diagnostic.severity);
+  void AddHeading(const Diagnostic& diagnostic) {
     const std::string title =
         fmt::format("{}[{}]", Name(diagnostic.severity), diagnostic.code.name());
-    Heading(diagnostic.source, diagnostic.span, Styled(title, style), diagnostic.message);
-    Excerpt(diagnostic.source, diagnostic.span, '^', style);
+    Heading(diagnostic.source, diagnostic.span, Styled(title, ColourOf(diagnostic.severity)),
+            diagnostic.message);
+  }
+
+  void Add(const Diagnostic& diagnostic) {
+    AddHeading(diagnostic);
+    Excerpt(diagnostic.source, diagnostic.span, '^', ColourOf(diagnostic.severity));
     for (const Label& label : diagnostic.related) {
       Heading(label.source, label.span, Styled("note:", kBlue), label.message);
       Excerpt(label.source, label.span, '-', kBlue);
     }
+    if (!diagnostic.fix.edits.empty())
+      Heading(nullptr, {}, Styled("fix:", kGreen), diagnostic.fix.message);
     text_ += '\n';
   }
 
@@ -135,6 +142,12 @@ class TextRenderer {
 std::string RenderText(const Diagnostics& diagnostics, bool colour) {
   TextRenderer renderer(colour);
   for (const Diagnostic& diagnostic : diagnostics) renderer.Add(diagnostic);
+  return renderer.Take();
+}
+
+std::string RenderConcise(const Diagnostics& diagnostics, bool colour) {
+  TextRenderer renderer(colour);
+  for (const Diagnostic& diagnostic : diagnostics) renderer.AddHeading(diagnostic);
   return renderer.Take();
 }
 

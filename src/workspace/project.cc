@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "paths.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/file.h"
 
@@ -13,11 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr std::array kRootMarkers{"pyproject.toml", "setup.py", ".git"};
 constexpr std::array kSourceFolders{"src", "python"};
-
-bool Exists(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
 
 bool IsWithin(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
@@ -49,13 +45,19 @@ fs::path Ascend(fs::path folder, uint32_t dots) {
 
 }  // namespace
 
+Project::Project() {
+  std::error_code ignored;
+  working_folder_ = fs::current_path(ignored);
+}
+
 const Project::Layout* Project::LayoutOf(const Source& source) {
   if (source.name().empty() || source.name().starts_with('<')) return nullptr;
-  const auto [entry, is_new] = layouts_.try_emplace(source.name());
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = layouts_.try_emplace(std::string(FolderOf(source.name())));
   Layout& layout = entry->second;
   if (is_new) {
     std::error_code ignored;
-    layout.folder = fs::canonical(fs::absolute(source.name(), ignored).parent_path(), ignored);
+    layout.folder = fs::canonical(Join(working_folder_, entry->first), ignored);
     layout.package = OutermostPackage(layout.folder);
     const bool in_package = !layout.package.empty();
     layout.boundary = in_package ? layout.package : layout.folder;
@@ -71,40 +73,50 @@ const Project::Layout* Project::LayoutOf(const Source& source) {
 
 const syntax::Tree* Project::Load(const Path& stem, const Path& boundary) {
   for (const Path& candidate : {stem / "__init__.py", Path(stem) += ".py"}) {
+    if (!IsFile(candidate)) continue;
     std::error_code error;
     const Path path = fs::canonical(candidate, error);
-    if (error || !IsWithin(path, boundary) || !fs::is_regular_file(path, error)) continue;
-    const auto [entry, is_new] = files_.try_emplace(path);
-    try {
-      if (is_new) {
-        std::unique_ptr<Source> source = ReadSource(path.string());
-        syntax::Tree tree = syntax::Parse(*source);
-        entry->second = std::make_unique<File>(File{std::move(source), std::move(tree)});
+    if (error || !IsWithin(path, boundary)) continue;
+    std::unique_lock lock(mutex_);
+    File& file = files_[path.native()];
+    lock.unlock();
+    std::call_once(file.is_loaded, [&] {
+      try {
+        file.source = std::make_unique<Source>(Shorten(working_folder_, path.native()),
+                                               ReadSource(path)->text());
+        file.tree = syntax::Parse(*file.source);
+      } catch (const Error&) {
+        // What is imported from it is then unknown, like anything from another project.
       }
-    } catch (const Error&) {
-      // What is imported from it is then unknown, like anything from another project.
-      return nullptr;
-    }
-    return entry->second ? &entry->second->tree : nullptr;
+    });
+    return file.tree ? &*file.tree : nullptr;
+  }
+  return nullptr;
+}
+
+const syntax::Tree* Project::Search(const Layout& layout, std::string_view module, uint32_t dots) {
+  std::string relative(module);
+  std::ranges::replace(relative, '.', '/');
+  if (dots > 0) return Load(Ascend(layout.folder, dots) / relative, layout.boundary);
+  for (const Path& root : layout.roots) {
+    if (const syntax::Tree* tree = Load(root / relative, layout.boundary)) return tree;
   }
   return nullptr;
 }
 
 const syntax::Tree* Project::Import(const Source& from, std::string_view module, uint32_t dots) {
-  const std::scoped_lock lock(mutex_);
   const Layout* layout = LayoutOf(from);
   if (layout == nullptr) return nullptr;
-  std::string relative(module);
-  std::ranges::replace(relative, '.', '/');
-  if (dots > 0) return Load(Ascend(layout->folder, dots) / relative, layout->boundary);
-  for (const Path& root : layout->roots) {
-    if (const syntax::Tree* tree = Load(root / relative, layout->boundary)) return tree;
-  }
-  return nullptr;
+  std::tuple key(layout, dots, std::string(module));
+  std::unique_lock lock(mutex_);
+  if (const auto known = imports_.find(key); known != imports_.end()) return known->second;
+  lock.unlock();
+  const syntax::Tree* tree = Search(*layout, module, dots);
+  lock.lock();
+  return imports_.try_emplace(std::move(key), tree).first->second;
 }
 
 std::string Project::Package(const Source& from, uint32_t dots) {
-  const std::scoped_lock lock(mutex_);
   const Layout* layout = LayoutOf(from);
   if (layout == nullptr || layout->package.empty()) return {};
   const Path folder = Ascend(layout->folder, dots);

@@ -67,7 +67,8 @@ TEST(RenderJson, WritesOneRecordForEachDiagnostic) {
       "row": 2,
       "column": 8
     },
-    "fix": null
+    "fix": null,
+    "related": []
   }
 ]
 )");

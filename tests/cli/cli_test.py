@@ -7,83 +7,18 @@ import json
 import os
 import pty
 import re
-import subprocess
-import sys
-import tempfile
-import unittest
-from pathlib import Path
-from typing import Any, NamedTuple
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-PROGRAM = str(Path(sys.argv[1]).resolve())
-COLOUR = re.compile("\x1b\\[[0-9;]*m")
-
-KERNEL = """\
-@T.prim_func
-def {}(A: T.Buffer((4,), "int32")):
-    A[0] = {}
-"""
-GOOD = KERNEL.format("good", 1)
-BAD = KERNEL.format("bad", "missing")
-UNSUPPORTED = """\
-@T.prim_func
-def f():
-    T.nki.identity()
-"""
-BETWEEN_RELEASES = """\
-from tvm.script import tir as T
-@T.prim_func
-def f():
-    with T.sblock("b"):
-        T.evaluate(0)
-"""
-
-
-class Outcome(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-def example(name: str) -> str:
-    return str(EXAMPLES / f"{name}.py")
-
-
-class ProgramTest(unittest.TestCase):
-    """Each test has an empty working folder."""
-
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def write(self, name: str, text: str) -> None:
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-
-    def call(self, *arguments: str, stdin: str = "", **options: Any) -> Outcome:
-        options.setdefault("stdout", subprocess.PIPE)
-        done = subprocess.run(
-            [PROGRAM, *arguments],
-            input=stdin,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            cwd=self.folder,
-            check=False,
-            **options,
-        )
-        return Outcome(done.returncode, done.stdout, done.stderr)
-
-    def printed(self, *arguments: str, stdin: str = "") -> str:
-        status, out, err = self.call("print", *arguments, stdin=stdin)
-        self.assertEqual((status, err), (0, ""))
-        return out
-
-    def refused(self, status: int, *arguments: str, stdin: str = "") -> str:
-        outcome = self.call(*arguments, stdin=stdin)
-        self.assertEqual(outcome[:2], (status, ""), outcome.err)
-        return outcome.err
+from program import (
+    BAD,
+    BETWEEN_RELEASES,
+    COLOUR,
+    GOOD,
+    KERNEL,
+    UNSUPPORTED,
+    ProgramTest,
+    example,
+    main,
+)
 
 
 class Usage(ProgramTest):
@@ -105,7 +40,14 @@ class Usage(ProgramTest):
             ("print - --indent 0", "--indent"),
             ("print - --int-dtype integer", "integer"),
             ("print - --tir-prefix 1T", "1T"),
-            ("check --output-format xml", "text|json"),
+            ("check --output-format xml", "text|concise|json"),
+            ("check --select undefined-nam", "did you mean `undefined-name`"),
+            ("check --ignore syntax-error", "cannot be ignored"),
+            ("check --exclude a[", "`a[` is not a valid pattern"),
+            ("check --fix --diff", "excludes"),
+            ("check --jobs 0", "--jobs"),
+            ("check --write-baseline", "--baseline FILE"),
+            ("rule bare-globl", "did you mean `bare-global`"),
         ]:
             with self.subTest(arguments):
                 self.assertIn(word, self.refused(2, *arguments.split(), stdin=GOOD))
@@ -180,80 +122,6 @@ class Print(ProgramTest):
         self.assertIn("warning[mixed-versions]", err)
 
 
-class Check(ProgramTest):
-    def test_clean_file(self) -> None:
-        self.assertEqual(
-            self.call("check", example("cross_function"), example("mlp")),
-            (0, "Checked 2 definitions in 2 files: all clean.\n", ""),
-        )
-
-    def test_all_mistakes_in_one_run(self) -> None:
-        status, out, _ = self.call("check", example("mistakes"))
-        self.assertEqual(status, 1)
-        codes = re.findall(r"error\[(.*?)\]", out)
-        self.assertEqual(codes, ["undefined-name", "undefined-member", "bare-global"])
-        self.assertTrue(out.endswith("Checked 1 definition in 1 file: 3 errors.\n"))
-
-    def test_warning_is_a_finding(self) -> None:
-        status, out, _ = self.call("check", "-", stdin=BETWEEN_RELEASES)
-        self.assertEqual(status, 1)
-        self.assertTrue(out.endswith(": 1 warning.\n"), out)
-
-    def test_unsupported_code_is_a_note(self) -> None:
-        status, out, _ = self.call("check", "-", stdin=UNSUPPORTED)
-        self.assertEqual(status, 0)
-        self.assertIn("note[unsupported]", out)
-        self.assertIn("with unsupported code checked only in part", out)
-
-    def test_json(self) -> None:
-        status, out, _ = self.call(
-            "check", "--output-format=json", "--stdin-filename=k.py", "-", stdin=BAD
-        )
-        (finding,) = json.loads(out)
-        self.assertEqual(status, 1)
-        self.assertIn("`missing`", finding.pop("message"))
-        self.assertEqual(
-            finding,
-            {
-                "code": "undefined-name",
-                "severity": "error",
-                "filename": "k.py",
-                "location": {"row": 3, "column": 12},
-                "end_location": {"row": 3, "column": 19},
-                "fix": None,
-            },
-        )
-        self.assertEqual(self.call("check", "--output-format=json", "-", stdin=GOOD).out, "[]\n")
-
-    def test_searches_folders(self) -> None:
-        for name in ["b.py", "a/k.py", "notes.txt", ".git/k.py", "env/pyvenv.cfg", "env/k.py"]:
-            self.write(name, BAD)
-        (self.folder / "a/loop").symlink_to(self.folder)
-        for paths, names in [
-            ([], ["a/k.py", "b.py"]),
-            (["b.py", ".", "./a/"], ["b.py", "a/k.py"]),
-            (["notes.txt", ".git"], ["notes.txt", ".git/k.py"]),
-        ]:
-            findings = json.loads(self.call("check", "--output-format=json", *paths).out)
-            self.assertEqual([finding["filename"] for finding in findings], names)
-
-    def test_unreadable_file_does_not_stop_the_rest(self) -> None:
-        self.write("bad.py", BAD)
-        status, out, _ = self.call("check", "absent.py", "bad.py")
-        self.assertEqual(status, 2)
-        self.assertIn("absent.py: error[unreadable-file]", out)
-        self.assertTrue(out.endswith("in 1 file: 1 error; 1 file could not be read.\n"), out)
-
-    def test_only_what_was_checked_in_full_is_called_clean(self) -> None:
-        self.assertEqual(self.call("check")[:2], (0, "Nothing checked: no .py files.\n"))
-        self.assertIn("Nothing checked", self.call("check", "-", stdin="x = 1\n").out)
-        status, out, _ = self.call("check", example("factory"))
-        self.assertEqual(status, 0)
-        self.assertIn("only in part", out)
-        self.assertNotIn("clean", out)
-        self.assertIn("clean", self.call("check", "-Dn=4", "-Ddtype=int8", example("factory")).out)
-
-
 class Output(ProgramTest):
     def on_terminal(self, *arguments: str, **environment: str) -> str:
         ours, theirs = pty.openpty()
@@ -325,4 +193,4 @@ class Limits(ProgramTest):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
+    main()

@@ -2,34 +2,25 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <fstream>
 #include <thread>
 
 #include "eval/python_script.h"
+#include "workspace/folder_test.h"
 
 namespace tvmscript::workspace {
 namespace {
 
 namespace fs = std::filesystem;
 
-class ProjectTest : public testing::Test {
+class ProjectTest : public FolderTest {
  protected:
   void SetUp() override {
-    std::string pattern = (fs::temp_directory_path() / "tvmscript-XXXXXX").string();
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    root_ = pattern;
+    FolderTest::SetUp();
     Write("app/pyproject.toml", "");
     Write("app/pkg/__init__.py", "from . import sizes\nfrom .sizes import *\n");
     Write("app/pkg/sizes.py", "N = 4\ndef twice(x): return 2 * x\n");
     Write("app/pkg/ops/__init__.py", "");
     Write("outside.py", "N = 9\n");
-  }
-  void TearDown() override { fs::remove_all(root_); }
-
-  void Write(const std::string& name, const std::string& text) {
-    fs::create_directories((root_ / name).parent_path());
-    std::ofstream(root_ / name) << text;
   }
 
   std::string Seen(const std::string& imports, const std::string& expression,
@@ -37,7 +28,6 @@ class ProjectTest : public testing::Test {
     return eval::Seen(imports + eval::Probe(expression), {.host = &project_}, root_ / name);
   }
 
-  fs::path root_;
   Project project_;
 };
 

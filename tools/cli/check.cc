@@ -1,114 +1,63 @@
-#include <fmt/core.h>
-
-#include <string>
-#include <vector>
-
 #include "commands.h"
-#include "find_files.h"
-#include "tvmscript/base/render.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace tvmscript::cli {
 namespace {
 
-std::string Count(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+using workspace::OutputFormat;
+
+/// Each file's tree and IR are freed for the next, so memory that went back to the system would
+/// only be faulted in again. A thread's heap also grows a page at a time unless it is padded.
+void KeepFreedMemory() {
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+  constexpr int kLargestBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
+  mallopt(M_TOP_PAD, kLargestBlock / 4);
+#endif
 }
 
-/// What was checked, how thoroughly, and what was found.
-class Tally {
- public:
-  void Add(const Input& input) {
-    if (!input.readable) {
-      ++unreadable_;
-      return;
-    }
-    ++files_;
-    bool unsupported = false;
-    for (const Diagnostic& diagnostic : input.result.diagnostics) {
-      errors_ += diagnostic.severity == Severity::kError;
-      warnings_ += diagnostic.severity == Severity::kWarning;
-      unsupported |= diagnostic.code == codes::kUnsupported;
-    }
-    with_unsupported_ += unsupported;
-    for (const eval::Definition& definition : input.result.definitions) {
-      ++definitions_;
-      with_gaps_ += !definition.gaps.empty();
-    }
-  }
+Status StatusOf(const workspace::CheckResult& result, bool exits_zero) {
+  const workspace::Statistics& counts = result.statistics;
+  if (counts.unreadable_files > 0 || !result.failures.empty()) return Status::kFailure;
+  const size_t findings =
+      counts.Findings(Severity::kError) + counts.Findings(Severity::kWarning) + counts.proposed;
+  return findings > 0 && !exits_zero ? Status::kFindings : Status::kClean;
+}
 
-  [[nodiscard]] Status status() const {
-    if (unreadable_ > 0) return Status::kFailure;
-    return errors_ + warnings_ > 0 ? Status::kFindings : Status::kClean;
+void WriteFindings(const CheckCommand& command, const workspace::CheckResult& result,
+                   const Console& console) {
+  const Stream& out = result.output ? console.err : console.out;
+  const OutputFormat format = command.format;
+  const bool is_for_people = format == OutputFormat::kText || format == OutputFormat::kConcise;
+  const Stream& remarks = is_for_people ? out : console.err;
+  if (command.shows_statistics && format == OutputFormat::kJson) {
+    out.Write(StatisticsJson(result.statistics));
+  } else {
+    if (!command.shows_statistics || !is_for_people)
+      out.Write(Render(result.findings, format, {out.colour(), TVMSCRIPT_VERSION}));
+    if (command.shows_statistics) remarks.Write(StatisticsText(result.statistics));
   }
-
-  [[nodiscard]] std::string Summary() const {
-    std::string text = Verdict();
-    if (with_gaps_ > 0) {
-      text += fmt::format("; {} with unknown values checked only in part",
-                          Count(with_gaps_, "definition"));
-    }
-    if (with_unsupported_ > 0) {
-      text += fmt::format("; {} with unsupported code checked only in part",
-                          Count(with_unsupported_, "file"));
-    }
-    if (unreadable_ > 0) text += fmt::format("; {} could not be read", Count(unreadable_, "file"));
-    return text + ".\n";
-  }
-
- private:
-  [[nodiscard]] std::string Verdict() const {
-    if (files_ == 0) return unreadable_ > 0 ? "Nothing checked" : "Nothing checked: no .py files";
-    const std::string files = Count(files_, "file");
-    const std::string scope = Count(definitions_, "definition") + " in " + files;
-    if (errors_ + warnings_ > 0) return fmt::format("Checked {}: {}", scope, Findings());
-    if (definitions_ == 0) return "Nothing checked: no TVMScript definitions in " + files;
-    const bool partial = with_gaps_ + with_unsupported_ + unreadable_ > 0;
-    return fmt::format("Checked {}: {}", scope, partial ? "nothing found" : "all clean");
-  }
-
-  [[nodiscard]] std::string Findings() const {
-    if (warnings_ == 0) return Count(errors_, "error");
-    if (errors_ == 0) return Count(warnings_, "warning");
-    return Count(errors_, "error") + " and " + Count(warnings_, "warning");
-  }
-
-  size_t files_ = 0;
-  size_t unreadable_ = 0;
-  size_t with_unsupported_ = 0;
-  size_t definitions_ = 0;
-  size_t with_gaps_ = 0;
-  size_t errors_ = 0;
-  size_t warnings_ = 0;
-};
+  for (const std::string& failure : result.failures) console.err.Write("error: " + failure + '\n');
+  if (!command.is_quiet) remarks.Write(Summary(result.statistics));
+}
 
 }  // namespace
 
 Status Run(const CheckCommand& command, const Console& console) {
-  InputOptions options = command.input;
-  options.evaluation.verify = true;
-  const bool json = command.format == OutputFormat::kJson;
-
-  Tally tally;
-  // JSON is one array, written at the end, and its diagnostics point into their inputs.
-  Diagnostics collected;
-  std::vector<std::unique_ptr<Input>> kept;
-  const std::vector<std::string> paths = FindFiles(command.paths);
-  for (const std::string& path : paths) {
-    std::unique_ptr<Input> input = ReadInput(path, options);
-    const Diagnostics& diagnostics = input->result.diagnostics;
-    tally.Add(*input);
-    if (json) {
-      collected.insert(collected.end(), diagnostics.begin(), diagnostics.end());
-    } else {
-      console.out.Report(diagnostics);
-    }
-    if (&path == &paths.back() || (json && !diagnostics.empty())) kept.push_back(std::move(input));
+  KeepFreedMemory();
+  const workspace::CheckResult result = workspace::CheckFiles(command.check);
+  if (!result.refusals.empty()) {
+    console.err.Report(result.refusals);
+    return Status::kFailure;
   }
-
-  if (json) console.out.Write(RenderJson(collected));
-  (json ? console.err : console.out).Write(tally.Summary());
-  for (std::unique_ptr<Input>& input : kept) Abandon(std::move(input));
-  return tally.status();
+  if (result.output) console.out.Write(*result.output);
+  if (command.check.action != workspace::Action::kListFiles)
+    WriteFindings(command, result, console);
+  return StatusOf(result, command.exits_zero);
 }
 
 }  // namespace tvmscript::cli

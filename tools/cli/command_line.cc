@@ -7,12 +7,15 @@
 #include <cctype>
 #include <sstream>
 
+#include "tvmscript/base/error.h"
 #include "tvmscript/dialect/version.h"
 
 namespace tvmscript::cli {
 namespace {
 
 constexpr const char* kPrinterGroup = "Printer options";
+constexpr const char* kSelectionGroup = "Rules and files";
+constexpr size_t kMostJobs = 1024;
 constexpr int kHelpColumn = 30;
 constexpr int kWidestIndent = 16;
 
@@ -52,26 +55,31 @@ bool IsIdentifier(std::string_view text) {
 }
 
 /// How to read a file: for every command.
-void AddInputOptions(CLI::App& app, InputOptions& options) {
+void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
+                     std::vector<eval::Define>& defines, std::string& stdin_filename) {
   const std::string range = Name(dialect::kOldest) + " to " + Name(dialect::kNewest);
   AddOption(app, "--tvm-version", "VERSION",
-            "The release of TVM, " + range + " [default: told from each file]", range,
-            [&options](const std::string& value) {
-              options.evaluation.version = dialect::ParseVersion(value);
-              return options.evaluation.version.has_value();
+            "The release of TVM, " + range + " [default: the setting, or told from each file]",
+            range, [&version = settings.overrides.tvm_version](const std::string& value) {
+              version = dialect::ParseVersion(value);
+              return version.has_value();
             });
   AddOption(app, "-D,--define", "NAME=VALUE",
             "Set a name that a definition captures to a Python literal or a string", "NAME=VALUE",
-            [&options](const std::string& value) {
+            [&defines](const std::string& value) {
               const size_t equals = value.find('=');
               const std::string name = value.substr(0, equals);
               if (equals == std::string::npos || !IsIdentifier(name)) return false;
-              options.evaluation.defines.push_back({name, value.substr(equals + 1)});
+              defines.push_back({name, value.substr(equals + 1)});
               return true;
             })
       ->take_all();
-  app.add_option("--stdin-filename", options.stdin_filename, "The path that `-` stands for")
+  app.add_option("--stdin-filename", stdin_filename, "The path that `-` stands for")
       ->type_name("PATH");
+  CLI::Option* config = app.add_option("--config", settings.config,
+                                       "The settings to use in place of the nearest pyproject.toml")
+                            ->type_name("FILE");
+  app.add_flag("--isolated", settings.isolated, "Read no settings file")->excludes(config);
 }
 
 /// One file and the definitions in it: for commands that write the IR out.
@@ -82,7 +90,7 @@ void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
   app.add_option("--name", options.evaluation.name,
                  "Only `f`, `factory.f`, `Module.f` or the definition at a line number")
       ->type_name("NAME");
-  AddInputOptions(app, options);
+  AddInputOptions(app, options.settings, options.evaluation.defines, options.stdin_filename);
 }
 
 void AddPrinterOptions(CLI::App& app, print::Options& options) {
@@ -136,14 +144,99 @@ void Declare(CLI::App& app, DumpCommand& command) {
             "Nested with spans, or the graph that `tvm.ir.load_json` reads [default: tree]");
 }
 
+/// An option that takes items between commas, and may be repeated. `add` throws `Error`.
+void AddList(CLI::App& app, const std::string& name, const std::string& value_name,
+             const std::string& help, const std::function<void(const std::string&)>& add) {
+  const auto add_all = [=](const std::string& value) {
+    try {
+      for (const std::string& item : CLI::detail::split(value, ','))
+        add(CLI::detail::trim_copy(item));
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+    return true;
+  };
+  AddOption(app, name, value_name + ",...", help, "", add_all)->take_all()->group(kSelectionGroup);
+}
+
+void AddCheckSelection(CLI::App& app, workspace::Choices& choices) {
+  AddList(app, "--select", "RULE", "Only these rules, or ALL", [&](const std::string& name) {
+    (choices.select ? *choices.select : choices.select.emplace()).Add(name, false);
+  });
+  AddList(app, "--extend-select", "RULE", "These rules too",
+          [&](const std::string& name) { choices.extend_select.Add(name, false); });
+  AddList(app, "--ignore", "RULE", "Not these rules",
+          [&](const std::string& name) { choices.ignore.Add(name, true); });
+  AddList(app, "--exclude", "PATTERN", "Leave these out, in place of the `exclude` setting",
+          [&](const std::string& pattern) {
+            (choices.exclude ? *choices.exclude : choices.exclude.emplace())
+                .Add(pattern, workspace::WorkingFolder());
+          });
+  AddList(app, "--extend-exclude", "PATTERN", "Leave these out too",
+          [&](const std::string& pattern) {
+            choices.extend_exclude.Add(pattern, workspace::WorkingFolder());
+          });
+  const auto toggle = [&](const char* flags, std::optional<bool>& target, const char* help) {
+    app.add_flag_function(
+           flags, [&target](int64_t sign) { target = sign > 0; }, help)
+        ->take_last()
+        ->group(kSelectionGroup);
+  };
+  toggle("--force-exclude,!--no-force-exclude", choices.force_exclude,
+         "Exclude even the files that are named");
+  toggle("--respect-gitignore,!--no-respect-gitignore", choices.respect_gitignore,
+         "Leave out what git ignores [default: yes]");
+  AddOption(app, "--baseline", "FILE", "Report only the findings that this file lacks", "a path",
+            [&](const std::string& path) { return !choices.baseline.emplace(path).empty(); })
+      ->group(kSelectionGroup);
+}
+
+void AddCheckActions(CLI::App& app, workspace::Action& chosen) {
+  using workspace::Action;
+  std::vector<CLI::Option*> earlier;
+  const auto add = [&](const char* flag, Action action, const char* help) {
+    CLI::Option* option = app.add_flag_callback(
+        flag, [&chosen, action] { chosen = action; }, help);
+    for (CLI::Option* other : earlier) option->excludes(other);
+    earlier.push_back(option);
+  };
+  add("--fix", Action::kFix, "Make the safe fixes, and report what is left");
+  add("--diff", Action::kDiff, "Show the fixes as a diff, and change nothing");
+  add("--write-baseline", Action::kWriteBaseline, "Accept these files' findings into the baseline");
+  add("--show-files", Action::kListFiles, "Only list the files that would be checked");
+}
+
 void Declare(CLI::App& app, CheckCommand& command) {
-  app.add_option("PATH", command.paths,
+  using workspace::OutputFormat;
+  workspace::CheckOptions& check = command.check;
+  app.add_option("PATH", check.paths,
                  "Files, folders to search for .py files, or `-` for standard input [default: .]")
       ->type_name("");
-  AddInputOptions(app, command.input);
+  AddInputOptions(app, check.settings, check.defines, check.stdin_filename);
+  AddCheckActions(app, check.action);
   AddChoice(app, "--output-format", command.format,
-            {{"text", OutputFormat::kText}, {"json", OutputFormat::kJson}},
+            {{"text", OutputFormat::kText},
+             {"concise", OutputFormat::kConcise},
+             {"json", OutputFormat::kJson},
+             {"github", OutputFormat::kGithub},
+             {"sarif", OutputFormat::kSarif}},
             "How to write the findings [default: text]");
+  app.add_flag("--statistics", command.shows_statistics,
+               "Count the findings by rule, and say how much was checked");
+  app.add_flag("-q,--quiet", command.is_quiet, "Write no summary");
+  app.add_flag("-e,--exit-zero", command.exits_zero, "Exit with 0 even if there are findings");
+  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
+            "1 to " + std::to_string(kMostJobs), [&jobs = check.threads](const std::string& value) {
+              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
+            });
+  AddCheckSelection(app, check.settings.overrides);
+}
+
+void Declare(CLI::App& app, RuleCommand& command) {
+  CLI::Option* name =
+      app.add_option("NAME", command.name, "The rule to explain [default: list them]")
+          ->type_name("");
+  app.add_flag("--all", command.shows_all, "Explain every rule, as Markdown")->excludes(name);
 }
 
 class CommandLine {
@@ -163,6 +256,7 @@ class CommandLine {
     Add<PrintCommand>("print", "Print a file's definitions as TVM's canonical text");
     Add<CheckCommand>("check", "Report the mistakes in files, without running them");
     Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
+    Add<RuleCommand>("rule", "List the rules of `check`, or explain one");
   }
 
   Status Dispatch(int argc, const char* const* argv) {

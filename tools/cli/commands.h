@@ -7,6 +7,8 @@
 #include "console.h"
 #include "input.h"
 #include "tvmscript/print/print.h"
+#include "tvmscript/workspace/check.h"
+#include "tvmscript/workspace/output.h"
 
 /// Each command's arguments and entry point. Only command_line.cc sees CLI11, which is slow to
 /// compile.
@@ -43,13 +45,20 @@ struct DumpCommand {
 };
 Status Run(const DumpCommand& command, const Console& console);
 
-enum class OutputFormat : uint8_t { kText, kJson };
-
 struct CheckCommand {
-  std::vector<std::string> paths = {"."};
-  InputOptions input;
-  OutputFormat format = OutputFormat::kText;
+  workspace::CheckOptions check;
+  workspace::OutputFormat format = workspace::OutputFormat::kText;
+  bool shows_statistics = false;
+  bool is_quiet = false;
+  bool exits_zero = false;
 };
 Status Run(const CheckCommand& command, const Console& console);
+
+struct RuleCommand {
+  /// Empty for the list of rules.
+  std::string name;
+  bool shows_all = false;
+};
+Status Run(const RuleCommand& command, const Console& console);
 
 }  // namespace tvmscript::cli

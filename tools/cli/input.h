@@ -8,25 +8,28 @@
 #include "tvmscript/eval/evaluate.h"
 #include "tvmscript/syntax/tree.h"
 #include "tvmscript/workspace/project.h"
+#include "tvmscript/workspace/settings.h"
 
-/// From a path to definitions, for every command.
+/// From a path to definitions, for the commands that write the IR out.
 namespace tvmscript::cli {
 
 struct InputOptions {
   /// What to call standard input; empty for `<stdin>`.
   std::string stdin_filename;
+  /// Its version comes from `settings`.
   eval::Options evaluation;
-  std::shared_ptr<workspace::Project> project = std::make_shared<workspace::Project>();
+  workspace::SettingsOptions settings;
 };
 
 /// One file, with everything that its definitions and diagnostics point into.
 struct Input {
-  /// Empty, but named, if the file is not `readable`.
+  std::optional<workspace::SettingsFinder> settings;
+  /// Empty, but named, if the file or its settings are not `readable`.
   std::unique_ptr<Source> source;
   bool readable = true;
   std::optional<syntax::Tree> tree;
   /// Holds the files that it imports.
-  std::shared_ptr<workspace::Project> project;
+  workspace::Project project;
   eval::Result result;
 
   /// Adds the error that `definition` cannot be written out, whatever the severity of `code`.
@@ -37,7 +40,7 @@ struct Input {
 /// the result's diagnostics.
 std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& options);
 
-/// For commands that write the IR out. Adds an error if the file has no definition, and one for
+/// Adds an error if the file has no definition, and one for
 /// each definition that is not whole. True if the input then has no error.
 bool RequireWholeDefinitions(Input& input);
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "tvmscript/eval/evaluate.h"
@@ -14,6 +16,8 @@ namespace tvmscript::workspace {
 /// reads nothing outside that project, and each file once. Threads may share it.
 class Project final : public eval::Host {
  public:
+  Project();
+
   const syntax::Tree* Import(const Source& from, std::string_view module, uint32_t dots) override;
   std::string Package(const Source& from, uint32_t dots) override;
 
@@ -31,8 +35,10 @@ class Project final : public eval::Host {
     std::vector<Path> roots;
   };
   struct File {
+    std::once_flag is_loaded;
     std::unique_ptr<Source> source;
-    syntax::Tree tree;
+    /// Nothing for a file that cannot be read.
+    std::optional<syntax::Tree> tree;
   };
 
   /// Null for a source that is no file.
@@ -40,10 +46,17 @@ class Project final : public eval::Host {
   /// The module at `stem`: `stem/__init__.py` or `stem.py`.
   const syntax::Tree* Load(const Path& stem, const Path& boundary);
 
+  const syntax::Tree* Search(const Layout& layout, std::string_view module, uint32_t dots);
+
+  /// Relative names start here, and so do those that imported files get.
+  std::string working_folder_;
+  /// Guards the maps. No file is read or parsed under it.
   std::mutex mutex_;
+  /// By the folder in a source's name.
   std::map<std::string, Layout> layouts_;
-  /// By canonical path; null for a file that cannot be read.
-  std::map<Path, std::unique_ptr<File>> files_;
+  std::map<std::tuple<const Layout*, uint32_t, std::string>, const syntax::Tree*> imports_;
+  /// By canonical path.
+  std::map<std::string, File> files_;
 };
 
 }  // namespace tvmscript::workspace

@@ -1,10 +1,10 @@
-#include "graph_input.h"
+#include "tvmscript/workspace/graph_input.h"
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/json/graph.h"
 
-namespace tvmscript::cli {
+namespace tvmscript::workspace {
 namespace {
 
 constexpr std::string_view kModuleName = "Module";
@@ -55,4 +55,4 @@ eval::Result ReadGraph(const Source& source, const eval::Options& options) {
   return result;
 }
 
-}  // namespace tvmscript::cli
+}  // namespace tvmscript::workspace

@@ -4,7 +4,7 @@
 #include "tvmscript/eval/evaluate.h"
 
 /// A JSON graph in place of a script.
-namespace tvmscript::cli {
+namespace tvmscript::workspace {
 
 /// Whether the file is named `*.json`, or is nameless and looks like a graph.
 bool IsGraph(const Source& source);
@@ -12,4 +12,4 @@ bool IsGraph(const Source& source);
 /// The graph's root as the one definition, or the function of it that `options` name.
 eval::Result ReadGraph(const Source& source, const eval::Options& options);
 
-}  // namespace tvmscript::cli
+}  // namespace tvmscript::workspace

@@ -1,0 +1,63 @@
+#include "baseline_file.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "paths.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/base/file.h"
+#include "tvmscript/workspace/rewrite.h"
+
+namespace tvmscript::workspace {
+
+BaselineFile::BaselineFile(const std::string& path, bool may_be_new, Diagnostics& mistakes)
+    : path_(path), source_(std::make_unique<Source>(Shorten(WorkingFolder(), path), "")) {
+  try {
+    if (Exists(path)) {
+      source_ = std::make_unique<Source>(source_->name(), ReadSource(path)->text());
+    } else if (!may_be_new) {
+      Fail(codes::kInvalidSettings, "the baseline does not exist; `--write-baseline` creates it");
+    }
+    if (!may_be_new || !source_->text().empty()) baseline_ = ParseBaseline(source_->text());
+  } catch (const Error& error) {
+    mistakes.push_back(Diagnostic::At(error.code(), *source_, error.span(), error.what()));
+  }
+}
+
+std::string BaselineFile::NameFor(const std::string& path) const {
+  const std::string_view below = Below(FolderOf(path_), path);
+  if (!below.empty()) return std::string(below);
+  return std::filesystem::path(path).lexically_relative(FolderOf(path_));
+}
+
+Baseline::Counts BaselineFile::Of(const std::string& path) const {
+  const auto found = baseline_.files.find(NameFor(path));
+  return found == baseline_.files.end() ? Baseline::Counts() : found->second;
+}
+
+void BaselineFile::Update(const std::string& path, const RuleList& rules,
+                          const Baseline::Counts& found) {
+  Baseline::Counts& counts = baseline_.files[NameFor(path)];
+  std::erase_if(counts, [&](const auto& entry) {
+    return IsAmong(entry.first.code, rules) || lint::FindRule(entry.first.code) == nullptr;
+  });
+  for (const auto& [key, count] : found) counts[key] = count;
+}
+
+void BaselineFile::Write() {
+  std::erase_if(baseline_.files, [&](const auto& file) {
+    std::error_code error;
+    return file.second.empty() ||
+           (!std::filesystem::exists(Join(FolderOf(path_), file.first), error) && !error);
+  });
+  const std::string& old = source_->text();
+  const std::string text = Replacement(old, {{}, PrintBaseline(baseline_)});
+  if (text != old) ReplaceFile(path_, text);
+}
+
+bool IsAmong(std::string_view code, const RuleList& rules) {
+  return std::ranges::any_of(rules,
+                             [&](const lint::Rule* rule) { return rule->code.name() == code; });
+}
+
+}  // namespace tvmscript::workspace

@@ -1,0 +1,257 @@
+#include "tvmscript/workspace/check.h"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+
+#include "baseline_file.h"
+#include "file_check.h"
+#include "paths.h"
+#include "tvmscript/base/error.h"
+#include "tvmscript/base/file.h"
+#include "tvmscript/workspace/find_files.h"
+#include "tvmscript/workspace/graph_input.h"
+#include "tvmscript/workspace/parallel.h"
+#include "tvmscript/workspace/project.h"
+#include "tvmscript/workspace/rewrite.h"
+
+namespace tvmscript::workspace {
+namespace {
+
+/// One file's part in a run. Only one thread works on it.
+struct Task {
+  FoundFile file;
+  BaselineFile* baseline = nullptr;
+  /// Kept only while something points into it.
+  std::unique_ptr<Source> source;
+  bool is_readable = true;
+  FileReport report;
+  /// The text after the fixes, if there are any.
+  Edited edited;
+  std::string failure;
+};
+
+/// Whether a finding was seen before, in its own file or through an import.
+class Duplicates {
+ public:
+  explicit Duplicates(const std::vector<Task>& tasks) {
+    // A file's own report comes first, since only that has fixes.
+    for (const Task& task : tasks) {
+      for (const Diagnostic& finding : task.report.findings) {
+        if (finding.source == task.source.get()) seen_.insert(KeyFor(task.file.path, finding));
+      }
+    }
+  }
+
+  bool IsRepeated(const Task& task, const Diagnostic& finding) {
+    if (finding.source == task.source.get() || finding.source == nullptr) return false;
+    return !seen_.insert(KeyFor(Resolve(finding.source->name()), finding)).second;
+  }
+
+ private:
+  using Key = std::tuple<uint32_t, uint32_t, std::string, std::string_view>;
+
+  static Key KeyFor(const std::string& path, const Diagnostic& finding) {
+    return {finding.span.begin, finding.span.end, path, finding.message};
+  }
+
+  std::set<Key> seen_;
+};
+
+class Run {
+ public:
+  explicit Run(const CheckOptions& options) : options_(options), settings_(options.settings) {}
+
+  void Perform(CheckResult& result) {
+    Plan(result.refusals);
+    if (!result.refusals.empty()) return;
+    if (options_.action == Action::kListFiles) {
+      result.output.emplace();
+      for (const Task& task : tasks_) *result.output += task.file.name + '\n';
+      return;
+    }
+    if (std::ranges::count(options_.paths, "-") > 0) {
+      stdin_text_ = options_.stdin_text ? *options_.stdin_text : ReadSource("-")->text();
+    }
+    ForEachInParallel(tasks_.size(), options_.threads, [&](size_t index) {
+      Check(tasks_[index]);
+      if (options_.action == Action::kFix || options_.action == Action::kDiff) Fix(tasks_[index]);
+    });
+    if (options_.action == Action::kFix) WriteFixes(result);
+    if (options_.action == Action::kDiff) WriteDiff(result);
+    if (options_.action == Action::kWriteBaseline) WriteBaselines(result);
+    Collect(result);
+  }
+
+ private:
+  void Plan(Diagnostics& refusals) {
+    std::vector<FoundFile> files = FindFiles(options_.paths, options_.stdin_filename, settings_);
+    refusals = settings_.diagnostics();
+    if (!refusals.empty()) return;
+    const bool writes = options_.action == Action::kWriteBaseline;
+    const auto open = [&](const std::string& path) -> BaselineFile* {
+      if (path.empty() || options_.action == Action::kListFiles) return nullptr;
+      return &baselines_.try_emplace(path, path, writes, refusals).first->second;
+    };
+    // Even where no file is left, a baseline has the entries of the last ones to lose.
+    if (writes && files.empty()) open(settings_.ForFile("").baseline);
+    tasks_.reserve(files.size());
+    for (FoundFile& file : files) {
+      if (writes && file.path.empty())
+        throw std::invalid_argument("a baseline needs `--stdin-filename` to name standard input");
+      BaselineFile* baseline = file.path.empty() ? nullptr : open(file.settings->baseline);
+      tasks_.push_back({std::move(file), baseline});
+    }
+    if (writes && baselines_.empty())
+      throw std::invalid_argument("name the baseline with `--baseline FILE` or in the settings");
+  }
+
+  FileReport CheckAs(const Task& task, const Source& source) {
+    const Settings& settings = *task.file.settings;
+    lint::Options options{.rules = settings.RulesFor(task.file.path)};
+    options.evaluation.version =
+        IsGraph(source) ? options_.settings.overrides.tvm_version : settings.tvm_version;
+    options.evaluation.defines = options_.defines;
+    options.evaluation.host = project_.get();
+    if (task.baseline == nullptr) return CheckText(source, options, {});
+    return CheckText(
+        source, options,
+        {task.baseline->Of(task.file.path), options_.action == Action::kWriteBaseline});
+  }
+
+  void Check(Task& task) {
+    const std::string& name = task.file.name;
+    try {
+      task.source =
+          task.file.is_stdin ? std::make_unique<Source>(name, stdin_text_) : ReadSource(name);
+      task.is_readable = true;
+    } catch (const Error& error) {
+      task.source = std::make_unique<Source>(name, "");
+      task.is_readable = false;
+      task.report = {.findings = {Diagnostic::At(error.code(), *task.source, {}, error.what())},
+                     .is_broken = true};
+      return;
+    }
+    task.report = CheckAs(task, *task.source);
+    if (task.report.findings.empty()) task.source.reset();
+  }
+
+  void Fix(Task& task) {
+    if (std::ranges::none_of(task.report.findings, HasFix)) return;
+    try {
+      task.edited = FixUntilDone(*task.source, task.report.findings, [&](const Source& changed) {
+        return CheckAs(task, changed).findings;
+      });
+    } catch (const std::runtime_error& error) {
+      task.failure = error.what();
+    }
+  }
+
+  static bool HasFix(const Diagnostic& finding) { return !finding.fix.edits.empty(); }
+
+  /// No file changes while another may import it. What is reported is what is then on the disk.
+  void WriteFixes(CheckResult& result) {
+    for (Task& task : tasks_) {
+      if (task.edited.fixes == 0) continue;
+      try {
+        if (!task.file.is_stdin) ReplaceSource(*task.source, task.edited.text);
+        if (task.file.is_stdin) stdin_text_ = task.edited.text;
+        result.statistics.fixed += task.edited.fixes;
+      } catch (const std::runtime_error& error) {
+        task.failure = error.what();
+      }
+    }
+    if (std::ranges::count(options_.paths, "-") > 0) result.output = stdin_text_;
+    if (result.statistics.fixed == 0) return;
+    project_ = std::make_unique<Project>();
+    ForEachInParallel(tasks_.size(), options_.threads, [&](size_t index) {
+      if (!tasks_[index].report.findings.empty()) Check(tasks_[index]);
+    });
+  }
+
+  void WriteDiff(CheckResult& result) {
+    result.output.emplace();
+    const std::string working_folder = WorkingFolder();
+    std::set<std::string> shown;
+    for (Task& task : tasks_) {
+      if (task.edited.fixes == 0) continue;
+      std::erase_if(task.report.findings, HasFix);
+      // `patch` follows no link.
+      const std::string path = task.file.path.empty() ? task.file.name : Resolve(task.file.path);
+      if (!shown.insert(path).second) continue;
+      *result.output +=
+          UnifiedDiff(Shorten(working_folder, path), task.source->text(), task.edited.text);
+      result.statistics.proposed += task.edited.fixes;
+    }
+  }
+
+  void WriteBaselines(CheckResult& result) {
+    for (const Task& task : tasks_) {
+      if (task.baseline == nullptr) continue;
+      const std::string& path = task.file.path;
+      const RuleList ran = task.report.is_broken ? RuleList() : task.file.settings->RulesFor(path);
+      task.baseline->Update(path, ran, task.report.accepted);
+    }
+    for (auto& [path, baseline] : baselines_) {
+      try {
+        baseline.Write();
+      } catch (const std::runtime_error& error) {
+        result.failures.emplace_back(error.what());
+      }
+    }
+  }
+
+  void Count(const Task& task, Statistics& statistics) const {
+    const FileReport& report = task.report;
+    ++(task.is_readable ? statistics.files : statistics.unreadable_files);
+    for (const lint::Coverage& coverage : report.coverage) statistics.Add(coverage);
+    if (std::ranges::count(report.findings, codes::kUnsupported, &Diagnostic::code) > 0)
+      ++statistics.files_with_unsupported_code;
+    for (const auto& [key, count] : report.accepted) statistics.accepted += count;
+
+    const RuleList rules = task.file.settings->RulesFor(task.file.path);
+    const auto is_default = [](const lint::Rule* rule) { return rule->is_default; };
+    if (!report.coverage.empty() && std::ranges::count_if(rules, is_default) < default_rules_)
+      statistics.has_rules_off = true;
+    if (task.baseline == nullptr || report.is_broken) return;
+    for (const auto& [key, count] : task.baseline->Of(task.file.path)) {
+      const auto found = report.accepted.find(key);
+      if (IsAmong(key.code, rules))
+        statistics.stale += count - (found == report.accepted.end() ? 0 : found->second);
+    }
+  }
+
+  void Collect(CheckResult& result) const {
+    std::optional<Duplicates> duplicates;
+    for (const Task& task : tasks_) {
+      Count(task, result.statistics);
+      if (!task.failure.empty()) result.failures.push_back(task.failure);
+      for (const Diagnostic& finding : task.report.findings) {
+        if (finding.source != task.source.get() && !duplicates) duplicates.emplace(tasks_);
+        if (duplicates && duplicates->IsRepeated(task, finding)) continue;
+        result.statistics.Add(finding);
+        result.findings.push_back(finding);
+      }
+    }
+  }
+
+  CheckOptions options_;
+  SettingsFinder settings_;
+  std::ptrdiff_t default_rules_ = std::ssize(lint::DefaultRules());
+  std::map<std::string, BaselineFile> baselines_;
+  std::unique_ptr<Project> project_ = std::make_unique<Project>();
+  std::string stdin_text_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace
+
+CheckResult CheckFiles(const CheckOptions& options) {
+  const auto run = std::make_shared<Run>(options);
+  CheckResult result{.storage = run};
+  run->Perform(result);
+  return result;
+}
+
+}  // namespace tvmscript::workspace

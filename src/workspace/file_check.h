@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "tvmscript/lint/check.h"
+#include "tvmscript/workspace/baseline.h"
+
+namespace tvmscript::workspace {
+
+/// What checking one text gives. It points into the source, but needs no tree.
+struct FileReport {
+  Diagnostics findings;
+  std::vector<lint::Coverage> coverage;
+  /// Whether some of the text could not be read, so that findings may be missing.
+  bool is_broken = false;
+  /// The findings that the baseline took.
+  Baseline::Counts accepted;
+};
+
+/// Which findings are left out of the report.
+struct Acceptance {
+  Baseline::Counts expected;
+  bool takes_all = false;
+};
+
+/// Checks a script or a JSON graph. A text that cannot hold a script is not even parsed.
+FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance);
+
+}  // namespace tvmscript::workspace

@@ -1,0 +1,138 @@
+#include "tvmscript/workspace/rewrite.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "paths.h"
+#include "tvmscript/base/file.h"
+
+namespace tvmscript::workspace {
+namespace {
+
+/// Each pass makes at least one fix, and real ones need two or three.
+constexpr int kMostPasses = 100;
+
+bool IsBroken(const Source& source, const Diagnostics& findings) {
+  return std::ranges::any_of(findings, [&](const Diagnostic& finding) {
+    return finding.source == &source &&
+           (finding.code == codes::kSyntaxError || finding.code == codes::kLimitExceeded);
+  });
+}
+
+Edited FixOnce(const Source& source, const Diagnostics& findings) {
+  std::vector<Fix> fixes;
+  for (const Diagnostic& finding : findings) {
+    if (finding.source == &source && !finding.fix.edits.empty()) fixes.push_back(finding.fix);
+  }
+  return ApplyFixes(source.text(), fixes);
+}
+
+/// A new file beside `target`, which is removed unless it takes the target's place.
+class Draft {
+ public:
+  Draft(const std::string& name, const std::string& target) : name_(name), target_(target) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (!path_.empty()) unlink(path_.c_str());
+  }
+
+  void Create() {
+    struct stat old {};
+    const bool exists = stat(target_.c_str(), &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) Fail(S_ISDIR(old.st_mode) ? EISDIR : ENOTSUP);
+    if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) Fail(EACCES);
+    Require(!exists || access(target_.c_str(), W_OK) == 0);
+    for (int attempt = 0; descriptor_ < 0; ++attempt) {
+      std::string path =
+          Join(FolderOf(target_), fmt::format(".tvmscript-{}-{}", getpid(), attempt));
+      descriptor_ =
+          open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+      Require(descriptor_ >= 0 || errno == EEXIST);
+      if (descriptor_ >= 0) path_ = std::move(path);
+    }
+    if (!exists) return;
+    // Only root may give a file away, but a member of its group may keep that.
+    [[maybe_unused]] const bool is_kept = fchown(descriptor_, old.st_uid, old.st_gid) == 0 ||
+                                          fchown(descriptor_, -1, old.st_gid) == 0;
+    Require(fchmod(descriptor_, old.st_mode & ~S_IFMT) == 0);
+  }
+
+  void Write(std::string_view text) const {
+    while (!text.empty()) {
+      const ssize_t written = write(descriptor_, text.data(), text.size());
+      Require(written >= 0 || errno == EINTR);
+      text.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+  }
+
+  void Commit() {
+    Require(fsync(descriptor_) == 0 && rename(path_.c_str(), target_.c_str()) == 0);
+    path_.clear();
+  }
+
+ private:
+  [[noreturn]] void Fail(int error) const {
+    throw std::system_error(error, std::generic_category(),
+                            fmt::format("cannot write `{}`", name_));
+  }
+
+  void Require(bool has_worked) const {
+    if (!has_worked) Fail(errno);
+  }
+
+  const std::string& name_;
+  const std::string& target_;
+  std::string path_;
+  int descriptor_ = -1;
+};
+
+}  // namespace
+
+Edited FixUntilDone(const Source& source, const Diagnostics& findings,
+                    FunctionRef<Diagnostics(const Source&)> check) {
+  if (IsBroken(source, findings)) return {source.text()};
+  Edited edited = FixOnce(source, findings);
+  size_t fixes = 0;
+  for (int pass = 0; edited.fixes > 0; ++pass) {
+    const Source changed(source.name(), std::move(edited.text));
+    const Diagnostics remaining = check(changed);
+    if (pass == kMostPasses || IsBroken(changed, remaining)) {
+      throw std::runtime_error(
+          fmt::format("`{}` was left alone, since our fixes {}; please report this", source.name(),
+                      pass == kMostPasses ? "do not come to an end" : "would break its syntax"));
+    }
+    fixes += edited.fixes;
+    edited = FixOnce(changed, remaining);
+  }
+  edited.fixes = fixes;
+  return edited;
+}
+
+void ReplaceFile(const std::string& path, std::string_view text) {
+  const std::string target = Resolve(path);
+  Draft draft(path, target);
+  draft.Create();
+  draft.Write(text);
+  draft.Commit();
+}
+
+void ReplaceSource(const Source& original, std::string_view text) {
+  const std::string& name = original.name();
+  if (!IsFile(name)) throw std::runtime_error(fmt::format("`{}` is not a regular file", name));
+  const std::unique_ptr<Source> current = ReadSource(name);
+  // It was rewritten under another of its names.
+  if (current->text() == text) return;
+  if (current->text() != original.text())
+    throw std::runtime_error(fmt::format("`{}` was left alone, since it changed meanwhile", name));
+  ReplaceFile(name, text);
+}
+
+}  // namespace tvmscript::workspace
