@@ -6,7 +6,11 @@ if(NOT Python_EXECUTABLE AND EXISTS ${PROJECT_SOURCE_DIR}/.venv/bin/python)
 endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
-  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  OUTPUT_VARIABLE nanobind_cmake OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+# pip installs nanobind in a new folder for each build. A copy has one path, so ccache can hit.
+cmake_path(GET nanobind_cmake PARENT_PATH nanobind_package)
+file(COPY ${nanobind_package}/ DESTINATION ${PROJECT_BINARY_DIR}/nanobind)
+set(nanobind_DIR ${PROJECT_BINARY_DIR}/nanobind/cmake CACHE INTERNAL "")
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/tvmscript)
@@ -16,7 +20,7 @@ tvmscript_sources(bindings tools/python)
 nanobind_add_module(_core NB_DOMAIN tvmscript NB_SUPPRESS_WARNINGS ${bindings})
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_definitions(_core PRIVATE TVMSCRIPT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_core PRIVATE tvmscript_library)
+target_link_libraries(_core PRIVATE tvmscript_library tvmscript_te)
 
 file(GLOB_RECURSE package_files CONFIGURE_DEPENDS RELATIVE ${package_source}
   ${package_source}/*.py ${package_source}/*.pyi ${package_source}/py.typed)

@@ -6,6 +6,7 @@
 #include "te/checks.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/build/buffers.h"
+#include "tvmscript/dialect/intrinsics.h"
 
 namespace tvmscript::te {
 namespace {
@@ -13,6 +14,9 @@ namespace {
 constexpr std::array<std::string_view, 10> kThreadTags{
     "blockIdx.x",  "blockIdx.y", "blockIdx.z", "threadIdx.x", "threadIdx.y",
     "threadIdx.z", "vthread",    "vthread.x",  "vthread.y",   "vthread.z"};
+
+/// The signatures of the intrinsics that `Call` takes, with one, two and three operands.
+constexpr std::array<std::string_view, 3> kSignatures{"x", "x, y", "cond, t, f"};
 
 Ref<Expr> IdentityOf(ir::Kind op, ir::DataType dtype) {
   if (op == ir::Kind::kAdd) return arith::Constant(dtype, int64_t{0});
@@ -71,6 +75,27 @@ Ref<ir::Var> Buffer(List<Expr> shape, ir::DataType dtype, std::string_view name,
   ir::BufferType type = plain->buffer();
   type.data = std::move(data);
   return ir::Make<ir::Var>(ir::Finish(std::move(type)), std::string(name));
+}
+
+Ref<Expr> Call(std::string_view name, List<Expr> args) {
+  const dialect::Intrinsic* intrinsic = dialect::FindIntrinsic(name);
+  if (intrinsic == nullptr || args.empty() || args.size() > kSignatures.size() ||
+      intrinsic->signature != kSignatures[args.size() - 1]) {
+    Refuse("`name` is `{}`, which is no function of {}", name, Count(args.size(), "number"));
+  }
+  for (const Ref<Expr>& operand : args) CheckElement(operand, "args");
+  if (name == "fmod") arith::Promote(args[0], args[1]);
+  Ref<Expr> result = dialect::CallIntrinsic(*intrinsic, std::move(args), nullptr, dialect::kNewest);
+  // What makes sense for other dtypes has become another node by now.
+  const auto* call = result.As<ir::Call>();
+  if (call == nullptr || call->op.get() != intrinsic || name == "if_then_else") return result;
+  const ir::DataType dtype = call->args[0]->dtype();
+  const bool counts_bits = name == "popcount" || name == "clz";
+  if (counts_bits ? !dtype.is_integer() : !dtype.is_floating()) {
+    Refuse("`x` of `{}` must be {}, not `{}`", name,
+           counts_bits ? "an integer" : "a floating-point value", dtype.Name());
+  }
+  return result;
 }
 
 Ref<ir::CommReducer> Combiner(

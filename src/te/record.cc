@@ -33,11 +33,13 @@ std::vector<Tensor> UnpackTensors(const ir::Map& record, std::string_view key) {
   return tensors;
 }
 
+/// The type of the constants that hold a record. Its address tells them from any copy.
+constexpr ir::AnyType kRecordType{{ir::Object::Immortal(ir::Kind::kAnyType)}};
+
 /// The handle of a tensor's buffer: a scalar whose value is known to be `record[index]`.
 Ref<ir::Var> HandleTo(const Ref<ir::Map>& record, int64_t index) {
-  const Ref<ir::Type> any = ir::AnyType::Get();
-  Ref<Expr> output =
-      ir::Make<ir::TupleGetItem>(any, ir::Make<ir::GenericConst>(any, record), index);
+  Ref<Expr> output = ir::Make<ir::TupleGetItem>(
+      ir::AnyType::Get(), ir::Make<ir::GenericConst>(&kRecordType, record), index);
   return ir::Make<ir::Var>(
       ir::Make<ir::ScalarType>(ir::PrimType::Get(ir::DataType::Handle()), std::move(output)));
 }
@@ -46,7 +48,8 @@ Ref<ir::Var> HandleTo(const Ref<ir::Map>& record, int64_t index) {
 const ir::TupleGetItem* OutputBehind(const ir::Var& source) {
   if (!source.is_buffer() || !source.buffer().handle) return nullptr;
   const auto* type = source.buffer().handle->ty.As<ir::ScalarType>();
-  return type != nullptr ? type->value.As<ir::TupleGetItem>() : nullptr;
+  const auto* output = type != nullptr ? type->value.As<ir::TupleGetItem>() : nullptr;
+  return output != nullptr && output->tuple_value->ty.get() == &kRecordType ? output : nullptr;
 }
 
 }  // namespace

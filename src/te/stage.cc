@@ -181,8 +181,9 @@ Ref<IterVar> Stage::Fuse(const List<IterVar>& axes) {
   Ref<IterVar> fused = NewAxis(total, name + "fused", axes[0]->iter_type);
   Ref<Expr> rest = fused->var;
   for (size_t i = axes.size() - 1; i > 0; --i) {
-    // An empty loop never runs, but its indices must not divide by zero.
-    const Ref<Expr> divisor = ir::IsConstant(*extents[i], 0) ? arith::IntImm(dtype, 1) : extents[i];
+    // An empty loop never runs, but TVM must see that the divisor is positive: that spares it the
+    // general floor division, which its compiler fails on in unrolled loops.
+    const Ref<Expr> divisor = arith::Apply(ir::Kind::kMax, extents[i], arith::IntImm(dtype, 1));
     Replace(*axes[i], arith::Apply(ir::Kind::kFloorMod, rest, divisor));
     rest = arith::FloorDiv(std::move(rest), divisor);
   }

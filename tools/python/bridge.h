@@ -20,6 +20,7 @@ namespace nb = nanobind;
 void BindNodes(nb::module_& module);
 void BindObjects(nb::module_& module);
 void BindPasses(nb::module_& module);
+void BindTensorExpressions(nb::module_& module);
 
 /// An instance of the node's class. Plain data comes as Python's own, and null as None.
 nb::object ToPython(Node node);
@@ -32,6 +33,8 @@ Node ToNode(nb::handle object);
 Node TakeNode(nb::handle object);
 /// `ToNode` of a node, a number or what has `asobject`; nothing for any other object.
 std::optional<Node> ToOperand(nb::handle object);
+/// From the name of a class of nodes.
+ir::Kind KindNamed(nb::handle name);
 /// Whether it is of NumPy's class `name`. NumPy is not imported for that.
 bool IsNumpy(nb::handle object, const char* name);
 

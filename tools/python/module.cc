@@ -24,6 +24,7 @@ void Bind(nb::module_& module) {
   BindNodes(module);
   BindObjects(module);
   BindPasses(module);
+  BindTensorExpressions(module);
 }
 
 }  // namespace

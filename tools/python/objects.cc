@@ -19,14 +19,6 @@ NamedValues ToNamedValues(const nb::dict& values) {
   return named;
 }
 
-ir::Kind KindNamed(nb::handle name) {
-  const std::string wanted = ToText(name);
-  for (const NodeClass& row : NodeClasses()) {
-    if (row.is_concrete && row.name == wanted) return row.kinds.first;
-  }
-  Fail(codes::kInvalidCall, "`{}` is a base of other classes, and has no nodes of its own", wanted);
-}
-
 std::optional<Location> ToLocation(nb::handle span) {
   if (span.is_none()) return std::nullopt;
   if (!nb::isinstance<Location>(span)) throw nb::type_error("`span` must be a `Span` or None");
@@ -186,6 +178,14 @@ void BindFunctions(nb::module_& module) {
 }
 
 }  // namespace
+
+ir::Kind KindNamed(nb::handle name) {
+  const std::string wanted = ToText(name);
+  for (const NodeClass& row : NodeClasses()) {
+    if (row.is_concrete && row.name == wanted) return row.kinds.first;
+  }
+  Fail(codes::kInvalidCall, "`{}` is a base of other classes, and has no nodes of its own", wanted);
+}
 
 void BindObjects(nb::module_& module) {
   BindSpan(module);

@@ -4,7 +4,7 @@
 
 #include "tvmscript/te/operation.h"
 
-/// What operations are made from: ranges, axes, buffers and reductions.
+/// What operations are made from: ranges, axes, buffers, functions and reductions.
 namespace tvmscript::te {
 
 /// The integers from `begin` up to `end`, which is left out.
@@ -25,6 +25,9 @@ inline Ref<IterVar> ThreadAxis(std::string_view thread_tag, Ref<ir::Range> dom =
 Ref<ir::Var> Buffer(List<Expr> shape, ir::DataType dtype = ir::kFloat32,
                     std::string_view name = "buffer", Ref<ir::Var> data = nullptr,
                     List<Expr> strides = {});
+
+/// `if_then_else`, or an intrinsic of one or two numbers, such as `exp` or `pow`.
+Ref<Expr> Call(std::string_view name, List<Expr> args);
 
 /// `fcombine` merges two partial results, and `identity` is the result of nothing.
 Ref<ir::CommReducer> Combiner(

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from . import _core_te
+
+te = _core_te
+
 _T = TypeVar("_T")
 __version__: str
 

@@ -1,0 +1,80 @@
+"""Variables, axes and buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from .. import nodes
+from .._core import te as core
+from .._methods import operator, reflected, unary
+
+Scalar = nodes.Expr | nodes.IterVar | int | float
+Shape = Scalar | Sequence[Scalar] | nodes.Array
+Domain = nodes.Range | Sequence[Scalar]
+
+int32, float32, handle = "int32", "float32", "handle"
+
+_THREAD_INDEX, _COMM_REDUCE = 1, 2
+
+
+class Operand:
+    """Takes part in arithmetic as what its `asobject` gives, or with the error that that raises."""
+
+    __slots__ = ()
+    __array_ufunc__ = None
+
+    __add__, __radd__ = operator("Add"), reflected("Add")
+    __sub__, __rsub__ = operator("Sub"), reflected("Sub")
+    __mul__, __rmul__ = operator("Mul"), reflected("Mul")
+    __truediv__, __rtruediv__ = operator("Div"), reflected("Div")
+    __floordiv__, __rfloordiv__ = operator("FloorDiv"), reflected("FloorDiv")
+    __mod__, __rmod__ = operator("FloorMod"), reflected("FloorMod")
+    __lt__, __le__, __gt__, __ge__ = operator("LT"), operator("LE"), operator("GT"), operator("GE")
+
+    def __neg__(self) -> Any:
+        return unary(None, self)
+
+    def asobject(self) -> nodes.Expr:
+        raise NotImplementedError
+
+    def astype(self, dtype: str) -> nodes.Expr:
+        return self.asobject().astype(dtype)
+
+
+def var(name: str = "tindex", dtype: str = int32) -> nodes.Var:
+    return nodes.Var(name, dtype)
+
+
+def IterVar(
+    dom: Domain | None = None,
+    name: str = "iter",
+    iter_type: int | None = None,
+    thread_tag: str = "",
+) -> nodes.IterVar:
+    """An axis with a new variable: by default one to reduce over, or a thread if it has a tag."""
+    if iter_type is None:
+        iter_type = _THREAD_INDEX if thread_tag else _COMM_REDUCE
+    return core.axis(dom, name, iter_type, thread_tag)
+
+
+def reduce_axis(dom: Domain, name: str = "rv") -> nodes.IterVar:
+    return IterVar(dom, name)
+
+
+def thread_axis(dom: Domain | str | None = None, tag: str = "", name: str = "") -> nodes.IterVar:
+    """`thread_axis("threadIdx.x")`, or with a range that the bound loop must have."""
+    if isinstance(dom, str):
+        return thread_axis(None, dom, name)
+    return IterVar(dom, name or tag, _THREAD_INDEX, tag)
+
+
+def Buffer(
+    shape: Shape,
+    dtype: str = float32,
+    name: str = "buffer",
+    data: nodes.Var | None = None,
+    strides: Shape | None = None,
+) -> nodes.Var:
+    """Memory for a tensor, at the pointer `data`. Without strides it is in row-major order."""
+    return core.buffer(shape, dtype, name, data, () if strides is None else strides)
