@@ -7,6 +7,7 @@
 
 #include "builtin.h"
 #include "fixes.h"
+#include "python/bindings.h"
 #include "python/python.h"
 #include "recording.h"
 #include "relax/relax.h"
@@ -120,8 +121,12 @@ bool MakesDefinition(const Value& callee) {
   return std::ranges::find(kHandlers, callee.builtin().handler) != kHandlers.end();
 }
 
-/// Whether a decorator names a member that `I`, `T` or `R` lacks.
-bool IsMisspelt(Interpreter& in, const Node& callee) {
+/// Whether a decorator names a member that `I`, `T` or `R` lacks, or one of theirs in a module that
+/// is not imported.
+bool IsMisspelt(Interpreter& in, const Node& statement, const Node& callee) {
+  if (callee.kind == syntax::Kind::kAttribute && callee[0].kind == syntax::Kind::kName &&
+      !in.Lookup(in.Id(callee[0])).is_bound())
+    return LooksLikeScript(*in.context.file->tree, statement);
   const Value space = callee.kind == syntax::Kind::kAttribute ? Eval(in, callee[0]) : Value();
   if (space.tag() != Value::Tag::kNamespace || space.space().path.size() != 1) return false;
   return !IsUnmodelled(space.space().path + "." + std::string(in.Spelling(callee[1])), in.version);
@@ -191,7 +196,7 @@ Value FindDecorator(Interpreter& in, const Node& statement) {
     {
       const Interpreter::Enter quietly(in, context);
       callee = Eval(in, named);
-      context.is_host = !(callee.is_unknown() && IsMisspelt(in, named));
+      context.is_host = !(callee.is_unknown() && IsMisspelt(in, statement, named));
     }
     if (!context.is_host) {
       const Interpreter::Enter aloud(in, std::move(context));

@@ -18,7 +18,8 @@ using syntax::Kind;
 /// How a file binds each identifier, in whatever scope and branch.
 class FileBindings {
  public:
-  enum class How : uint8_t { kNever, kAsDialect, kOtherwise };
+  /// A module is listed if we know all its members.
+  enum class How : uint8_t { kNever, kAsListedModule, kOtherwise };
 
   explicit FileBindings(const syntax::Tree& tree)
       : tree_(tree), how_(tree.spellings().size(), How::kNever) {
@@ -44,11 +45,13 @@ class FileBindings {
 
   void AddImports(const Node& statement) {
     const bool is_from = statement.kind == Kind::kImportFrom;
-    const bool is_dialect = is_from && tree_.source().Text(statement[1].span) == "tvm.script";
+
     for (const Node& alias : statement.children().subspan(is_from ? 2 : 0)) {
       if (alias[0].count == 0) continue;
+      const bool is_listed = tree_.source().Text((is_from ? statement[1] : alias[0]).span) ==
+                             (is_from ? "tvm.script" : "math");
       How& how = how_[(alias[1].present() ? alias[1] : alias[0][0]).symbol()];
-      how = is_dialect && how == How::kNever ? How::kAsDialect : How::kOtherwise;
+      how = is_listed && how == How::kNever ? How::kAsListedModule : How::kOtherwise;
     }
   }
 
@@ -111,10 +114,10 @@ class Sweep {
     for (const Node& child : node.children()) Visit(child, may_fail || node.kind == Kind::kTry);
   }
 
-  /// The dialect, or the namespace in one, that `node` names; else unbound.
+  /// The listed module, or the namespace in one, that `node` names; else unbound.
   Value Namespace(const Node& node) {
     Value value;
-    if (node.kind == Kind::kName && bindings_.Of(node) == FileBindings::How::kAsDialect) {
+    if (node.kind == Kind::kName && bindings_.Of(node) == FileBindings::How::kAsListedModule) {
       value = in_.Lookup(in_.Id(node));
     } else if (const Value space = node.kind == Kind::kAttribute ? Namespace(node[0]) : Value();
                space.is_bound()) {

@@ -233,6 +233,11 @@ Value Library::Member(const Namespace& space, const Node& name) {
 Value Library::ReportMissing(const Namespace& space, const Node& name) {
   const std::string_view spelling = in_.Spelling(name);
   const std::string path = fmt::format("{}.{}", space.path, spelling);
+  if (space.path == "math" && !IsMathMember(spelling)) {
+    return in_.Report(codes::kUndefinedMember, name.span,
+                      fmt::format("Python has no `{}`{}", path,
+                                  DidYouMean(spelling, MembersOf(in_, space.path), "math.")));
+  }
   if (!IsDialect(space.path)) return in_.Unknown(name.span, fmt::format("`{}` is not run", path));
   if (IsUnmodelled(path, in_.version))
     return in_.Report(codes::kUnsupported, name.span,

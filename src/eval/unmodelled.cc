@@ -43,6 +43,14 @@ constexpr std::string_view kTirx =
     "scope_id thread thread_id thread_id_in_wg tile tmem warp warp_id "
     "warp_id_in_wg warpgroup warpgroup_id wg wg_reg_tile ";
 
+constexpr std::string_view kMath =
+    " "
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil comb copysign cos cosh degrees dist e erf "
+    "erfc exp exp2 expm1 fabs factorial floor fma fmax fmin fmod frexp fsum gamma gcd hypot inf "
+    "isclose isfinite isinf isnan isnormal isqrt issubnormal lcm ldexp lgamma log log10 log1p "
+    "log2 modf nan nextafter perm pi pow prod radians remainder signbit sin sinh sqrt sumprod "
+    "tan tanh tau trunc ulp ";
+
 /// What builds IR by hand, or needs a compiler.
 constexpr std::string_view kBuilderOnly =
     " "
@@ -68,6 +76,8 @@ bool Lists(std::string_view words, std::string_view word) {
 }  // namespace
 
 bool IsPythonBuiltin(std::string_view name) { return Lists(kPythonBuiltins, name); }
+
+bool IsMathMember(std::string_view name) { return name.starts_with('_') || Lists(kMath, name); }
 
 bool IsUnmodelled(std::string_view path, dialect::Version version) {
   return Lists(kBuilderOnly, path) ||

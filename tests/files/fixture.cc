@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "files/invariants.h"
+#include "tvmscript/base/edits.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/lint/check.h"
@@ -93,6 +94,21 @@ std::string Snapshot(const Script& script, bool styles) {
   return text;
 }
 
+/// Empty if nothing has a fix. Each fix must cure its finding, and bring no other.
+std::string FixedText(const Script& script, const eval::Options& options) {
+  std::vector<Fix> fixes;
+  for (const Diagnostic& diagnostic : script.result.diagnostics) {
+    if (!diagnostic.fix.edits.empty()) fixes.push_back(diagnostic.fix);
+  }
+  if (fixes.empty()) return "";
+  const Source fixed(script.source.name(), ApplyFixes(script.source.text(), fixes).text);
+  const syntax::Tree tree = syntax::Parse(fixed);
+  const Diagnostics left = lint::Check(tree, {options}).diagnostics;
+  EXPECT_EQ(left.size() + fixes.size(), script.result.diagnostics.size())
+      << RenderText(left, false);
+  return "=== fixed\n" + fixed.text();
+}
+
 }  // namespace
 
 void RunFixture(const fs::path& path, bool update) {
@@ -106,7 +122,8 @@ void RunFixture(const fs::path& path, bool update) {
   }
   EXPECT_EQ(Found(script), Expected(script)) << RenderText(script.result.diagnostics, false);
 
-  const std::string snapshot = Snapshot(script, directives.styles);
+  std::string snapshot = Snapshot(script, directives.styles);
+  if (directives.lint) snapshot += FixedText(script, directives.options);
   const fs::path snapshot_path = fs::path(path).replace_extension(".snap");
   if (update) std::ofstream(snapshot_path, std::ios::binary) << snapshot;
   EXPECT_EQ(ReadSource(snapshot_path)->text(), snapshot)

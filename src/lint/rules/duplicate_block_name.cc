@@ -3,36 +3,57 @@
 #include <unordered_map>
 
 #include "lint/subject.h"
+#include "tvmscript/dialect/blocks.h"
 #include "tvmscript/ir/walk.h"
 #include "warnings.h"
 
 namespace tvmscript::lint {
 namespace {
 
-void CheckKernel(Subject& subject, const Kernel& kernel) {
-  const ir::Map* attrs = kernel.function.attrs.get();
-  const bool is_scheduled = attrs != nullptr && (attrs->Find("tirx.is_scheduled") != nullptr ||
-                                                 attrs->Find("tir.is_scheduled") != nullptr);
-  if (is_scheduled) return;
-  std::unordered_map<std::string_view, Span> first_places;
-  ir::Walk(*kernel.function.body, [&](const ir::Object& node) {
-    const auto* realize = node.As<ir::SBlockRealize>();
-    if (realize != nullptr && !realize->block->name_hint.empty() && !node.span().empty()) {
-      const std::string_view name = realize->block->name_hint;
-      const Span first = first_places.try_emplace(name, node.span()).first->second;
-      if (first != node.span()) {
-        subject.Report(subject.FindLiteral(node.span(), name),
-                       fmt::format("another block of this function is named `{}`", name), first,
-                       "the first one");
-      }
-    }
-    return node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();
+using Places = std::unordered_map<std::string_view, Span>;
+
+/// A function that says so, or that binds threads, will meet no schedule.
+bool IsScheduled(const ir::PrimFunc& function) {
+  const ir::Map* attrs = function.attrs.get();
+  bool found = attrs != nullptr && (attrs->Find("tirx.is_scheduled") != nullptr ||
+                                    attrs->Find("tir.is_scheduled") != nullptr);
+  ir::Walk(*function.body, [&](const ir::Object& node) {
+    const auto* loop = node.As<ir::For>();
+    const auto* attr = node.As<ir::AttrStmt>();
+    found = found || (loop != nullptr && loop->thread_binding) ||
+            (attr != nullptr && dialect::LaunchedThread(*attr) != nullptr);
+    return !found && node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();
   });
+  return found;
+}
+
+void CheckNames(Subject& subject, const ir::Object& node, Places& earlier) {
+  if (!node.Is<ir::Stmt>() || node.Is<ir::BufferStore>()) return;
+  if (const auto* branch = node.As<ir::IfThenElse>(); branch != nullptr && branch->else_case) {
+    Places other = earlier;
+    CheckNames(subject, *branch->then_case, earlier);
+    CheckNames(subject, *branch->else_case, other);
+    return earlier.merge(other);
+  }
+  const auto* realize = node.As<ir::SBlockRealize>();
+  if (realize != nullptr && !realize->block->name_hint.empty() && !node.span().empty()) {
+    const std::string_view name = realize->block->name_hint;
+    const Span first = earlier.try_emplace(name, node.span()).first->second;
+    if (first != node.span()) {
+      subject.Report(subject.FindLiteral(node.span(), name),
+                     fmt::format("another block of this function is named `{}`", name), first,
+                     "the first one");
+    }
+  }
+  ir::ForEachChild(node, [&](const ir::Object& child) { CheckNames(subject, child, earlier); });
 }
 
 void Check(Subject& subject) {
   if (subject.facts.is_dump) return;
-  for (const Kernel& kernel : subject.kernels()) CheckKernel(subject, kernel);
+  for (const Kernel& kernel : subject.kernels()) {
+    Places earlier;
+    if (!IsScheduled(kernel.function)) CheckNames(subject, *kernel.function.body, earlier);
+  }
 }
 
 }  // namespace
@@ -54,7 +75,8 @@ def clear(A: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
         B[0] = 0
 ```
 
-Functions that are marked as scheduled, and dumps, are left alone.
+Dumps are left alone, as are functions that are marked as scheduled or bind threads, and the two
+branches of an `if`.
 
 ```python
 from tvm.script import tirx as T
