@@ -39,7 +39,8 @@ void CheckNames(Subject& subject, const ir::Object& node, Places& earlier) {
   if (realize != nullptr && !realize->block->name_hint.empty() && !node.span().empty()) {
     const std::string_view name = realize->block->name_hint;
     const Span first = earlier.try_emplace(name, node.span()).first->second;
-    if (first != node.span()) {
+    // Tensor intrinsics are full of blocks named `root`, which nothing looks up.
+    if (first != node.span() && name != "root") {
       subject.Report(subject.FindLiteral(node.span(), name),
                      fmt::format("another block of this function is named `{}`", name), first,
                      "the first one");
@@ -75,8 +76,8 @@ def clear(A: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
         B[0] = 0
 ```
 
-Dumps are left alone, as are functions that are marked as scheduled or bind threads, and the two
-branches of an `if`.
+Dumps are left alone, as are functions that are marked as scheduled or bind threads, the two
+branches of an `if`, and the name `root`.
 
 ```python
 from tvm.script import tirx as T
