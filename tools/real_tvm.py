@@ -1,4 +1,4 @@
-"""Ask a real TVM 0.27 to read and print scripts. It runs them as Python, so trust them first."""
+"""Ask a real TVM to read and print scripts. It runs them as Python, so trust them first."""
 
 from __future__ import annotations
 
@@ -33,9 +33,19 @@ class Answer:
     seconds: float = 0.0
 
 
-def add_program_options(parser: argparse.ArgumentParser, needs_tvm: bool = True) -> None:
-    parser.add_argument("--python", required=needs_tvm, help="a Python that can import TVM 0.27")
+def add_tool_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tool", type=Path, default=TOOLS.parent / "build/bin/tvmscript")
+
+
+def add_program_options(parser: argparse.ArgumentParser, needs_tvm: bool = True) -> None:
+    parser.add_argument("--python", required=needs_tvm, help="a Python that can import TVM")
+    add_tool_option(parser)
+
+
+def tvm_version(python: str) -> str:
+    """The release that `python` has, as `--tvm-version` names it."""
+    program = "import importlib.metadata as m; print(m.version('apache-tvm'))"
+    return ".".join(subprocess.check_output([python, "-c", program], text=True).split(".")[:2])
 
 
 def read_text(path: Path) -> str:

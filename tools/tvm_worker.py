@@ -1,7 +1,7 @@
 """Answer real_tvm.py. This runs under the Python that has TVM.
 
 TVM is imported once. A forked child then reads the scripts, under limits on time and memory, and is
-replaced whenever TVM takes it down.
+replaced whenever TVM takes it down, or rejects a script and may have left a builder open.
 """
 
 from __future__ import annotations
@@ -68,9 +68,10 @@ def serve(
         os.dup2(nowhere.fileno(), sys.stderr.fileno())
     for index in range(first, len(scripts)):
         signal.alarm(seconds)
-        print(
-            json.dumps(answer(scripts[index], folder / f"script_{index}.py")), file=out, flush=True
-        )
+        answered = answer(scripts[index], folder / f"script_{index}.py")
+        print(json.dumps(answered), file=out, flush=True)
+        if "error" in answered:
+            return
 
 
 def main() -> None:
@@ -83,15 +84,16 @@ def main() -> None:
             if child == 0:
                 try:
                     serve(scripts, done, request["seconds"], Path(folder), os.fdopen(writer, "w"))
-                finally:
                     os._exit(0)
+                finally:
+                    os._exit(1)
             os.close(writer)
             with os.fdopen(reader) as answers:
                 for line in answers:
                     print(line, end="", flush=True)
                     done += 1
             status = os.waitpid(child, 0)[1]
-            if done < len(scripts):
+            if status != 0 and done < len(scripts):
                 cause = signal.strsignal(os.WTERMSIG(status)) if os.WIFSIGNALED(status) else "exit"
                 print(json.dumps({"error": f"TVM stopped: {cause}"}), flush=True)
                 done += 1
