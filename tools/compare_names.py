@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -25,12 +26,24 @@ Members = Dict[str, Optional[Parameters]]
 HEADER = "from tvm.script import ir as I, relax as R, tirx as T\ndef factory(u):\n"
 LINES_EACH = 3
 
+# Of these only the keywords are compared, and not their order or which are required.
+ONLY_KEYWORDS = {
+    # TVM's signature allows a call that then fails.
+    *("I.lookup_vdevice", "T.assume", "T.buffer_decl", "T.thread_binding"),
+    # Ours allows more: the forms that TVM prints, a `dtype=` at the end, a decorator's brackets.
+    *("R.assert_op", "T.call_intrin", "I.pyfunc"),
+    # We miss their types only once the other arguments are known, which no probe's are.
+    *("R.call_inplace_packed", "R.call_pure_packed", "R.call_py_func"),
+    *("R.invoke_closure", "R.invoke_pure_closure"),
+}
+
 
 @dataclass(frozen=True)
 class Probe:
     """An expression, in which `u` is unknown, and whether TVM has a certain complaint about it."""
 
     expression: str
+    # A pattern for our message.
     complaint: str
     is_made: bool
 
@@ -42,10 +55,17 @@ def call_probes(name: str, parameters: Parameters, keywords: set[str]) -> Iterat
     if "VAR_KEYWORD" not in kinds:
         for keyword in sorted(keywords - own):
             yield Probe(f"{name}({keyword}=u)", "has no parameter", True)
-    for position, (keyword, kind, _) in enumerate(named):
+    for keyword in sorted(own):
         yield Probe(f"{name}({keyword}=u)", "has no parameter", False)
-        if kind == "POSITIONAL_OR_KEYWORD":
-            yield Probe(f"{name}({'u, ' * (position + 1)}{keyword}=u)", "twice", True)
+    if name in ONLY_KEYWORDS:
+        return
+    for position, (keyword, kind, _) in enumerate(named):
+        # A script has no span to pass, and a leading `dtype=` moves the other arguments along.
+        is_placed = keyword != "span" and (position, keyword) != (0, "dtype")
+        if kind == "POSITIONAL_OR_KEYWORD" and is_placed:
+            yield Probe(
+                f"{name}({'u, ' * (position + 1)}{keyword}=u)", "twice|at most one value", True
+            )
     required = [f"{keyword}=u" for keyword, _, has_default in named if not has_default]
     yield Probe(f"{name}({', '.join(required)})", "needs the argument", False)
     for left_out in required:
@@ -71,7 +91,7 @@ def ask_us(tool: Path, version: str, asked: list[Probe]) -> list[list[dict[str, 
     done = subprocess.run(
         [str(tool), "check", f"--tvm-version={version}", "--output-format=json", "-"],
         input=HEADER + "".join(functions),
-        stdout=subprocess.PIPE,
+        capture_output=True,
         encoding="utf-8",
         check=False,
     )
@@ -86,7 +106,7 @@ def count_differences(tool: Path, version: str, members: Members, asked: list[Pr
     differences, unsupported, missing = 0, set(), set()
     for probe, found in zip(asked, ask_us(tool, version, asked)):
         name, is_call, _ = probe.expression.partition("(")
-        is_made = any(probe.complaint in diagnostic["message"] for diagnostic in found)
+        is_made = any(re.search(probe.complaint, diagnostic["message"]) for diagnostic in found)
         if name in members and any(d["code"] == "unsupported" for d in found):
             unsupported.add(name)
         elif is_made != probe.is_made and name not in missing:

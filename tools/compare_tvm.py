@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Feed scripts to us and to a real TVM, and show where the verdict or the text differs.
 
-TVM, which may be 0.25 or later, runs the scripts as Python. tools/generate_programs.py writes a supply of them; leave out its
-`tir-0.23` kind. The status is 1 if anything differs.
+TVM, which may be 0.25 or later, runs the scripts as Python. tools/generate_programs.py writes a
+supply of them; leave out its `tir-0.23` kind. The status is 1 if anything differs.
 """
 
 from __future__ import annotations

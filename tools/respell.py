@@ -1,6 +1,6 @@
 """Carry a script from one release of TVM to another by plain substitutions.
 
-This only makes input for comparisons. It need not keep the meaning, since both sides get its result.
+This only makes input for comparisons, so it need not keep the meaning: both sides get its result.
 """
 
 from __future__ import annotations

@@ -85,8 +85,7 @@ Ref<Var> MakeBuffer(BufferSpec spec, dialect::Version version) {
   type.shape = std::move(spec.shape);
   type.strides = std::move(spec.strides);
   if (spec.auto_broadcast && type.strides.empty()) {
-    for (const Ref<Expr>& extent : type.shape)
-      type.strides.emplace_back(ir::Make<Var>(extent->ty, "stride"));
+    for (const Ref<Expr>& extent : type.shape) type.strides.emplace_back(ir::Make<Var>(extent->ty));
   }
   const DataType index = dialect::IndexType(type);
   if (spec.elem_offset) {

@@ -170,6 +170,8 @@ Ref<Expr> ToExpr(Interpreter& in, Value value) {
   }
 }
 
+bool RejectsPrintedForms(const Interpreter& in) { return in.options.verify && !in.is_dump; }
+
 dialect::Number ToElement(const Value& value) {
   if (value.is_float()) return value.real();
   if (value.tag() == Value::Tag::kBigInt) return static_cast<uint64_t>(value.integer());
@@ -233,7 +235,8 @@ Value Unbox(Interpreter& in, const Object* node) {
 Value NodeField(Interpreter& in, const Object& node, std::string_view name) {
   if (node.Is<ir::IRModule>() && name == "get_global_var")
     return FindMethod(in, kModuleMethods, Ref<Object>(&node), name);
-  if (const ir::FieldInfo* field = ir::FindField(node.kind(), name))
+  const ir::FieldInfo* field = ir::FindField(node.kind(), name);
+  if (field != nullptr && (name != "ty" || HasUnifiedTypes(in.version)))
     return PlainField(in, node, *field);
   // An unknown size or dtype changes nothing about what a buffer or its element is.
   const auto* var = node.As<ir::Var>();

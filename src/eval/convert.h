@@ -10,6 +10,8 @@ namespace tvmscript::eval {
 /// A TIR expression: from a number, a string, an axis, a scalar buffer, and until 0.26 from a slice
 /// of a buffer. An unknown value gives an `UnknownExpr`.
 ir::Ref<ir::Expr> ToExpr(Interpreter& in, Value value);
+/// Whether to report a form that TVM prints but cannot read. Only `check` does, and not in a dump.
+bool RejectsPrintedForms(const Interpreter& in);
 /// An element of a constant tensor.
 dialect::Number ToElement(const Value& value);
 /// From `"int32"` or `T.int32`. An unknown value gives the unknown dtype.

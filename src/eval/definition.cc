@@ -110,7 +110,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True",
      MakeDecorator<kFunction>},
     {"T.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kTirMacro>},
-    {"T.inline", "func = None", MakeMacro<Closure::Reader::kTirMacro>, Since(Version::k25)},
+    {"T.inline", "func = None, *, definition_depth = None, defining_var_table = None",
+     MakeMacro<Closure::Reader::kTirMacro>, Since(Version::k25)},
     {"R.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kRelaxMacro>},
 });
 

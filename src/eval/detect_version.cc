@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/version_imports.h"
 #include "eval/version_markers.h"
 
 namespace tvmscript::eval {
@@ -17,6 +18,7 @@ using dialect::Version;
 using dialect::Versions;
 using syntax::Kind;
 using syntax::Node;
+using Place = VersionMarker::Place;
 using Weight = VersionMarker::Weight;
 using enum dialect::Version;
 
@@ -28,11 +30,6 @@ bool IsEmpty(Versions versions) { return versions.first > versions.last; }
 
 std::string_view LastPart(std::string_view path) { return path.substr(path.rfind('.') + 1); }
 
-/// Whether `path` is `module` or lies inside it.
-bool IsWithin(std::string_view path, std::string_view module) {
-  return path.starts_with(module) && (path.size() == module.size() || path[module.size()] == '.');
-}
-
 /// What the markers call the module at `path`; empty if they never name it.
 std::string_view RootName(std::string_view path) {
   if (path == "tvm") return "tvm";
@@ -43,9 +40,6 @@ std::string_view RootName(std::string_view path) {
   if (last == "relax") return "R";
   return last == "ir" ? "I" : "";
 }
-
-/// `p: T.handle = e`, which needs `T.let` from 0.25.
-constexpr VersionMarker kBoundPointer{Until(k24), Weight::kHint, "T.handle"};
 
 /// One place that speaks for some releases.
 struct Evidence {
@@ -61,14 +55,17 @@ struct Evidence {
 class Search {
  public:
   explicit Search(const syntax::Tree& tree) : tree_(tree) {
-    for (const std::string_view root : {"I", "T", "R"}) {
+    for (const std::string_view root : {"I", "T", "R", "metadata"}) {
       if (const auto symbol = tree.Find(root)) roots_.push_back({*symbol, root});
     }
   }
 
   std::vector<Evidence> Run() && {
     ReadCommentedImports();
-    if (tree_.Find("tvm") || tree_.Find("tilelang")) ReadImports(tree_.root(), Weight::kImport);
+    if (tree_.Find("tvm") || tree_.Find("tilelang"))
+      ForEachImportedName(tree_, [&](const ImportedName& name) { ReadImport(name); });
+    if (const Span use = FindTypeVariable(tree_); !use.empty())
+      Add(Since(k27), Weight::kProof, use);
     ChooseCandidates();
     Walk(tree_.root());
     return std::move(found_);
@@ -124,40 +121,19 @@ class Search {
     if (!tirx.empty() && proven_.first == k24) Add(Until(k24), Weight::kPrinted, tirx);
   }
 
-  [[nodiscard]] std::string Dotted(const Node& name) const {
-    std::string path;
-    for (const Node& part : name.children()) {
-      if (!path.empty()) path += '.';
-      path += tree_.Spelling(part.symbol());
-    }
-    return path;
-  }
-
-  void ReadAlias(const std::string& module, const Node& alias, Weight weight) {
+  void ReadImport(const ImportedName& imported) {
+    const Node& alias = imported.alias;
     const Node& name = alias[0];
-    if (name.count == 0) return AddImport(module, weight, alias.span);
-    const std::string path = module.empty() ? Dotted(name) : module + "." + Dotted(name);
-    AddImport(path, weight, name.span);
+    const Weight weight = imported.is_guarded ? Weight::kHint : Weight::kImport;
+    AddImport(imported.path, weight, name.count == 0 ? alias.span : name.span);
+    if (name.count == 0) return;
 
     const bool renamed = alias[1].present();
     const syntax::Symbol bound = (renamed ? alias[1] : name[0]).symbol();
-    const std::string_view root =
-        RootName(renamed || !module.empty() ? path : tree_.Spelling(bound));
+    const bool binds_last = renamed || imported.statement.kind == Kind::kImportFrom;
+    const std::string_view root = RootName(binds_last ? imported.path : tree_.Spelling(bound));
     std::erase_if(roots_, [&](const Root& other) { return other.symbol == bound; });
     if (!root.empty()) roots_.push_back({bound, root});
-  }
-
-  void ReadImports(const Node& node, Weight weight) {
-    if (node.kind == Kind::kImport) {
-      for (const Node& alias : node.children()) ReadAlias("", alias, weight);
-    } else if (node.kind == Kind::kImportFrom) {
-      const std::string module = (node[0].integer() > 0 ? "." : "") + Dotted(node[1]);
-      for (const Node& alias : node.children().subspan(2)) ReadAlias(module, alias, weight);
-    } else if (node.kind >= Kind::kParameters) {
-      // An import that may fail, or is chosen by a test, is how one file serves several releases.
-      if (node.kind == Kind::kTry || node.kind == Kind::kIf) weight = Weight::kHint;
-      for (const Node& child : node.children()) ReadImports(child, weight);
-    }
   }
 
   void ChooseCandidates() {
@@ -169,12 +145,6 @@ class Search {
       const bool has_path = marker.path.empty() || tree_.Find(LastPart(marker.path));
       if (symbol && has_path) candidates_.push_back({&marker, *symbol});
     }
-    // Blocks need `s_tir=True` from 0.25, which is a proof against this.
-    if (const auto block = tree_.Find("sblock")) {
-      static constexpr VersionMarker kBareBlock{Until(k24), Weight::kHint, "T.sblock"};
-      candidates_.push_back({&kBareBlock, *block});
-    }
-    if (const auto handle = tree_.Find("handle")) candidates_.push_back({&kBoundPointer, *handle});
     Reconsider();
   }
 
@@ -202,7 +172,7 @@ class Search {
     if (node.kind == Kind::kName) {
       return std::ranges::any_of(roots_, [&](const Root& root) {
         return root.symbol == node.symbol() &&
-               (path.empty() ? root.name != "tvm" : root.name == path);
+               (path.empty() ? root.name.size() == 1 : root.name == path);
       });
     }
     if (node.kind != Kind::kAttribute) return false;
@@ -228,8 +198,8 @@ class Search {
     const Node& callee = call[0];
     if (callee.kind != Kind::kAttribute) return;
     Confirm(callee[1], call.span, [&](const VersionMarker& marker) {
-      return marker.keyword.empty() && marker.test != nullptr && Spells(callee, marker.path) &&
-             marker.test(call);
+      return marker.place == Place::kUse && marker.keyword.empty() && marker.test != nullptr &&
+             Spells(callee, marker.path) && marker.test(call);
     });
     for (const Node& argument : call.children()) {
       if (argument.kind != Kind::kKeyword) continue;
@@ -240,10 +210,12 @@ class Search {
     }
   }
 
-  void VisitAnnotation(const Node& type) {
-    if (type.kind != Kind::kAttribute) return;
-    Confirm(type[1], type.span, [&](const VersionMarker& marker) {
-      return &marker == &kBoundPointer && Spells(type, marker.path);
+  /// Confirms the markers that have `head` as their path and stand at `place` of `whole`.
+  void Visit(Place place, const Node& head, const Node& whole, Span span) {
+    if (head.kind != Kind::kAttribute && head.kind != Kind::kName) return;
+    Confirm(head.kind == Kind::kName ? head : head[1], span, [&](const VersionMarker& marker) {
+      return marker.place == place && Spells(head, marker.path) &&
+             (marker.test == nullptr || marker.test(whole));
     });
   }
 
@@ -252,11 +224,15 @@ class Search {
       VisitCall(node);
     } else if (node.kind == Kind::kAttribute) {
       Confirm(node[1], node.span, [&](const VersionMarker& marker) {
-        return marker.keyword.empty() && marker.test == nullptr && &marker != &kBoundPointer &&
+        return marker.place == Place::kUse && marker.keyword.empty() && marker.test == nullptr &&
                Spells(node, marker.path);
       });
+    } else if (node.kind == Kind::kSubscript) {
+      Visit(Place::kTable, node[0], node[1], node.span);
     } else if (node.kind == Kind::kAnnotated) {
-      VisitAnnotation(node[1].kind == Kind::kCall ? node[1][0] : node[1]);
+      const Node& type = node[1];
+      const Node& head = type.kind == Kind::kCall || type.kind == Kind::kSubscript ? type[0] : type;
+      Visit(Place::kAnnotation, head, node, head.span);
     }
     for (const Node& child : node.children()) {
       if (candidates_.empty()) return;
@@ -319,7 +295,7 @@ Diagnostic DescribeConflict(const Source& source, std::vector<Evidence> found, V
 
 }  // namespace
 
-Version DetectVersion(const syntax::Tree& tree, Diagnostics& diagnostics) {
+Versions DetectVersions(const syntax::Tree& tree, Diagnostics& diagnostics) {
   std::vector<Evidence> found = Search(tree).Run();
   Versions allowed;
   for (const Evidence& evidence : found) {
@@ -328,7 +304,7 @@ Version DetectVersion(const syntax::Tree& tree, Diagnostics& diagnostics) {
   if (IsEmpty(allowed)) {
     const Version version = BestFit(found);
     diagnostics.push_back(DescribeConflict(tree.source(), std::move(found), version));
-    return version;
+    return {version, version};
   }
   // Where hints conflict, the one for the newer release is heard first.
   std::ranges::stable_sort(found, std::greater(),
@@ -337,7 +313,7 @@ Version DetectVersion(const syntax::Tree& tree, Diagnostics& diagnostics) {
     const Versions narrowed = Intersect(allowed, evidence.versions);
     if (!IsEmpty(narrowed)) allowed = narrowed;
   }
-  return allowed.last;
+  return allowed;
 }
 
 }  // namespace tvmscript::eval

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
+#include <tuple>
 
 #include "definition.h"
 #include "factory_names.h"
@@ -13,6 +15,7 @@
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/eval/facts.h"
+#include "version_imports.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -154,12 +157,10 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   Collect(in, result);
 }
 
-}  // namespace
-
-Result Evaluate(const syntax::Tree& tree, const Options& options) {
-  Result result;
-  result.diagnostics = tree.diagnostics();
-  result.version = options.version ? *options.version : DetectVersion(tree, result.diagnostics);
+/// `found` is what is wrong with the file before it is evaluated.
+Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Version version,
+                  const Diagnostics& found) {
+  Result result{.version = version, .definitions = {}, .diagnostics = found};
   const Source& source = tree.source();
   try {
     if (options.name.empty()) {
@@ -177,6 +178,58 @@ Result Evaluate(const syntax::Tree& tree, const Options& options) {
   }
   SortByPlace(result.diagnostics, source);
   return result;
+}
+
+/// Whether an older release may mean something by it. That one checks less does not count.
+bool MayBeOlderSpelling(const Diagnostic& diagnostic) {
+  return diagnostic.code == codes::kTypeMismatch || diagnostic.code == codes::kInvalidCall ||
+         diagnostic.code == codes::kUndefinedMember;
+}
+
+/// Whether `older` lacks one of the old spellings that `newer` reports, and adds nothing.
+bool ReadsBetter(const Result& older, const Result& newer) {
+  const auto places = [](const Result& result) {
+    std::set<std::tuple<const Source*, uint32_t, std::string_view>> all;
+    for (const Diagnostic& found : result.diagnostics)
+      all.emplace(found.source, found.span.begin, found.code.name());
+    return all;
+  };
+  return std::ranges::count_if(older.diagnostics, MayBeOlderSpelling) <
+             std::ranges::count_if(newer.diagnostics, MayBeOlderSpelling) &&
+         std::ranges::includes(places(newer), places(older));
+}
+
+/// Some old spellings, such as a slice as a value, show only once types are known. So a file with
+/// errors is also tried as the older releases that it allows, though not as one in which `x = e`
+/// means something else.
+Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialect::Versions allowed,
+                        const Diagnostics& found) {
+  Result best = EvaluateAs(tree, options, allowed.last, found);
+  for (auto minor = static_cast<int>(allowed.last) - 1;; --minor) {
+    const auto version = static_cast<dialect::Version>(minor);
+    if (!allowed.Contains(version) || !HasMutableScalars(version) ||
+        std::ranges::none_of(best.diagnostics, MayBeOlderSpelling))
+      return best;
+    Facts kept = options.facts != nullptr ? std::exchange(*options.facts, {}) : Facts();
+    Result older = EvaluateAs(tree, options, version, found);
+    if (ReadsBetter(older, best)) {
+      best = std::move(older);
+    } else if (options.facts != nullptr) {
+      *options.facts = std::move(kept);
+    }
+  }
+}
+
+}  // namespace
+
+Result Evaluate(const syntax::Tree& tree, const Options& options) {
+  Diagnostics found = tree.diagnostics();
+  if (options.version) {
+    CheckImports(tree, *options.version, found);
+    return EvaluateAs(tree, options, *options.version, found);
+  }
+  const dialect::Versions allowed = DetectVersions(tree, found);
+  return EvaluateAsBestOf(tree, options, allowed, found);
 }
 
 }  // namespace tvmscript::eval

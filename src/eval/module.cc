@@ -238,7 +238,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"I.module_get_attr", "attr_key: str", GetAttr},
     {"I.module_global_infos", "global_infos: dict", SetGlobalInfos},
     {"I.Range", "begin: expr, end: expr = None, span = None", MakeRange},
-    {"T.Range", "begin: expr, end: expr = None", MakeRange},
+    {"T.Range", "begin: expr, end: expr", MakeRange},
     {"I.meta_var", "value: any", MakeMetaVar, Since(dialect::Version::k26)},
     {"T.meta_var", "value: any", MakeMetaVar},
 });

@@ -90,6 +90,16 @@ Ref<Expr> CompareAsWritten(Interpreter& in, Kind kind, Value left, Value right) 
   return arith::Exact(kind, std::move(a), std::move(b));
 }
 
+/// In 0.25 and 0.26 a slice has no operators, so it can only meet an expression, which has them.
+void CheckSliceOperand(const Interpreter& in, const Value& operand, const Value& other) {
+  const auto* region = operand.As<ir::TensorRegion>();
+  if (region == nullptr || !HasSliceLoads(in.version) || !HasMutableScalars(in.version)) return;
+  if (other.As<Expr>() == nullptr && !other.is_unknown() && RejectsPrintedForms(in)) {
+    Fail(codes::kTypeMismatch, "a slice of `{}` has no operators in TVM {}; index with `T.Ramp`",
+         region->source->name, Name(in.version));
+  }
+}
+
 bool IsIdentityOrMembership(Op op) { return op >= Op::kIs && op <= Op::kNotIn; }
 
 }  // namespace
@@ -111,6 +121,10 @@ Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
   if (in.context.tir == nullptr && (left.is_unknown() || right.is_unknown()))
     return in.UnknownOf(std::array{left, right});
   const Kind kind = NodeKindOf(op);
+  if (op != Op::kEq && op != Op::kNe) {
+    CheckSliceOperand(in, left, right);
+    CheckSliceOperand(in, right, left);
+  }
   // With unified types, Relax's `<`, `<=`, `>` and `>=` serve every expression on the left.
   const bool promotes =
       kind >= Kind::kLT && !left.is_number() && dialect::HasUnifiedTypes(in.version);
@@ -129,6 +143,7 @@ Value ApplyUnary(Interpreter& in, Op op, Value operand) {
   if (operand.is_unknown()) return operand;
   if (!IsOperand(operand)) return PythonUnary(in, op, operand);
   if (IsRelax(in, operand)) return RelaxUnary(in, op, std::move(operand));
+  CheckSliceOperand(in, operand, Value::None());
   Ref<Expr> expr = ToExpr(in, std::move(operand));
   if (op == Op::kMinus) return arith::Mul(expr, arith::Constant(expr->dtype(), int64_t{-1}));
   if (op == Op::kInvert) return arith::Apply(Kind::kBitwiseNot, std::move(expr));

@@ -29,6 +29,9 @@ constexpr auto kChanges = std::to_array<Change>({
     {k23, "T.e5m2_float8",         "T.float8_e5m2"},
 
     {k24, "tvm.script.tir",        "tvm.script.tirx"},
+    {k24, "tvm.tir",               "tvm.tirx"},
+    {k24, "tvm.script.parser.tir", "tvm.script.parser.tirx"},
+    {k24, "tvm.script.ir_builder.tir", "tvm.script.ir_builder.tirx"},
     {k24, "T.block",               "T.sblock"},
     {k24, "T.block_attr",          "T.sblock_attr"},
     {k24, "T.alloc_buffer",        "T.sblock_alloc_buffer"},

@@ -3,6 +3,8 @@
 #include <unordered_set>
 
 #include "builtin.h"
+#include "convert.h"
+#include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -35,8 +37,12 @@ Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_d
     in.Report(codes::kSyntaxError, parameter[0].span,
               "there are two parameters named `" + std::string(in.Spelling(parameter[0])) + "`");
   }
-  for (const Node& parameter : definition[syntax::kTypeParametersPart].children())
-    Define(in.Id(parameter[0]), ir::kInt64);
+  const Node& type_parameters = definition[syntax::kTypeParametersPart];
+  if (type_parameters.count != 0 && !HasTypeVars(in.version)) {
+    in.Report(codes::kInvalidStatement, type_parameters[0].span,
+              "a function has type parameters only from TVM 0.27 on; put the size in quotes");
+  }
+  for (const Node& parameter : type_parameters.children()) Define(in.Id(parameter[0]), ir::kInt64);
 }
 
 Value Symbols::Define(NameId name, ir::DataType dtype) {
@@ -79,12 +85,16 @@ std::optional<ir::DataType> Symbols::DeclaredDType(NameId name) {
 
 Value Symbols::Resolve(NameId name, const Value& found) {
   if (!in_signature_) return {};
+  if (found.is_bound() && !in_quotes_ && !HasTypeVars(in_.version))
+    Fail(codes::kTypeMismatch, "a size can be a `TypeVar` only from TVM 0.27 on; put it in quotes");
   const bool may_define = in_quotes_ || found.is_bound();
   // TVM prints a later parameter, or a stride that the body declares, without quotes.
   if (!may_define && !in_.is_dump) return {};
   std::optional<ir::DataType> dtype = ParameterDType(name);
   if (!dtype && found.is_bound()) dtype = ir::kInt64;
-  if (!dtype) dtype = DeclaredDType(name);
+  // A prim_func's size in quotes is an `int32`, though TVM prints other dtypes in the same way.
+  const bool is_fixed = default_dtype_ == ir::kInt32 && RejectsPrintedForms(in_);
+  if (!dtype && !is_fixed) dtype = DeclaredDType(name);
   if (!dtype && may_define) dtype = default_dtype_;
   return dtype ? Define(name, *dtype) : Value();
 }

@@ -1,11 +1,17 @@
 #include "unmodelled.h"
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 #include "tvmscript/dialect/intrinsics.h"
 
 namespace tvmscript::eval {
 namespace {
+
+using dialect::Since;
+using dialect::Until;
+using dialect::Version;
 
 // Each list is words with a space on either side.
 
@@ -54,12 +60,34 @@ constexpr std::string_view kMath =
 /// What builds IR by hand, or needs a compiler.
 constexpr std::string_view kBuilderOnly =
     " "
-    "T.CallEffectKind T.CommReducer T.IterVar T.ProducerLoad T.Reduce T.arg "
-    "T.block_name_suffix_context T.call_kernel T.func_name T.llvm_lookup_intrinsic_id "
-    "I.GenericConst I.IRModuleFrame I.decl_function I.def_function I.lookup_name R.emit_te "
+    "T.CallEffectKind T.CommReducer T.IterVar T.Reduce T.arg "
+    "T.block_name_suffix_context T.call_kernel T.func_name "
+    "I.IRModuleFrame I.decl_function I.def_function I.lookup_name R.emit_te "
     "R.rewriter R.If R.Then R.Else R.SeqExpr R.arg R.emit_var_binding R.func_name "
-    "R.func_ret_struct_info R.func_ret_ty R.func_ret_type R.func_ret_value R.dist.DeviceMesh "
+    "R.func_ret_value R.dist.DeviceMesh "
     "R.dist.Placement ";
+
+/// What the dialects' modules hold only because they import it.
+constexpr std::string_view kIncidental =
+    " "
+    "I.entry I.frame I.ir I.parser R.builder R.builtin.builtin R.ccl.ccl R.dist.Any "
+    "R.dist.DTensorProxy R.dist.IRBuilder R.dist.IRModuleFrame R.dist.Optional R.dist.Range "
+    "R.dist.TensorProxy R.dist.Union R.grad.Expr R.grad.grad R.image.image R.memory.memory R.nn.nn "
+    "R.parser R.vision.Expr R.vision.nms R.vm.vm ";
+
+/// Those of either kind that only some releases have.
+constexpr auto kInSomeReleases = std::to_array<std::pair<dialect::Versions, std::string_view>>({
+    {Until(Version::k24), " T.let T.llvm_lookup_intrinsic_id "},
+    {Until(Version::k25),
+     " R.dist.DTensorStructInfo R.dist.PrimExpr R.dist.StructInfoProxy R.dist.TensorStructInfo "
+     "R.func_ret_struct_info "},
+    {{Version::k25, Version::k25}, " T.SwizzleLayout T.TMEMStages "},
+    {Until(Version::k26), " T.ProducerLoad "},
+    {Since(Version::k26),
+     " R.dist.DTensorType R.dist.Expr R.dist.TensorType R.dist.TypeProxy R.func_ret_ty "
+     "R.func_ret_type "},
+    {Since(Version::k27), " I.GenericConst "},
+});
 
 constexpr std::string_view kSharedWithScript =
     " "
@@ -80,7 +108,11 @@ bool IsPythonBuiltin(std::string_view name) { return Lists(kPythonBuiltins, name
 bool IsMathMember(std::string_view name) { return name.starts_with('_') || Lists(kMath, name); }
 
 bool IsUnmodelled(std::string_view path, dialect::Version version) {
-  return Lists(kBuilderOnly, path) ||
+  const auto has = [&](const auto& row) {
+    return row.first.Contains(version) && Lists(row.second, path);
+  };
+  return Lists(kBuilderOnly, path) || Lists(kIncidental, path) ||
+         std::ranges::any_of(kInSomeReleases, has) ||
          (HasMutableScalars(version) && path.starts_with("T.") && Lists(kTirx, path.substr(2)));
 }
 

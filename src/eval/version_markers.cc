@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
+
+#include "eval/python/bindings.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -11,10 +14,30 @@ using dialect::Until;
 using syntax::Kind;
 using syntax::Node;
 using enum dialect::Version;
+using enum VersionMarker::Place;
 using enum VersionMarker::Weight;
 
 bool IsNone(const Node& value) { return value.kind == Kind::kNone; }
-bool IsVoid(const Node& value) { return value.kind == Kind::kString && value.string() == "void"; }
+bool Is(const Node& value, std::string_view text) {
+  return value.kind == Kind::kString && value.string() == text;
+}
+bool IsVoid(const Node& value) { return Is(value, "void"); }
+
+bool IsKeyUntil23(const Node& key) { return Is(key, "tir.StringImm"); }
+bool IsKeyUntil26(const Node& key) {
+  return Is(key, "relax.expr.Constant") || Is(key, "tirx.StringImm");
+}
+bool IsKeySince27(const Node& key) { return Is(key, "ir.GenericConst") || Is(key, "ir.StringImm"); }
+
+/// `p: T.let[T.handle("int8")] = T.call_extern("handle", ...)`
+bool BindsPlainHandleAsTyped(const Node& statement) {
+  const Node& type = statement[1];
+  const Node& value = statement[2];
+  return type.kind == Kind::kSubscript && type[1].kind == Kind::kCall && type[1].count > 1 &&
+         value.kind == Kind::kCall && std::ranges::any_of(value.children(), [](const Node& given) {
+           return Is(given.kind == Kind::kKeyword ? given[1] : given, "handle");
+         });
+}
 
 /// The items of a call's first argument, if that is written out.
 std::span<const Node> FirstArgumentItems(const Node& call, Kind kind) {
@@ -38,6 +61,8 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Until(k23), kImport,  "tvm.tir"},
     {Until(k23), kImport,  "tvm.script.tir"},
     {Until(k23), kImport,  "tvm.script.parser.tir"},
+    {Until(k23), kImport,  "tvm.script.ir_builder.tir"},
+    {Until(k23), kProof,   "metadata", "", IsKeyUntil23, kTable},
     {Until(k23), kProof,   "T.block"},
     {Until(k23), kProof,   "T.block_attr"},
     {Until(k23), kProof,   "T.allocate"},
@@ -50,10 +75,14 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Since(k24), kImport,  "tvm.s_tir"},
     {Since(k24), kImport,  "tvm.script.tirx"},
     {Since(k24), kImport,  "tvm.script.parser.tirx"},
+    {Since(k24), kImport,  "tvm.script.ir_builder.tirx"},
     {Since(k24), kProof,   "T.sblock"},
     {Since(k24), kProof,   "T.sblock_attr"},
     {Since(k24), kProof,   "T.sblock_alloc_buffer"},
     {Since(k24), kProof,   "T.bind"},
+    // From 0.25 these need `s_tir=True` and `T.let`; the first is a proof against this.
+    {Until(k24), kHint,    "T.sblock"},
+    {Until(k24), kHint,    "T.handle", "", nullptr, kAnnotation},
     {Until(k24), kProof,   "T.ptx_mma"},
     {Until(k24), kProof,   "T.ptx_ldmatrix"},
     {Until(k24), kProof,   "T.ptx_cp_async"},
@@ -63,6 +92,17 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Since(k25), kImport,  "tvm.tirx.layout"},
     {Since(k25), kProof,   "", "s_tir"},
     {Since(k25), kHint,    "T.let"},
+    {Since(k25), kProof,   "T.inline"},
+    {Since(k25), kProof,   "T.jit"},
+    {Since(k25), kProof,   "T.alloc_local"},
+    {Since(k25), kProof,   "T.alloc_shared"},
+    {Since(k25), kProof,   "T.local_scalar"},
+    {Since(k25), kProof,   "T.device_entry"},
+    {Since(k25), kProof,   "T.cuda"},
+    {Since(k25), kProof,   "T.ptx"},
+    {Since(k25), kProof,   "T.serial", "unroll"},
+    {Until(k25), kHint,    "T.let", "", BindsPlainHandleAsTyped, kAnnotation},
+    {Until(k25), kProof,   "", "buffer_type"},
     {Until(k25), kProof,   "", "out_sinfo"},
     {Until(k25), kProof,   "", "sinfo_args"},
     {Until(k25), kProof,   "", "tir_vars"},
@@ -84,6 +124,9 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Since(k26), kProof,   "I.meta_var"},
     {Since(k26), kProof,   "T.Buffer", "", HasQuotedShape},
     {Since(k26), kPrinted, "", "out_dtype", IsNone},
+    {Until(k26), kProof,   "metadata", "", IsKeyUntil26, kTable},
+    {Until(k26), kProof,   "*.vload", "predicate"},
+    {Until(k26), kProof,   "*.vstore", "predicate"},
     {Until(k26), kProof,   "T.StringImm"},
     {Until(k26), kProof,   "T.ptx.cp_async"},
     {Until(k26), kProof,   "T.ptx.mma.legacy"},
@@ -95,6 +138,7 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Until(k26), kProof,   "T.ptx.tcgen05.fence"},
     {Until(k26), kProof,   "T.ptx.tcgen05.wait"},
 
+    {Since(k27), kProof,   "metadata", "", IsKeySince27, kTable},
     {Since(k27), kProof,   "I.StringImm"},
     {Since(k27), kProof,   "T.ptx_legacy"},
     {Since(k27), kProof,   "T.s_tir"},
@@ -105,8 +149,54 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
 });
 // clang-format on
 
+/// Walks the statements outside functions of TVMScript, and their signatures.
+class TypeVariableSearch {
+ public:
+  explicit TypeVariableSearch(const syntax::Tree& tree) : tree_(tree) {}
+
+  Span In(const Node& node) {
+    if (node.kind == Kind::kAssign) {
+      if (node[0].kind == Kind::kName && MakesTypeVar(node.back())) made_.push_back(&node);
+    } else if (node.kind == Kind::kFunction && LooksLikeScript(tree_, node)) {
+      const Node& own = node[syntax::kTypeParametersPart];
+      if (own.count > 0) return own.span;
+      if (!made_.empty()) return UsedIn(node[syntax::kParametersPart]);
+    } else if (node.kind >= Kind::kBlock) {
+      for (const Node& child : node.children()) {
+        if (const Span found = In(child); !found.empty()) return found;
+      }
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool MakesTypeVar(const Node& value) const {
+    if (value.kind != Kind::kCall) return false;
+    const Node& name = value[0].kind == Kind::kAttribute ? value[0][1] : value[0];
+    return name.kind == Kind::kName && tree_.Spelling(name.symbol()) == "TypeVar";
+  }
+
+  /// The `TypeVar(...)` that a tuple or a list under `node` holds.
+  [[nodiscard]] Span UsedIn(const Node& node) const {
+    const bool is_shape = node.kind == Kind::kTuple || node.kind == Kind::kList;
+    for (const Node& child : node.children()) {
+      if (const Span found = UsedIn(child); !found.empty()) return found;
+      if (!is_shape || child.kind != Kind::kName) continue;
+      for (const Node* assignment : made_) {
+        if ((*assignment)[0].symbol() == child.symbol()) return assignment->back().span;
+      }
+    }
+    return {};
+  }
+
+  const syntax::Tree& tree_;
+  std::vector<const Node*> made_;
+};
+
 }  // namespace
 
 std::span<const VersionMarker> VersionMarkers() { return kMarkers; }
+
+Span FindTypeVariable(const syntax::Tree& tree) { return TypeVariableSearch(tree).In(tree.root()); }
 
 }  // namespace tvmscript::eval

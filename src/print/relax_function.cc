@@ -16,10 +16,10 @@ namespace {
 using ir::Expr;
 using ir::Kind;
 
-/// The function that declares symbols and the module's alias, or null in a fragment.
-RelaxScope* DeclaringFunction(Printer& p) {
+/// The innermost or the outermost function that is being printed, or null in a fragment.
+RelaxScope* EnclosingFunction(Printer& p, bool innermost) {
   if (p.relax_scopes.empty()) return nullptr;
-  return HasTypeVars(p.version) ? &p.relax_scopes.back() : &p.relax_scopes.front();
+  return innermost ? &p.relax_scopes.back() : &p.relax_scopes.front();
 }
 
 /// The text that `print` writes, taken back out.
@@ -313,7 +313,7 @@ void PrintRelaxFunction(Printer& p, const ir::Function& function, std::string_vi
 }
 
 void PrintFreeRelaxVar(Printer& p, const ir::Var& var) {
-  RelaxScope* function = var.is_prim() ? DeclaringFunction(p) : nullptr;
+  RelaxScope* function = var.is_prim() ? EnclosingFunction(p, HasTypeVars(p.version)) : nullptr;
   if (function != nullptr && function->in_signature) function->quoted.push_back(&var);
   Frame& home = function != nullptr ? *function->frame : p.frame();
   const std::string_view name = p.Define(var, home);
@@ -326,7 +326,8 @@ void PrintFreeRelaxVar(Printer& p, const ir::Var& var) {
 
 void PrintRelaxGlobal(Printer& p, const ir::GlobalVar& global) {
   if (p.module != nullptr && p.module->Find(global.name_hint) != nullptr) {
-    RelaxScope* function = p.options.module_alias.empty() ? nullptr : DeclaringFunction(p);
+    RelaxScope* function =
+        p.options.module_alias.empty() ? nullptr : EnclosingFunction(p, HasUnifiedTypes(p.version));
     if (function != nullptr && !std::exchange(function->has_alias, true)) {
       p.Declare(*function->frame,
                 [&] { p.out << p.options.module_alias << " = " << p.module_name; });

@@ -11,7 +11,7 @@ std::string Detect(const std::string& text) {
   const syntax::Tree tree = syntax::Parse(source);
   EXPECT_TRUE(tree.diagnostics().empty()) << text;
   Diagnostics diagnostics;
-  std::string answer = Name(DetectVersion(tree, diagnostics));
+  std::string answer = Name(DetectVersions(tree, diagnostics).last);
   for (const Diagnostic& finding : diagnostics) {
     EXPECT_EQ(finding.code, codes::kMixedVersions);
     answer += " [" + std::string(source.Text(finding.span)) + "] " + finding.message;
@@ -66,6 +66,38 @@ TEST(DetectVersionTest, TakesTheNewestThatAllMarkersAllow) {
   EXPECT_EQ(Detect("f(x).struct_info.shape"), "0.25");
   EXPECT_EQ(Detect("R.matmul(a, b, out_dtype='void')"), "0.25");
   EXPECT_EQ(Detect("R.Any\nT.ptx.cp_async(a)"), "0.26");
+}
+
+TEST(DetectVersionTest, ReadsTheKeysOfMetadataAndPredicates) {
+  EXPECT_EQ(Detect("metadata['tir.StringImm'][0]"), "0.23");
+  EXPECT_EQ(Detect("metadata['tirx.StringImm'][0]"), "0.26");
+  EXPECT_EQ(Detect("metadata['relax.expr.Constant'][0]"), "0.26");
+  EXPECT_EQ(Detect("metadata['ir.GenericConst'][0]\nR.matmul(a, b, out_dtype='void')"), "0.27");
+  EXPECT_EQ(Detect("other['relax.expr.Constant']\nmetadata['author']"), "0.27");
+  EXPECT_EQ(Detect("A.vload([0], predicate=p)"), "0.26");
+  EXPECT_EQ(Detect("A.vstore([0], v, predicate=p)"), "0.26");
+  EXPECT_EQ(Detect("A.vload([0])\nsearch(predicate=p)"), "0.27");
+}
+
+TEST(DetectVersionTest, TypeVariableCountsOnlyInADefinitionsSignature) {
+  const std::string old = "T.sblock('b')\nn = TypeVar('n')\n";
+  EXPECT_EQ(Detect(old + "def first(items: list[n]): pass"), "0.24");
+  EXPECT_EQ(Detect(old + "def first[k](items: list[k]): pass"), "0.24");
+  EXPECT_EQ(Detect(old + "@T.prim_func\ndef f(A: T.Buffer((m,))): pass"), "0.24");
+  EXPECT_EQ(Detect(old + "@T.prim_func\ndef f(A: T.Buffer((n,))): pass"), "0.27");
+  EXPECT_EQ(Detect(old + "@I.ir_module\nclass M:\n  @R.function\n  def f[k](x): pass"), "0.27");
+}
+
+TEST(DetectVersionTest, AnyLaterSpellingShowsThatBareBlocksAreAMistake) {
+  for (const std::string later : {"T.inline", "T.alloc_local(4)", "T.serial(4, unroll=True)"})
+    EXPECT_EQ(Detect("T.sblock('b')\n" + later), "0.27") << later;
+}
+
+TEST(DetectVersionTest, ReadsHowPointersAreBound) {
+  EXPECT_EQ(Detect("p: T.handle('int8') = f()"), "0.24");
+  EXPECT_EQ(Detect("p: T.let[T.handle('int8')] = T.call_extern('handle', 'f')"), "0.25");
+  EXPECT_EQ(Detect("p: T.let[T.handle] = T.call_extern('handle', 'f')"), "0.27");
+  EXPECT_EQ(Detect("p: T.let[T.handle('int8')] = A.data"), "0.27");
 }
 
 TEST(DetectVersionTest, HintYieldsToProof) {

@@ -6,8 +6,8 @@
 
 namespace tvmscript::eval {
 
-/// The newest version that the file's own markers allow. Where they conflict, it is the version
+/// The versions that the file's own markers allow. Where they conflict, it is the one version
 /// that the file is best read as, and one finding is added to `diagnostics`.
-dialect::Version DetectVersion(const syntax::Tree& tree, Diagnostics& diagnostics);
+dialect::Versions DetectVersions(const syntax::Tree& tree, Diagnostics& diagnostics);
 
 }  // namespace tvmscript::eval

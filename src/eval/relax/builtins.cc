@@ -157,14 +157,14 @@ constexpr dialect::Versions kNew = Since(Version::k26);
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"R.tuple", "*fields: any", Tuple},
-    {"R.TupleGetItem", "tuple_value, index: int", TupleItem},
+    {"R.TupleGetItem", "tuple_value, index: int, *, span = None", TupleItem},
     {"R.shape", "value", Shape},
-    {"R.ShapeExpr", "values", Shape},
+    {"R.ShapeExpr", "values, *, span = None", Shape},
     {"R.prim_value", "value", Scalar},
     {"R.str", "value: str", String},
     {"R.dtype", "value: data", DataType},
-    {"R.ExternFunc", "global_symbol: str, struct_info = None", ExternFunc, kOld},
-    {"R.ExternFunc", "global_symbol: str, ty = None", ExternFunc, kNew},
+    {"R.ExternFunc", "global_symbol: str, struct_info = None, *, span = None", ExternFunc, kOld},
+    {"R.ExternFunc", "global_symbol: str, ty = None, *, span = None", ExternFunc, kNew},
     {"R.match_cast", "value: any, struct_info: any", MatchCast, kOld},
     {"R.match_cast", "value: any, ty: any", MatchCast, kNew},
     {"R.emit", "value: any, annotate_struct_info: any = None", Emit, kOld},

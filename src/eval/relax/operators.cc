@@ -53,12 +53,25 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
   return Box(in, meant.is_bound() ? meant : slot.value);
 }
 
+/// TVM prints a call that has no types without the keyword, which these functions need.
+void CheckOmitted(const Call& call, const dialect::Parameter& parameter) {
+  constexpr std::array<std::string_view, 4> kNeedTypes{
+      "R.call_inplace_packed", "R.call_pure_packed", "R.invoke_closure", "R.invoke_pure_closure"};
+  if (!RejectsPrintedForms(call.in)) return;
+  if ((parameter.type == "outputs" && call.builtin.name == "R.call_py_func") ||
+      (parameter.type == "types" && std::ranges::count(kNeedTypes, call.builtin.name) != 0))
+    Fail(codes::kInvalidCall, "`{}` needs the argument `{}`", call.builtin.name, parameter.name);
+}
+
 Value InvokeOperator(Call& call) {
   Interpreter& in = call.in;
   const auto& op = static_cast<const dialect::RelaxOperator&>(*call.builtin.op);
   std::vector<dialect::RelaxArgument> arguments(call.slots.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!call[i].is_bound()) continue;
+    if (!call[i].is_bound()) {
+      CheckOmitted(call, call.builtin.parameters[i]);
+      continue;
+    }
     try {
       arguments[i] = {true, BoxArgument(in, call.builtin.parameters[i], call.slots[i])};
     } catch (const Error& error) {

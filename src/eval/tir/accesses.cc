@@ -49,9 +49,9 @@ Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer,
       ranges.push_back(ir::Make<ir::Range>(std::move(point), std::move(one)));
     }
   }
-  // From 0.27 on, the dimensions that are left out are taken whole.
+  // From 0.25 on, the dimensions that are left out are taken whole.
   const List<Expr>& shape = buffer.buffer().shape;
-  while (!HasSliceLoads(in.version) && ranges.size() < shape.size()) {
+  while (HasMutableScalars(in.version) && ranges.size() < shape.size()) {
     const Ref<Expr>& extent = shape[ranges.size()];
     ranges.push_back(ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent));
   }
@@ -266,12 +266,15 @@ Value BufferItem(Interpreter& in, const Var& buffer, std::span<const Value> indi
   for (const Value& index : indices) {
     const auto* slice = index.As<Slice>();
     has_slice = has_slice || slice != nullptr;
-    has_step = has_step || (slice != nullptr && !slice->step.is_none());
+    const bool is_unit =
+        slice == nullptr || slice->step.is_none() ||
+        (HasMutableScalars(in.version) && slice->step.is_int() && slice->step.integer() == 1);
+    has_step = has_step || !is_unit;
   }
   if (has_step && !HasSliceLoads(in.version))
     Fail(codes::kTypeMismatch, "a region has no step; index with `T.Ramp` to load a vector");
   const bool is_partial =
-      !HasSliceLoads(in.version) && indices.size() < buffer.buffer().shape.size();
+      HasMutableScalars(in.version) && indices.size() < buffer.buffer().shape.size();
   if ((has_slice && !has_step) || is_partial) return SliceRegion(in, buffer, indices);
   return build::Load(&buffer, ToIndices(in, buffer, indices));
 }

@@ -43,6 +43,11 @@ Value Reunited(const Interpreter& in, const Node& name, const Value& defined) {
              : defined;
 }
 
+/// In 0.25 a pointer is a scalar like any other, and only `T.let[...]` keeps what it points to.
+constexpr bool HasMutablePointers(dialect::Version version) {
+  return version == dialect::Version::k25;
+}
+
 Ref<Expr> Zero() { return ir::IntImm::Get(ir::kInt32, 0); }
 
 /// Emits `var = value` with a new variable.
@@ -75,7 +80,8 @@ bool IsFresh(const Interpreter& in, const Var& var) {
 
 /// What `name = value` binds, for a value that is an expression.
 Value BindExpression(Interpreter& in, std::string_view name, Ref<Expr> value, Span span) {
-  if (HasMutableScalars(in.version) && value->is_prim() && !value->dtype().is_handle()) {
+  if (HasMutableScalars(in.version) && value->is_prim() && !value->Is<ir::StringImm>() &&
+      (!value->dtype().is_handle() || HasMutablePointers(in.version))) {
     const Ref<Var> scalar = AllocateScalar(in, value->dtype(), "local", span);
     NameVariable(in, *scalar, name, span);
     Emit(in, build::Store(scalar, std::move(value), {Zero()}), span);
@@ -84,6 +90,15 @@ Value BindExpression(Interpreter& in, std::string_view name, Ref<Expr> value, Sp
   Ref<Var> var = BindNew(in, TypeOfValue(in, *value), value, span);
   NameVariable(in, *var, name, span);
   return var;
+}
+
+void CheckRenaming(const Interpreter& in, const Var& var, std::string_view name,
+                   const Value& value) {
+  if (in.version != dialect::Version::k25 || !var.is_buffer() || value.As<Var>() == nullptr) return;
+  if (!var.name.empty() && var.name != name && RejectsPrintedForms(in)) {
+    Fail(codes::kInvalidStatement,
+         "TVM 0.25 cannot give the buffer `{}` a second name; use `T.meta_var`", var.name);
+  }
 }
 
 /// What `name = value` binds.
@@ -109,9 +124,12 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
     var = load->source.get();
   }
   if (var != nullptr && (value.As<Var>() == nullptr || IsFresh(in, *var))) {
+    CheckRenaming(in, *var, name, value);
     NameVariable(in, *var, name, span);
     return value;
   }
+  if (value.is_text() && HasMutableScalars(in.version) && RejectsPrintedForms(in))
+    Fail(codes::kTypeMismatch, "a string cannot be assigned in a prim_func; use `T.meta_var`");
   // Whatever gave an unknown value may have emitted statements too.
   if (value.is_unknown()) Emit(in, ir::Make<ir::UnknownStmt>(), span);
   if (value.is_unknown() || value.As<ir::TileLayout>() != nullptr ||
@@ -207,7 +225,8 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
 /// `x: T.int32 = e` from 0.25 on, with or without the value.
 Value DeclareScalar(Interpreter& in, const ir::Type& type, Value value, const Node& statement) {
   const auto* prim = type.As<ir::PrimType>();
-  if (prim == nullptr || prim->dtype.is_handle())
+  if (prim == nullptr ||
+      (prim->dtype.is_handle() && (!HasMutablePointers(in.version) || RejectsPrintedForms(in))))
     Fail(codes::kTypeMismatch, "only a number can be a mutable variable; write `T.let[...]`");
   const Ref<Var> scalar = AllocateScalar(in, prim->dtype, "local", statement.span);
   NameVariable(in, *scalar, in.Spelling(statement[0]), statement[0].span);
@@ -231,7 +250,13 @@ Value Declare(Interpreter& in, const Node& statement, Value annotation, Value va
   if (let == nullptr && HasMutableScalars(in.version))
     return DeclareScalar(in, *type, std::move(value), statement);
   if (!value.is_bound()) Fail(codes::kInvalidStatement, "`{}` needs a value", name);
-  Ref<Expr> expr = ToExprOrTuple(in, std::move(value));
+  if (let != nullptr && !type && value.As<ir::TensorRegion>() != nullptr &&
+      HasSliceLoads(in.version))
+    Fail(codes::kTypeMismatch, "`T.let` needs the type of a slice, as in `T.let[T.float32x4]`");
+  Ref<Expr> expr =
+      HasTypeVars(in.version) ? ToExprOrTuple(in, std::move(value)) : ToExpr(in, std::move(value));
+  if (!type && HasMutablePointers(in.version) && expr->dtype().is_handle())
+    type = dialect::HandleType(in.version);
   if (!type) type = TypeOfValue(in, *expr);
   Ref<Var> var = BindNew(in, std::move(type), std::move(expr), statement.span);
   NameVariable(in, *var, name, statement[0].span);

@@ -149,7 +149,10 @@ constexpr std::string_view kAxis = "dom: any, binding: expr, dtype: dtype = 'int
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.block", "name: any = '', no_realize: bool = False", Block, Until(Version::k23)},
-    {"T.sblock", "name: any = '', no_realize: bool = False", Block, Since(Version::k24)},
+    {"T.sblock", "name: any = '', no_realize: bool = False", Block, {Version::k24, Version::k24}},
+    // TVM ignores `exec_scope`.
+    {"T.sblock", "name: any = '', no_realize: bool = False, exec_scope: str = ''", Block,
+     Since(Version::k25)},
     {"T.block_attr", "attrs: dict", Annotate, Until(Version::k23)},
     {"T.sblock_attr", "attrs: dict", Annotate, Since(Version::k24)},
     {"T.init", "", Init},

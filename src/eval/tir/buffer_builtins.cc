@@ -66,21 +66,35 @@ void ReadLayout(const Call& call, BufferSpec& spec) {
   if (!spec.layout) Fail(codes::kUnsupported, "this layout is not supported yet");
 }
 
+/// In elements, or null.
+Ref<Expr> OffsetOf(const Call& call, ir::DataType dtype) {
+  Ref<Expr> bytes = Call::Expr(call["byte_offset"]);
+  if (!bytes) return Call::Expr(call["elem_offset"]);
+  return arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
+                         arith::Literal(int64_t{dtype.bits}));
+}
+
+/// Until 0.25, a plain `T.handle` is no pointer.
+void CheckData(const Interpreter& in, const Expr* data) {
+  if (data == nullptr || data->partial() || !data->dtype().is_handle()) return;
+  if (data->Is<ir::StringImm>())
+    Fail(codes::kTypeMismatch, "a buffer's `data` is a pointer, not a string; write `scope=`");
+  if (RejectsPrintedForms(in) && data->Is<Var>() && !data->ty->Is<ir::PointerType>())
+    Fail(codes::kTypeMismatch, "a buffer's `data` needs a type such as `T.handle(\"float32\")`");
+}
+
 /// Reads whichever of the usual parameters the built-in has.
 BufferSpec SpecOf(const Call& call, List<Expr> shape) {
   BufferSpec spec;
   spec.shape = std::move(shape);
   spec.dtype = call["dtype"].dtype();
   spec.data = Call::Expr(call["data"]);
+  CheckData(call.in, spec.data.get());
   // TVM makes an `int32` outside `T.match_buffer`, but it prints strides that follow the shape.
   const bool follows_shape =
       !spec.shape.empty() && (call.in.is_dump || call.builtin.name == "T.match_buffer");
   spec.strides = StridesOf(call, follows_shape ? spec.shape[0]->dtype() : ir::kInt32);
-  spec.elem_offset = Call::Expr(call["elem_offset"]);
-  if (Ref<Expr> bytes = Call::Expr(call["byte_offset"])) {
-    spec.elem_offset = arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
-                                       arith::Literal(int64_t{spec.dtype.bits}));
-  }
+  spec.elem_offset = OffsetOf(call, spec.dtype);
   spec.scope = call["scope"].text();
   spec.align = call["align"].integer();
   spec.offset_factor = call["offset_factor"].integer();
@@ -179,7 +193,7 @@ Value NewScalar(Call& call) {
 Value DeclareScalar(Call& call) {
   BufferSpec spec = ScalarSpec(call[0].dtype(), call[2].text());
   const Ref<Expr> data = spec.data = call.Expr(1);
-  spec.elem_offset = call.Expr(3);
+  spec.elem_offset = OffsetOf(call, spec.dtype);
   const Ref<Var> scalar = build::MakeBuffer(std::move(spec), call.in.version);
   return Flat(call, {ir::Make<ir::DeclBuffer>(scalar, data)}, build::ScalarElement(scalar));
 }
@@ -234,42 +248,60 @@ Value LoadByCall(Call& call) {
 #define BYTES "byte_offset: expr = None, "
 #define PLACE(scope) "scope: str = '" scope "', align: int = 0, offset_factor: int = 0, "
 #define OLD_TAIL "buffer_type: str = '', axis_separators: exprs = None"
+#define BOTH_TAILS OLD_TAIL ", " TAIL
 #define TAIL "layout = 'default', allocated_addr: exprs = None"
-#define ALLOCATION(scope) "shape, " HEAD BYTES PLACE(scope) TAIL ", annotations: dict = None"
+#define ALLOCATION(scope, tail) "shape, " HEAD BYTES PLACE(scope) tail ", annotations: dict = None"
 
 constexpr dialect::Versions kOld = Until(Version::k24);
 constexpr dialect::Versions kNew = Since(Version::k25);
 constexpr dialect::Versions k23 = Until(Version::k23);
 constexpr dialect::Versions k24{Version::k24, Version::k24};
+constexpr dialect::Versions k25{Version::k25, Version::k25};
+constexpr dialect::Versions kUnified = Since(Version::k26);
 constexpr std::string_view kOldBuffer = "shape, " HEAD PLACE("global") OLD_TAIL;
+constexpr std::string_view kBuffer25 = "shape, " HEAD BYTES PLACE("global") BOTH_TAILS;
 constexpr std::string_view kNewBuffer = "shape, " HEAD BYTES PLACE("global") TAIL;
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.Buffer", kOldBuffer, NewBuffer, kOld},
-    {"T.Buffer", kNewBuffer, NewBuffer, kNew},
+    {"T.Buffer", kBuffer25, NewBuffer, k25},
+    {"T.Buffer", kNewBuffer, NewBuffer, kUnified},
     {"T.buffer", kOldBuffer, NewBuffer, kOld},
-    {"T.buffer", kNewBuffer, NewBuffer, kNew},
+    {"T.buffer", "shape, " HEAD BYTES PLACE("global") BOTH_TAILS ", buffer_name: str = ''",
+     NewBuffer, k25},
+    {"T.buffer", "shape, " HEAD BYTES PLACE("global") TAIL ", buffer_name: str = ''", NewBuffer,
+     kUnified},
     {"T.buffer_decl", kOldBuffer, NewBuffer, kOld},
-    {"T.buffer_decl", kNewBuffer, NewBuffer, kNew},
+    {"T.buffer_decl", kBuffer25, NewBuffer, k25},
+    {"T.buffer_decl", kNewBuffer, NewBuffer, kUnified},
     {"T.decl_buffer", kOldBuffer, DeclareBuffer, kOld},
-    {"T.decl_buffer", kNewBuffer, DeclareBuffer, kNew},
+    {"T.decl_buffer", kBuffer25, DeclareBuffer, k25},
+    {"T.decl_buffer", kNewBuffer, DeclareBuffer, kUnified},
     {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") OLD_TAIL, MatchBuffer, kOld},
+    {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") OLD_TAIL ", layout = 'default'",
+     MatchBuffer, k25},
     {"T.match_buffer", "param, shape = None, " HEAD PLACE("global") "layout = 'default'",
-     MatchBuffer, kNew},
+     MatchBuffer, kUnified},
     {"T.alloc_buffer", kOldBuffer, AllocateInBlock, k23},
     {"T.alloc_buffer",
-     "shape, dtype: dtype = 'float32', " PLACE("global") "annotations: dict = None", AllocateBuffer,
-     k24},
-    {"T.alloc_buffer", ALLOCATION("global"), AllocateBuffer, kNew},
-    {"T.alloc_local", ALLOCATION("local"), AllocateBuffer, kNew},
-    {"T.alloc_shared", ALLOCATION("shared"), AllocateBuffer, kNew},
-    {"T.smem", ALLOCATION("shared"), AllocateBuffer, kNew},
+     "shape, dtype: dtype = 'float32', scope: str = 'global', annotations: dict = None",
+     AllocateBuffer, k24},
+    {"T.alloc_buffer", ALLOCATION("global", BOTH_TAILS), AllocateBuffer, k25},
+    {"T.alloc_buffer", ALLOCATION("global", TAIL), AllocateBuffer, kUnified},
+    {"T.alloc_local", ALLOCATION("local", BOTH_TAILS), AllocateBuffer, k25},
+    {"T.alloc_local", ALLOCATION("local", TAIL), AllocateBuffer, kUnified},
+    {"T.alloc_shared", ALLOCATION("shared", BOTH_TAILS), AllocateBuffer, k25},
+    {"T.alloc_shared", ALLOCATION("shared", TAIL), AllocateBuffer, kUnified},
+    {"T.smem", ALLOCATION("shared", BOTH_TAILS), AllocateBuffer, k25},
+    {"T.smem", ALLOCATION("shared", TAIL), AllocateBuffer, kUnified},
     {"T.sblock_alloc_buffer", kOldBuffer, AllocateInBlock, k24},
-    {"T.sblock_alloc_buffer", "shape, " HEAD PLACE("global") TAIL, AllocateInBlock, kNew},
+    {"T.sblock_alloc_buffer", "shape, " HEAD PLACE("global") BOTH_TAILS, AllocateInBlock, k25},
+    {"T.sblock_alloc_buffer", "shape, " HEAD PLACE("global") TAIL, AllocateInBlock, kUnified},
     {"T.alloc_scalar", "dtype: dtype = 'float32', scope: str = 'global'", NewScalar, kNew},
     {"T.local_scalar", "dtype: dtype = 'float32', *, scope: str = 'local'", NewScalar, kNew},
     {"T.shared_scalar", "dtype: dtype = 'float32', *, scope: str = 'shared'", NewScalar, kNew},
-    {"T.decl_scalar", "dtype: dtype, data: expr, scope: str, elem_offset: expr = None",
+    {"T.decl_scalar",
+     "dtype: dtype, data: expr, scope: str, elem_offset: expr = None, byte_offset: expr = None",
      DeclareScalar, kNew},
     {"T.allocate",
      "extents: exprs, dtype: dtype, scope: str = 'global', condition: expr = True, annotations: "
@@ -281,9 +313,9 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.buffer_store", "buffer, value: expr, indices, predicate: expr = None", StoreByCall,
      Until(Version::k26)},
     {"T.buffer_store", "buffer, value: expr, indices", StoreByCall, Since(Version::k27)},
-    {"T.BufferLoad", "buffer, indices: exprs, predicate: expr = None", LoadByCall,
+    {"T.BufferLoad", "buffer, indices: exprs, predicate: expr = None, *, span = None", LoadByCall,
      Until(Version::k26)},
-    {"T.BufferLoad", "buffer, indices: exprs", LoadByCall, Since(Version::k27)},
+    {"T.BufferLoad", "buffer, indices: exprs, *, span = None", LoadByCall, Since(Version::k27)},
 });
 
 #undef HEAD
@@ -291,6 +323,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 #undef PLACE
 #undef OLD_TAIL
 #undef TAIL
+#undef BOTH_TAILS
 #undef ALLOCATION
 
 }  // namespace

@@ -41,7 +41,7 @@ Value InvokeDType(Interpreter& in, ir::DataType dtype, Arguments& arguments) {
       is_size = argument.value.is_bool() && argument.value.integer() != 0;
     } else if (value.is_none() && (argument.keyword.empty() || argument.keyword == "expr")) {
       value = std::move(argument.value);
-    } else if (argument.keyword.empty()) {
+    } else if (argument.keyword.empty() || argument.keyword == "expr") {
       return in.Report(codes::kInvalidCall, argument.span,
                        "`T." + dtype.Name() + "` takes at most one value");
     } else {

@@ -86,7 +86,12 @@ Value NewVariable(std::string_view name, Ref<ir::Type> type, bool is_size = fals
   return ir::Make<Var>(std::move(type), std::string(name), is_size);
 }
 
-Value NamedVariable(Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>()); }
+Value NamedVariable(Call& call) {
+  const Value& name = call[0].is_none() ? call["name_hint"] : call[0];
+  if (name.is_none()) Fail(codes::kInvalidCall, "`T.Var` needs a name");
+  if (call[1].is_none()) Fail(codes::kUnsupported, "a variable without a type is not supported");
+  return NewVariable(name.text(), call[1].As<ir::Type>());
+}
 
 Value Handle(Call& call) {
   const std::string_view scope = call[1].text();
@@ -172,9 +177,10 @@ Value Target(Call& call) {
 constexpr std::string_view kTwo = "a: expr, b: expr, *, span = None, dtype: any = None";
 constexpr std::string_view kBits = "x: expr, y: expr, *, span = None, dtype: any = None";
 constexpr std::string_view kOne = "x: expr, *, span = None, dtype: any = None";
-constexpr std::string_view kHandle = "dtype: any = None, storage_scope: str = 'global'";
+constexpr std::string_view kPointer = "dtype: any, storage_scope: str = 'global'";
 constexpr dialect::Versions kBitNodes = Since(Version::k27);
 
+Value Convert(Call& call) { return arith::CastTo(call[1].dtype(), call.Expr(0)); }
 Value Ramp(Call& call) { return arith::Ramp(call.Expr(0), call.Expr(1), call.Expr(2)); }
 Value Broadcast(Call& call) { return arith::Broadcast(call.Expr(0), call.Expr(1)); }
 Value String(Call& call) { return ir::StringImm::Of(call[0].text()); }
@@ -198,13 +204,13 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.GE", kTwo, Exact<Kind::kGE>},
     {"T.And", kTwo, Exact<Kind::kAnd>},
     {"T.Or", kTwo, Exact<Kind::kOr>},
-    {"T.Not", "a: expr", ExactUnary<Kind::kNot>},
+    {"T.Not", "a: expr, *, span = None", ExactUnary<Kind::kNot>},
     {"T.LShift", kTwo, Exact<Kind::kLShift>, kBitNodes},
     {"T.RShift", kTwo, Exact<Kind::kRShift>, kBitNodes},
     {"T.BitwiseAnd", kTwo, Exact<Kind::kBitwiseAnd>, kBitNodes},
     {"T.BitwiseOr", kTwo, Exact<Kind::kBitwiseOr>, kBitNodes},
     {"T.BitwiseXor", kTwo, Exact<Kind::kBitwiseXor>, kBitNodes},
-    {"T.BitwiseNot", "a: expr", ExactUnary<Kind::kBitwiseNot>, kBitNodes},
+    {"T.BitwiseNot", "a: expr, *, span = None", ExactUnary<Kind::kBitwiseNot>, kBitNodes},
     {"T.min", kTwo, Folded<Kind::kMin>},
     {"T.max", kTwo, Folded<Kind::kMax>},
     {"T.floordiv", kTwo, Folded<Kind::kFloorDiv>},
@@ -217,40 +223,43 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.bitwise_or", kBits, Folded<Kind::kBitwiseOr>},
     {"T.bitwise_xor", kBits, Folded<Kind::kBitwiseXor>},
     {"T.bitwise_not", kOne, [](Call& call) -> Value { return arith::Apply(Kind::kBitwiseNot, call.Expr(0)); }},
-    {"T.ceildiv", "lhs: expr, rhs: expr, *, dtype: any = None", [](Call& call) -> Value { return arith::CeilDiv(call.Expr(0), call.Expr(1)); }},
+    {"T.ceildiv", "lhs: expr, rhs: expr, *, span = None, dtype: any = None", [](Call& call) -> Value { return arith::CeilDiv(call.Expr(0), call.Expr(1)); }},
     {"T.abs", kOne, [](Call& call) -> Value { return Intrinsic(call, "fabs", call.Expr(0)); }},
     {"T.isinf", kOne, [](Call& call) -> Value { return IsInfinite(call, call.Expr(0)); }},
     {"T.isfinite", kOne, IsFinite},
-    {"T.min_value", "dtype: dtype", Extreme<arith::MinValue>},
-    {"T.max_value", "dtype: dtype", Extreme<arith::MaxValue>},
-    {"T.infinity", "dtype: dtype", Extreme<arith::Infinity>},
-    {"T.Cast", "dtype: dtype, value: expr", [](Call& call) -> Value { return arith::Cast(call[0].dtype(), call.Expr(1)); }},
-    {"T.cast", "value: expr, dtype: dtype", [](Call& call) -> Value { return arith::CastTo(call[1].dtype(), call.Expr(0)); }},
-    {"T.Select", "condition: expr, true_value: expr, false_value: expr", [](Call& call) -> Value { return arith::Select(call.Expr(0), call.Expr(1), call.Expr(2)); }},
-    {"T.Ramp", "base: expr, stride: expr, lanes: expr", Ramp},
-    {"T.ramp", "base: expr, stride: expr, lanes: expr", Ramp},
-    {"T.Broadcast", "value: expr, lanes: expr", Broadcast},
-    {"T.broadcast", "value: expr, lanes: expr", Broadcast},
-    {"T.Shuffle", "vectors: exprs, indices: exprs", [](Call& call) -> Value { return arith::Shuffle(call.Exprs(0), call.Exprs(1)); }},
+    {"T.min_value", "dtype: dtype, *, span = None", Extreme<arith::MinValue>},
+    {"T.max_value", "dtype: dtype, *, span = None", Extreme<arith::MaxValue>},
+    {"T.infinity", "dtype: dtype, *, span = None", Extreme<arith::Infinity>},
+    {"T.Cast", "dtype: dtype, value: expr, *, span = None", [](Call& call) -> Value { return arith::Cast(call[0].dtype(), call.Expr(1)); }},
+    {"T.cast", "src: expr, dtype: dtype, *, span = None", Convert, Until(Version::k25)},
+    {"T.cast", "value: expr, dtype: dtype, *, span = None", Convert, Since(Version::k26)},
+    {"T.Select", "condition: expr, true_value: expr, false_value: expr, *, span = None", [](Call& call) -> Value { return arith::Select(call.Expr(0), call.Expr(1), call.Expr(2)); }},
+    {"T.Ramp", "base: expr, stride: expr, lanes: expr, *, span = None", Ramp},
+    {"T.ramp", "base: expr, stride: expr, lanes: expr, *, span = None", Ramp},
+    {"T.Broadcast", "value: expr, lanes: expr, *, span = None", Broadcast},
+    {"T.broadcast", "value: expr, lanes: expr, *, span = None", Broadcast},
+    {"T.Shuffle", "vectors: exprs, indices: exprs, *, span = None", [](Call& call) -> Value { return arith::Shuffle(call.Exprs(0), call.Exprs(1)); }},
     {"T.Let", "expr: expr, where", Let},
-    {"T.IntImm", "dtype: dtype, value", Immediate},
-    {"T.FloatImm", "dtype: dtype, value", Immediate},
-    {"T.StringImm", "value: str", String, Until(Version::k26)},
-    {"I.StringImm", "value: str", String, Since(Version::k27)},
-    {"T.Var", "name: str, dtype: type", NamedVariable, Until(Version::k25)},
-    {"T.Var", "name: str, ty: type", NamedVariable, Since(Version::k26)},
-    {"T.SizeVar", "name: str, dtype: type", [](Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>(), true); }, Until(Version::k25)},
+    {"T.IntImm", "dtype: dtype, value, *, span = None", Immediate},
+    {"T.FloatImm", "dtype: dtype, value, *, span = None", Immediate},
+    {"T.StringImm", "value: str, *, span = None", String, Until(Version::k26)},
+    {"I.StringImm", "value: str, *, span = None", String, Since(Version::k27)},
+    {"T.Var", "name: str, dtype: type, *, span = None", NamedVariable, Until(Version::k25)},
+    {"T.Var", "name: str = None, ty: type = None, *, span = None, name_hint: str = None", NamedVariable, Since(Version::k26)},
+    {"T.SizeVar", "name: str, dtype: type, *, span = None", [](Call& call) { return NewVariable(call[0].text(), call[1].As<ir::Type>(), true); }, Until(Version::k25)},
     {"T.var", "dtype: type, name: str = ''", [](Call& call) { return NewVariable(call[1].text(), call[0].As<ir::Type>()); }},
-    {"T.handle", kHandle, Handle},
-    {"T.Ptr", kHandle, Handle},
-    {"T.ptr", kHandle, Handle},
-    {"T.buffer_var", kHandle, Handle},
+    {"T.handle", "dtype: any = None, storage_scope: str = 'global', *, is_size_var: bool = False", Handle, Until(Version::k25)},
+    {"T.handle", "dtype: any = None, storage_scope: str = 'global'", Handle, Since(Version::k26)},
+    {"T.ptr", "dtype: any, storage_scope: str = 'global', is_size_var: bool = False", Handle, Until(Version::k25)},
+    {"T.ptr", kPointer, Handle, Since(Version::k26)},
+    {"T.Ptr", kPointer, Handle},
+    {"T.buffer_var", kPointer, Handle},
     {"T.TensorMap", "", [](Call&) { return NewVariable("", ir::Make<ir::PointerType>(ir::TensorMapType::Get(), "global")); }, Since(Version::k25)},
-    {"T.Tuple", "*fields: type", TupleOfTypes},
+    {"T.Tuple", "*fields: type", TupleOfTypes, Since(Version::k27)},
     {"T.iter_var", "v, dom, iter_type: str, thread_tag: str", NewAxis},
     {"T.comm_reducer", "combiner, identity: exprs", Reducer},
     {"T.index_map", "mapping, *, inverse_index_map = None, index_dtype: dtype = 'int64'", IndexMap},
-    {"T.llvm_lookup_intrinsic_id", "name: str", [](Call& call) { return call[0]; }, Since(Version::k27)},
+    {"T.llvm_lookup_intrinsic_id", "name: str", [](Call& call) { return call[0]; }, Since(Version::k25)},
     {"T.target", "target_config: data, host: data = None", Target},
 });
 // clang-format on

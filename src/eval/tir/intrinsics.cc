@@ -38,6 +38,12 @@ constexpr auto kShortDTypes = std::to_array<Alias>({
     {"u64", "uint64"},
 });
 
+/// The intrinsics whose script functions take a `span`, besides those named `call_*`.
+constexpr auto kTakeSpan = std::to_array<std::string_view>(
+    {"address_of", "break_loop", "ceil", "continue_loop", "fabs", "filter", "floor", "if_then_else",
+     "isnan", "isnullptr", "likely", "lookup_param", "nearbyint", "pow", "reinterpret", "round",
+     "selector", "trunc"});
+
 /// A buffer as a packed function takes it.
 Ref<Expr> Packed(const ir::Var& buffer, dialect::Version version) {
   const ir::BufferType& type = buffer.buffer();
@@ -62,6 +68,9 @@ Ref<Expr> Operand(Interpreter& in, const Intrinsic& intrinsic, std::string_view 
     if (intrinsic.name.starts_with("call_") &&
         intrinsic.name.find("packed") != std::string_view::npos)
       return Packed(*var, in.version);
+    if (HasUnifiedTypes(in.version) && intrinsic.name.ends_with("_extern") &&
+        !dialect::IsScalar(var->buffer()))
+      return var;
     if (intrinsic.name == "address_of")
       return build::Load(var, List<Expr>(var->buffer().shape.size(), arith::Literal(int64_t{0})));
   }
@@ -133,6 +142,8 @@ const Builtin& PrepareIntrinsic(Interpreter& in, const Intrinsic& intrinsic) {
     signature +=
         comma + (signature.find('*') == std::string::npos ? "*, " : "") + "dtype: any = None";
   }
+  if (intrinsic.name.starts_with("call_") || std::ranges::count(kTakeSpan, intrinsic.name) != 0)
+    signature += signature.find('*') == std::string::npos ? ", *, span = None" : ", span = None";
   const std::string name = "T." + std::string(intrinsic.name);
   Builtin& builtin =
       in.library().Prepare(name, in.Keep(std::move(signature)).text(), CallOfIntrinsic);
@@ -147,8 +158,14 @@ const Builtin& PrepareIntrinsic(Interpreter& in, const Intrinsic& intrinsic) {
 }
 
 /// `T.call_intrin` and `T.Call`: exactly this call, with this type.
-Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> arguments,
+Value CallByName(const Call& call, const Value& callee, std::span<const Value> arguments,
                  Ref<ir::Type> type) {
+  Interpreter& in = call.in;
+  if (!type) Fail(codes::kUnsupported, "a call without `ret_ty` is not supported");
+  for (const std::string_view extra : {"attrs", "ty_args"}) {
+    if (!call[extra].is_none())
+      Fail(codes::kUnsupported, "`{}` of `{}` is not supported", extra, call.builtin.name);
+  }
   Ref<Expr> op = callee.As<ir::GlobalVar>();
   if (const auto* known = callee.As<ir::Op>();
       known != nullptr && known->family == ir::Op::Family::kTir)
@@ -161,23 +178,25 @@ Value CallByName(Interpreter& in, const Value& callee, std::span<const Value> ar
 }
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
-    {"T.call_intrin", "*args: any, dtype: type = None",
+    {"T.call_intrin",
+     "*args: any, dtype: type = None, func_name = None, attrs: dict = None, span = None",
      [](Call& call) {
        std::span<const Value> rest = call.Rest(0);
+       if (!call["func_name"].is_none() && rest.size() == (call[1].is_none() ? 1 : 0))
+         return CallByName(call, call["func_name"], {},
+                           ToType(call.in, rest.empty() ? call[1] : rest[0]));
        const size_t leading = call[1].is_none() ? 2 : 1;
        if (rest.size() < leading)
          Fail(codes::kInvalidCall, "`T.call_intrin` needs a dtype and an operator");
-       return CallByName(call.in, rest[leading - 1], rest.subspan(leading),
+       return CallByName(call, rest[leading - 1], rest.subspan(leading),
                          ToType(call.in, leading == 2 ? rest[0] : call[1]));
      }},
-    {"T.Call", "dtype: type, op, args",
-     [](Call& call) {
-       return CallByName(call.in, call[1], ItemsOf(call[2]), call[0].As<ir::Type>());
-     },
+    {"T.Call", "dtype: type, op, args, attrs: dict = None, *, span = None",
+     [](Call& call) { return CallByName(call, call[1], ItemsOf(call[2]), call[0].As<ir::Type>()); },
      Until(dialect::Version::k25)},
-    {"T.Call", "op, args, *, ret_ty: type",
+    {"T.Call", "op, args, attrs: dict = None, ty_args = None, span = None, ret_ty: type = None",
      [](Call& call) {
-       return CallByName(call.in, call[0], ItemsOf(call[1]), call[2].As<ir::Type>());
+       return CallByName(call, call[0], ItemsOf(call[1]), call["ret_ty"].As<ir::Type>());
      },
      Since(dialect::Version::k26)},
 });

@@ -29,8 +29,10 @@ DataType DTypeOrVoid(const Value& dtype) {
 
 Ref<ir::Map> LoopAnnotations(const Call& call) {
   const auto* given = call["annotations"].As<ir::Map>();
-  const Value& unroll = call["unroll"];
-  if (unroll.is_none()) return given != nullptr && given->size() != 0 ? given : nullptr;
+  if (call["unroll"].is_none()) return given != nullptr && given->size() != 0 ? given : nullptr;
+  // Until 0.26, only its truth counts.
+  const Value unroll =
+      HasTypeVars(call.in.version) ? call["unroll"] : Value::Bool(IsTruthy(call["unroll"]));
   if (!unroll.is_bool() && !(unroll.is_int() && unroll.integer() > 0))
     Fail(codes::kTypeMismatch, "`unroll` is a bool or a positive int");
   ir::Map annotations = given != nullptr ? *given : ir::Map();
@@ -114,6 +116,9 @@ Value Attribute(Call& call) {
   const auto add = [&](Ref<ir::Object> node, const Value& key, Ref<Expr> value) {
     if (!key.is_text() || !value)
       Fail(codes::kInvalidCall, "`T.attr` needs a node, a key and a value");
+    if (call.in.version == Version::k26 && value->ty->Is<ir::PointerType>() &&
+        RejectsPrintedForms(call.in))
+      Fail(codes::kTypeMismatch, "an attribute's value cannot be a pointer in TVM 0.26");
     ir::AttrStmt& attr = frame.attrs.emplace_back();
     attr.node = std::move(node);
     attr.attr_key = key.text();
@@ -250,7 +255,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.Else", "", [](Call& call) { return Framed(call, build::ElseFrame()); }},
     {"T.evaluate", "value: any", EmitWithValue<ir::Evaluate>},
     {"T.Return", "value: expr", EmitWithValue<ir::Return>, Since(Version::k26)},
-    {"T.ret", "val: expr, *, dtype: any = None",
+    {"T.ret", "val: expr, *, span = None, dtype: any = None",
      [](Call& call) -> Value { return ir::Make<ir::Return>(call.Expr(0)); }, Until(Version::k25)},
     {"T.func_attr", "attrs: dict", SetAttributes},
     {"T.func_ret", "ret_type: type", SetResult},
