@@ -137,13 +137,14 @@ class Search {
   }
 
   void ChooseCandidates() {
+    const bool names_tvm = tree_.Find("tvm").has_value();
     for (const VersionMarker& marker : VersionMarkers()) {
       if (marker.weight == Weight::kPrinted && !printed_) continue;
-      if (marker.weight == Weight::kImport && !tree_.Find("tvm")) continue;
+      if (marker.weight == Weight::kImport && !names_tvm) continue;
       const auto symbol =
           tree_.Find(marker.keyword.empty() ? LastPart(marker.path) : marker.keyword);
-      const bool has_path = marker.path.empty() || tree_.Find(LastPart(marker.path));
-      if (symbol && has_path) candidates_.push_back({&marker, *symbol});
+      if (symbol && (marker.path.empty() || tree_.Find(LastPart(marker.path))))
+        candidates_.push_back({&marker, *symbol});
     }
     Reconsider();
   }

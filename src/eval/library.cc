@@ -123,6 +123,21 @@ bool IsNamespace(const Interpreter& in, std::string_view path) {
       RowsBelow(path), [&](const BuiltinRow* row) { return row->versions.Contains(in.version); });
 }
 
+/// Every file prepares its built-ins anew, and a thread may check thousands of small files.
+const std::vector<dialect::Parameter>& ParsedOnce(std::string_view signature) {
+  struct Parsed {
+    std::unique_ptr<const std::string> text;
+    std::vector<dialect::Parameter> parameters;
+  };
+  thread_local std::unordered_map<std::string_view, Parsed> known;
+  if (const auto found = known.find(signature); found != known.end())
+    return found->second.parameters;
+  auto text = std::make_unique<const std::string>(signature);
+  const std::string_view kept = *text;
+  return known.emplace(kept, Parsed{std::move(text), dialect::ParseSignature(kept)})
+      .first->second.parameters;
+}
+
 Value ParseDefault(std::string_view text) {
   if (text == "True" || text == "False") return Value::Bool(text == "True");
   if (text.starts_with('\'') || text.starts_with('"'))
@@ -140,7 +155,7 @@ const Namespace& Library::Space(std::string_view path) {
 
 Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*handler)(Call&)) {
   Builtin& builtin = builtins_.emplace_back(Builtin{std::move(name), {}, handler});
-  const std::vector<dialect::Parameter> parameters = dialect::ParseSignature(signature);
+  const std::vector<dialect::Parameter>& parameters = ParsedOnce(signature);
   builtin.parameters.reserve(parameters.size());
   for (const dialect::Parameter& parameter : parameters) {
     const auto* known = std::ranges::find(kTypeNames, parameter.type);

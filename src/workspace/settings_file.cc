@@ -26,8 +26,10 @@ uint32_t Offset(const Source& source, toml::source_position position) {
 
 Diagnostic Mistake(const Source& source, const toml::source_region& region, std::string message) {
   const uint32_t begin = Offset(source, region.begin);
+  // An empty span at the very start would mean no place.
+  const uint32_t least = begin == 0 && !source.text().empty() ? 1 : begin;
   return Diagnostic::At(codes::kInvalidSettings, source,
-                        {begin, std::max(begin, Offset(source, region.end))}, std::move(message));
+                        {begin, std::max(least, Offset(source, region.end))}, std::move(message));
 }
 
 /// Reads the values of one table, and reports every one that is wrong.

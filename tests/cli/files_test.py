@@ -170,6 +170,8 @@ class Settings(FilesTest):
     def test_file_that_cannot_be_used(self) -> None:
         self.configure("select = [\n]]")
         self.assertIn("toml:3:2: error[invalid-settings] not valid TOML", self.refused(2, "check"))
+        self.write("pyproject.toml", "```\n[tool.tvmscript]\n")
+        self.assertIn("toml:1:1: error", self.refused(2, "check"))
         (self.folder / "pyproject.toml").write_bytes("[tool.tvmscript]".encode("utf-16"))
         self.assertIn("not UTF-8", self.refused(2, "check"))
         self.write("pyproject.toml", "[project]\n")

@@ -239,12 +239,26 @@ void Declare(CLI::App& app, RuleCommand& command) {
   app.add_flag("--all", command.shows_all, "Explain every rule, as Markdown")->excludes(name);
 }
 
+/// Leaves out what CLI11 says of its own workings.
+class HelpFormatter : public CLI::Formatter {
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    const std::string name = Formatter::make_option_name(option, is_positional);
+    return name.substr(0, name.find("{false}"));
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string text = Formatter::make_option_opts(option);
+    return text.substr(0, text.find(" Excludes:"));
+  }
+};
+
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("-V,--version", "tvmscript " TVMSCRIPT_VERSION);
     app_.footer("Exit status: 0 clean, 1 findings, 2 misuse or failure.");
     app_.option_defaults()->take_last();
+    app_.formatter(std::make_shared<HelpFormatter>());
     app_.get_formatter()->column_width(kHelpColumn);
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.require_subcommand(0, 1);
