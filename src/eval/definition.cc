@@ -12,6 +12,7 @@
 #include "recording.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
+#include "tirx/tirx.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/verify/well_formed.h"
 #include "unmodelled.h"
@@ -38,11 +39,13 @@ Value MakeDecorator(Call& call) {
   decorator.s_tir = Flag(call, "s_tir", false);
   decorator.persistent = Flag(call, "persistent", false);
   decorator.check_well_formed = Flag(call, "check_well_formed", true);
+  decorator.is_jit = call.builtin.name == "T.jit";
   if (call[0].is_none()) return result;
   const auto* closure = call[0].As<Closure>();
   if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
     Fail(codes::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
   }
+  if (decorator.is_jit) return MakeJitFunction(call[0], result);
   Context context = call.in.context;
   context.file = closure->file;
   context.scope = closure->scope;
@@ -89,8 +92,6 @@ Value MakeMacro(Call& call) {
                            : AsMacro(call.in, call[0], kReader, hygienic);
 }
 
-Value Jit(Call& /*call*/) { Fail(codes::kUnsupported, "`T.jit` is not supported yet"); }
-
 using enum Decorator::Kind;
 
 constexpr auto kRows = std::to_array<BuiltinRow>({
@@ -105,7 +106,10 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      "func = None, private: bool = False, check_well_formed: bool = True, s_tir: bool = False, "
      "persistent: bool = False",
      MakeDecorator<kPrimFunc>, Since(Version::k25)},
-    {"T.jit", "*args: any, **kwargs: any", Jit, Since(Version::k25)},
+    {"T.jit",
+     "func = None, private: bool = False, check_well_formed: bool = True, is_stir: bool = False, "
+     "persistent: bool = False",
+     MakeDecorator<kPrimFunc>, Since(Version::k25)},
     {"R.function",
      "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True",
      MakeDecorator<kFunction>},
@@ -118,7 +122,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 bool MakesDefinition(const Value& callee) {
   if (callee.tag() != Value::Tag::kBuiltin) return false;
   constexpr std::array kHandlers{MakeDecorator<kModule>, MakeDecorator<kPyFunc>,
-                                 MakeDecorator<kPrimFunc>, MakeDecorator<kFunction>, Jit};
+                                 MakeDecorator<kPrimFunc>, MakeDecorator<kFunction>};
   return std::ranges::find(kHandlers, callee.builtin().handler) != kHandlers.end();
 }
 

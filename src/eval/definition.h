@@ -22,6 +22,9 @@ class Decorator final : public Cell {
   bool s_tir = false;
   bool persistent = false;
   bool check_well_formed = true;
+  bool is_jit = false;
+  /// For `T.jit`: the keywords of a `specialize`, or unbound.
+  Value settings;
 };
 
 /// The decorator among those of a `def` or `class` that makes it a definition, or unbound. It

@@ -5,10 +5,12 @@
 #include <charconv>
 
 #include "builtin.h"
+#include "python/objects.h"
 #include "relax/relax.h"
 #include "respelling.h"
 #include "tir/device.h"
 #include "tir/tir.h"
+#include "tirx/tirx.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/dialect/device_intrinsics.h"
 #include "tvmscript/dialect/relax_operators.h"
@@ -34,13 +36,38 @@ constexpr auto kModules = std::to_array<Alias>({
     {"tvm.script.relax", "R"},
     {"tvm.script.tir", "T"},
     {"tvm.script.tirx", "T"},
+    {"tvm.script.tirx.tile", "T.tile"},
     {"tvm.tir", "tvm.tirx"},
     {"tvm.tirx", "tvm.tirx"},
     {"tvm.tirx.expr", "tvm.tirx"},
     {"tvm.tirx.op", "tvm.tirx"},
     {"tvm.tirx.script", "T"},
     {"tvm.tirx.script.builder", "T"},
+    {"tvm.tirx.script.tile", "T.tile"},
 });
+
+/// The modules of TVM's library for CUDA kernels, below either of its two roots. All share one
+/// namespace.
+constexpr std::string_view kCudaLibrary = "tvm.backend.cuda";
+constexpr auto kCudaModules = std::to_array<std::string_view>(
+    {"", ".iket", ".lang", ".lang.alloc_pool", ".lang.pipeline", ".lang.warp_role",
+     ".tile_primitive.gemm_async", ".tile_primitive.gemm_async.tcgen05",
+     ".tile_primitive.tma_utils"});
+
+/// The path of the namespace that a module is, where the two differ or it has no rows. Else empty.
+std::string_view AliasOf(std::string_view module) {
+  const auto* alias = std::ranges::find(kModules, module, &Alias::first);
+  if (alias != kModules.end()) return alias->second;
+  for (const std::string_view root :
+       {kCudaLibrary, std::string_view("tvm.tirx.cuda"), {"tvm.tirx"}}) {
+    if (!module.starts_with(root)) continue;
+    const std::string_view rest = module.substr(root.size());
+    if (std::ranges::count(kCudaModules, rest) != 0 &&
+        (root != "tvm.tirx" || rest.starts_with(".lang")))
+      return kCudaLibrary;
+  }
+  return {};
+}
 
 constexpr auto kTypeNames = std::to_array<std::string_view>(
     {"", "any", "known", "expr", "exprs", "dtype", "type", "int", "bool", "str", "data", "dict"});
@@ -52,7 +79,9 @@ const std::vector<const BuiltinRow*>& AllRows() {
     for (const auto table :
          {DefinitionBuiltins, ModuleBuiltins, TirBufferBuiltins, TirBlockBuiltins,
           TirStatementBuiltins, TirExpressionBuiltins, TirCallBuiltins, TirLayoutBuiltins,
-          RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins}) {
+          RelaxBuiltins, PythonBuiltins, StandardLibraryBuiltins, TvmBuiltins, ObjectBuiltins,
+          TirxScopeBuiltins, TirxHardwareBuiltins, TirxPoolBuiltins, TirxBarrierBuiltins,
+          TirxJitBuiltins}) {
       for (const BuiltinRow& row : table()) rows.push_back(&row);
     }
     std::ranges::stable_sort(rows, {}, &BuiltinRow::name);
@@ -85,7 +114,9 @@ std::string_view Below(std::string_view name, std::string_view path) {
   return is_below ? name.substr(path.size() + 1) : std::string_view();
 }
 
-bool IsDialect(std::string_view path) { return path.size() == 1 || path[1] == '.'; }
+bool IsDialect(std::string_view path) {
+  return path.size() == 1 || path[1] == '.' || path == "Axis";
+}
 
 /// The names directly in a namespace.
 std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view path) {
@@ -102,6 +133,7 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
       add(path == "T" ? intrinsic.name : Below(intrinsic.name, path.substr(2)));
     }
   }
+  if (kTirx.Contains(in.version)) ListTirxNames(path, members);
   if (path == "T") {
     for (const dialect::Intrinsic& intrinsic : dialect::Intrinsics()) {
       if (intrinsic.versions.Contains(in.version)) add(intrinsic.name);
@@ -179,8 +211,8 @@ const Builtin& Library::Prepare(const BuiltinRow& row) {
 }
 
 Value Library::Import(std::string_view module) {
-  const auto* alias = std::ranges::find(kModules, module, &Alias::first);
-  if (alias != kModules.end()) return Value::Of(Space(alias->second));
+  if (const std::string_view alias = AliasOf(module); !alias.empty())
+    return Value::Of(Space(alias));
   if (const size_t dot = module.rfind('.'); dot != std::string_view::npos) {
     const Value parent = Import(module.substr(0, dot));
     Value member = parent.is_bound() ? Find(parent.space(), module.substr(dot + 1)) : Value();
@@ -207,11 +239,9 @@ Value Library::Resolve(const Namespace& space, std::string_view name) {
   if (path.starts_with("T.") && !value.is_bound())
     value = FindDeviceName(in_, std::string_view(path).substr(2));
   if (space.path[0] == 'R') value = FindRelaxOperatorBuiltin(in_, std::string_view(path).substr(2));
+  if (!value.is_bound()) value = FindTirxName(in_, space.path, name);
   if (value.is_bound()) return value;
-  if (const auto* alias = std::ranges::find(kModules, path, &Alias::first);
-      alias != kModules.end()) {
-    return Value::Of(Space(alias->second));
-  }
+  if (const std::string_view alias = AliasOf(path); !alias.empty()) return Value::Of(Space(alias));
   if (IsNamespace(in_, path)) return Value::Of(Space(path));
   if (space.path == "tvm.script") return name == "ir_module" ? Find(Space("I"), name) : Value();
   if ((space.path == "tvm.tirx" || space.path == "tvm.ir") && IsSharedWithScript(name))

@@ -7,11 +7,11 @@
 #include "definition.h"
 #include "python/python.h"
 #include "relax/relax.h"
+#include "tir/buffers.h"
 #include "tir/device.h"
-#include "tir/tir.h"
+#include "tirx/tirx.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/ir/layout.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -47,7 +47,7 @@ Kind NodeKindOf(Op op) {
   }
   if (op == Op::kPow)
     Fail(codes::kTypeMismatch, "`**` is not defined for expressions; use `T.pow`");
-  Fail(codes::kUnsupported, "layouts over axes are not supported yet");
+  Fail(codes::kTypeMismatch, "`@` takes a number and then an axis");
 }
 
 /// Whether Python's operators build IR from it.
@@ -105,20 +105,19 @@ bool IsIdentityOrMembership(Op op) { return op >= Op::kIs && op <= Op::kNotIn; }
 }  // namespace
 
 Value ApplyBinary(Interpreter& in, Op op, Value left, Value right) {
-  const bool builds = (IsOperand(left) || IsOperand(right)) &&
-                      left.As<ir::TileLayout>() == nullptr && !IsIdentityOrMembership(op) &&
+  const bool builds = (IsOperand(left) || IsOperand(right)) && !IsIdentityOrMembership(op) &&
                       left.cell() == nullptr && right.cell() == nullptr && !left.is_none() &&
                       !right.is_none() && !(op == Op::kMod && left.is_text());
   if (!builds) {
     if (left.is_unknown() || right.is_unknown()) return in.UnknownOf(std::array{left, right});
-    if (left.As<ir::TileLayout>() != nullptr && op == Op::kAdd)
-      Fail(codes::kUnsupported, "offsets of layouts are not supported yet");
+    if ((op == Op::kAdd || op == Op::kMatMul) && (IsLayoutTerm(left) || IsLayoutTerm(right)))
+      return CombineLayoutTerms(in, op, left, right);
     return PythonBinary(in, op, left, right);
   }
   if (IsRelax(in, left) || IsRelax(in, right))
     return RelaxBinary(in, op, std::move(left), std::move(right));
-  // Outside TIR, the unknown operand may be a tensor.
-  if (in.context.tir == nullptr && (left.is_unknown() || right.is_unknown()))
+  // Outside TIR, the unknown operand may be a tensor; after `@`, it may be an axis.
+  if ((in.context.tir == nullptr || op == Op::kMatMul) && (left.is_unknown() || right.is_unknown()))
     return in.UnknownOf(std::array{left, right});
   const Kind kind = NodeKindOf(op);
   if (op != Op::kEq && op != Op::kNe) {
@@ -197,6 +196,9 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
   }
   if (value.is_unknown() || index.is_unknown()) return in.UnknownOf(std::array{value, index});
   if (Cell* cell = value.cell()) return cell->Subscript(in, index);
+  if (const auto* region = value.As<ir::TensorRegion>();
+      region != nullptr && !HasSliceLoads(in.version))
+    return RegionItem(in, *region, ItemsOf(index));
   if (value.tag() == Value::Tag::kDType) return DTypeItem(in, value.dtype(), index);
   if (value.tag() == Value::Tag::kBuiltin &&
       (value.builtin().name == "T.Buffer" || value.builtin().name == "T.Ptr")) {

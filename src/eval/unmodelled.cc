@@ -41,13 +41,9 @@ constexpr std::string_view kPythonBuiltins =
 /// The members of `T` that belong to TIRx, the GPU dialect.
 constexpr std::string_view kTirx =
     " "
-    "Break ComposeLayout Continue DtypeConstructor ExecScope Iter Layout LetAnnotation "
-    "LocalVectorAnnotation Optional R SMEMPool ScopeIdDef TMEMPool add_to_parent "
-    "alloc_cast_frag alloc_tcgen05_ldst_frag builder cluster cluster_id constexpr cta cta_id "
-    "cta_id_in_cluster cta_id_in_pair device_entry hint lane_id meta_class "
-    "parser register_script_namespace scalar_wrapper "
-    "scope_id thread thread_id thread_id_in_wg tile tmem warp warp_id "
-    "warp_id_in_wg warpgroup warpgroup_id wg wg_reg_tile ";
+    "ComposeLayout DtypeConstructor ExecScope Layout LetAnnotation LocalVectorAnnotation "
+    "SMEMPool ScopeIdDef SwizzleLayout TMEMPool TMEMStages builder parser "
+    "register_script_namespace scalar_wrapper tile.compose_op ";
 
 constexpr std::string_view kMath =
     " "

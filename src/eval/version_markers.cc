@@ -98,6 +98,8 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Since(k25), kProof,   "T.alloc_shared"},
     {Since(k25), kProof,   "T.local_scalar"},
     {Since(k25), kProof,   "T.device_entry"},
+    {Since(k25), kProof,   "T.TileLayout"},
+    {Since(k25), kProof,   "T.meta_class"},
     {Since(k25), kProof,   "T.cuda"},
     {Since(k25), kProof,   "T.ptx"},
     {Since(k25), kProof,   "T.serial", "unroll"},

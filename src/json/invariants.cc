@@ -4,6 +4,8 @@
 
 #include "json/operators.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/layouts.h"
+#include "tvmscript/dialect/tile_primitives.h"
 #include "tvmscript/ir/layout.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
@@ -105,6 +107,8 @@ void Check(const ir::TensorLoad& load) {
 }
 
 void Check(const ir::Call& call) {
+  const auto* op = call.op.As<ir::Op>();
+  Require(op == nullptr || op->family != ir::Op::Family::kTile, "a tile primitive gives no value");
   const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
   if (schema == nullptr || (call.attrs && call.attrs->type_key == schema->type_key)) return;
   Fail(codes::kInvalidGraph, "its operator needs attributes of the type `{}`", schema->type_key);
@@ -195,6 +199,10 @@ void Check(const ir::TileLayout& layout) {
   }
 }
 
+void Check(const ir::ComposeLayout& layout) {
+  dialect::Swizzled(layout.per_element, layout.swizzle_len, layout.atom_len, layout.tile_layout);
+}
+
 void Check(const ir::ExecScope& scope) {
   Require(scope.level >= ir::ExecScope::Level::kCluster, "it is wider than a cluster");
 }
@@ -208,6 +216,9 @@ void Check(const ir::ScopeIdDef& ids) {
 
 void Check(const ir::TilePrimitiveCall& call) {
   Require(call.op->family == ir::Op::Family::kTile, "its operator must be a tile primitive");
+  const size_t count = call.args.size();
+  Require(dialect::OperandsOf(dialect::PrimitiveOf(call), count).size() == count,
+          "its operator takes another number of operands");
 }
 
 void Check(const ir::Placement& placement) {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "tvmscript/dialect/device_intrinsics.h"
+#include "tvmscript/dialect/tile_primitives.h"
 
 namespace tvmscript::json {
 namespace {
@@ -28,6 +29,7 @@ constexpr auto kCustomIntegers =
 
 std::string RegisteredName(const ir::Op& op, Version version) {
   if (op.family == ir::Op::Family::kRelax) return fmt::format("relax.{}", op.name);
+  if (op.family == ir::Op::Family::kTile) return fmt::format("{}{}", dialect::kTilePrefix, op.name);
   return dialect::RegisteredName(dialect::IntrinsicOf(op), version);
 }
 
@@ -35,6 +37,8 @@ const ir::Op* FindRegistered(std::string_view name, Version version) {
   if (constexpr std::string_view kRelax = "relax."; name.starts_with(kRelax)) {
     return dialect::FindRelaxOperator(name.substr(kRelax.size()), version);
   }
+  if (name.starts_with(dialect::kTilePrefix))
+    return dialect::FindTilePrimitive(name.substr(dialect::kTilePrefix.size()));
   return dialect::FindRegisteredIntrinsic(name, version);
 }
 

@@ -3,6 +3,7 @@
 #include "expr.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/views.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::print {
@@ -97,7 +98,7 @@ class BufferArguments {
     int places = 0;
     ir::Walk(type_, [&](const ir::Object& node) {
       places += static_cast<int>(&node == var);
-      return !node.Is<ir::TileLayout>();
+      return !node.Is<ir::Layout>();
     });
     if (places > 1) {
       DefineApart(*var);
@@ -117,6 +118,10 @@ class BufferArguments {
 
   void Data() {
     const Expr* data = form_.data != nullptr ? form_.data : type_.data.get();
+    if (!form_.owns_data && dialect::IsInTensorMemory(type_)) {
+      if (type_.data && AsNewVar(*type_.data) != nullptr) DefineAsMember(*type_.data, ".data");
+      return;
+    }
     if (data == nullptr || (form_.owns_data && DefineAsMember(*data, ".data"))) return;
     if (const ir::Var* var = AsNewVar(*data)) DefineApart(*var);
     Keyword("data");
@@ -153,7 +158,12 @@ class BufferArguments {
       PrintExprList(p_, type_.axis_separators);
     }
     const bool expects_layout = HasMutableScalars(p_.version) && !p_.in_s_tir;
-    if (expects_layout ? !dialect::HasDefaultLayout(type_) : static_cast<bool>(type_.layout)) {
+    // Trainium's memories have no default layout, though TVM leaves a row-major one out there too.
+    const bool is_implied = type_.layout
+                                ? expects_layout && !type_.storage_scope.starts_with("trn.") &&
+                                      dialect::IsDefaultLayout(type_.layout.get(), type_.shape)
+                                : !expects_layout;
+    if (!is_implied) {
       Keyword("layout");
       PrintValue(p_, type_.layout.get());
     }
@@ -235,19 +245,6 @@ void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices)
     PrintEnd(p, *range->min, *range->extent);
   });
   p.out << ']';
-}
-
-void PrintLayout(Printer& p, const ir::TileLayout& layout) {
-  const auto print_all = [&](ir::Ref<Expr> ir::Iter::*member) {
-    const auto print = [&](const ir::Ref<ir::Iter>& iter) { PrintExpr(p, *((*iter).*member)); };
-    layout.shard.size() == 1 ? print(layout.shard[0]) : Parenthesized(p.out, layout.shard, print);
-  };
-  p.T("TileLayout(");
-  p.T("S[");
-  print_all(&ir::Iter::extent);
-  p.out << ':';
-  print_all(&ir::Iter::stride);
-  p.out << "])";
 }
 
 void PrintBufferArguments(Printer& p, const ir::Var& buffer, Frame& home, const BufferForm& form) {

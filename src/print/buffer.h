@@ -15,7 +15,6 @@ void PrintLoad(Printer& p, const ir::TensorLoad& load);
 void PrintStore(Printer& p, const ir::BufferStore& store);
 /// A range of one element is written as its index, unless `always_slices`.
 void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices = false);
-void PrintLayout(Printer& p, const ir::TileLayout& layout);
 
 /// Whether the buffer's one element is written as its bare name.
 bool PrintsAsScalar(const Printer& p, const ir::Var& buffer);

@@ -3,9 +3,9 @@
 #include "buffer.h"
 #include "expr.h"
 #include "stmt.h"
+#include "tirx.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/buffers.h"
-#include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::print {
@@ -97,26 +97,6 @@ Statements PrintAllocation(Printer& p, const ir::AllocBuffer& allocation, Statem
   return next;
 }
 
-/// `A.view(16)` or `A.view("int32")`, if that rebuilds the buffer. False otherwise.
-bool PrintView(Printer& p, const ir::DeclBuffer& declaration) {
-  const ir::Var* parent = dialect::OwnerOf(*declaration.data);
-  if (parent == nullptr || !p.options.sugar || !p.names.IsDefined(*parent)) return false;
-  const ir::BufferType& type = declaration.buffer->buffer();
-  const bool retyped = type.dtype != parent->buffer().dtype;
-  const ir::Ref<ir::BufferType> view = retyped
-                                           ? dialect::Retyped(parent->buffer(), type.dtype->dtype)
-                                           : dialect::Reshaped(parent->buffer(), type.shape);
-  if (!view || type.shape.empty() || !ir::StructuralEqual(*view, type) ||
-      ir::StructuralEqual(type, *parent->ty)) {
-    return false;
-  }
-  PrintBuffer(p, *parent);
-  p.out << ".view(";
-  retyped ? PrintDType(p, type.dtype->dtype) : PrintExprs(p, type.shape);
-  p.out << ')';
-  return true;
-}
-
 void PrintDeclaration(Printer& p, const ir::DeclBuffer& declaration) {
   const ir::BufferType& type = declaration.buffer->buffer();
   p.Statement() << p.Define(*declaration.buffer) << " = ";
@@ -150,6 +130,8 @@ Statements PrintFlat(Printer& p, Statements statements) {
     PrintDeclaration(p, *declaration);
   } else if (const auto* assertion = statement.As<ir::AssertStmt>()) {
     PrintAssert(p, *assertion);
+  } else if (const auto* ids = statement.As<ir::ScopeIdDefStmt>()) {
+    PrintScopeIds(p, *ids->def);
   } else {
     Fail(codes::kUnsupported, "TVM {} has no `T.allocate`", Name(p.version));
   }

@@ -4,6 +4,7 @@
 
 #include "buffer.h"
 #include "expr.h"
+#include "tirx.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
@@ -88,6 +89,9 @@ void PrintKeyedAttrs(Printer& p, const ir::AttrStmt& first, bool concise) {
 void PrintAttr(Printer& p, const ir::AttrStmt& attr, bool concise) {
   if (const ir::IterVar* thread = dialect::LaunchedThread(attr))
     return PrintLaunch(p, attr, *thread, concise);
+  if (const ir::Map* hint = HintOf(attr))
+    return PrintWith(
+        p, attr, concise, nullptr, [&] { PrintHint(p, *hint); }, attr.body);
   if (IsKeyed(p, attr)) return PrintKeyedAttrs(p, attr, concise);
   const auto print_call = [&] {
     p.T("attr(");
@@ -170,7 +174,12 @@ void PrintStatement(Printer& p, const ir::Stmt& statement, bool concise) {
   if (const auto* result = statement.As<ir::Return>()) return PrintReturn(p, *result->value);
   if (const auto* realize = statement.As<ir::BufferRealize>())
     return PrintRealize(p, *realize, concise);
-  if (const auto* scope = statement.As<ir::Scope>()) {
+  if (const auto* call = statement.As<ir::TilePrimitiveCall>()) return PrintTileCall(p, *call);
+  if (statement.Is<ir::Jump>()) {
+    // TVM prints the keyword, which would read back as a call.
+    p.Statement();
+    p.T(ir::KindName(statement.kind())) << "()";
+  } else if (const auto* scope = statement.As<ir::Scope>()) {
     PrintFlatWithBody(p, StatementsOf(scope->body), scope);
   } else if (const auto* sequence = statement.As<ir::SeqStmt>()) {
     PrintStatements(p, sequence->seq);

@@ -6,7 +6,7 @@
 #include "buffer.h"
 #include "expr.h"
 #include "relax.h"
-#include "tvmscript/ir/stmt.h"
+#include "tirx.h"
 
 namespace tvmscript::print {
 namespace {
@@ -123,7 +123,10 @@ void PrintValue(Printer& p, const ir::Object* value) {
   if (const auto* map = value->As<ir::IndexMap>()) return PrintIndexMap(p, *map);
   if (const auto* range = value->As<ir::Range>()) return PrintRange(p, *range);
   if (const auto* axis = value->As<ir::IterVar>()) return PrintIterVar(p, *axis);
-  if (const auto* layout = value->As<ir::TileLayout>()) return PrintLayout(p, *layout);
+  if (const auto* layout = value->As<ir::Layout>()) return PrintLayout(p, *layout);
+  if (const auto* iter = value->As<ir::Iter>()) return PrintIter(p, *iter);
+  if (const auto* lambda = value->As<ir::LambdaExpr>())
+    return PrintLambda(p, *lambda, lambda->vars, {lambda->pred}, false);
   if (const auto* target = value->As<ir::Target>()) {
     p.T("target(");
     PrintDict(p, *target->config);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "scope_ids.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/ir/structural.h"
@@ -195,7 +196,12 @@ class Verifier {
     } else if (const auto* subject = attr.node.As<ir::Expr>()) {
       Visit(*subject);
     }
+    const size_t outer_ids = scope_ids_.size();
     Visit(*attr.body);
+    if (attr.attr_key != "tirx.device_entry" || s_tir_ || scope_ids_.size() == outer_ids) return;
+    if (std::optional<Violation> violation = VerifyScopeIds(scope_ids_, !may_define_more_))
+      violations_.push_back(std::move(*violation));
+    scope_ids_.resize(outer_ids);
   }
 
   void VisitBind(const ir::Bind& bind) {
@@ -239,6 +245,14 @@ class Verifier {
       const Scope scope(*this);
       Define(*let->var);
       Visit(*let->body);
+    } else if (const auto* ids = node.As<ir::ScopeIdDefStmt>()) {
+      VisitAll(ids->def->extents);
+      for (const Ref<Var>& id : ids->def->def_ids) Define(*id);
+      scope_ids_.push_back(ids);
+    } else if (const auto* lambda = node.As<ir::LambdaExpr>()) {
+      const Scope scope(*this);
+      for (const Ref<Var>& var : lambda->vars) Define(*var, true);
+      Visit(*lambda->pred);
     } else {
       return false;
     }
@@ -266,6 +280,7 @@ class Verifier {
   std::unordered_map<const Var*, Definition> definitions_;
   std::vector<Definition*> open_;
   std::vector<const ir::SBlock*> blocks_;
+  std::vector<const ir::ScopeIdDefStmt*> scope_ids_;
   std::unordered_set<const Var*> reported_;
   std::vector<Violation> violations_;
 };

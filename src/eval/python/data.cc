@@ -5,6 +5,7 @@
 
 #include "../convert.h"
 #include "../operators.h"
+#include "../tirx/tirx.h"
 #include "numbers.h"
 #include "text.h"
 #include "tvmscript/base/fail.h"
@@ -80,7 +81,8 @@ void RequireKnown(const Value& value) {
 bool IsMutable(const Value& value) {
   return AnyPart(value, [](const Value& part) {
     if (const auto* sequence = part.As<Sequence>()) return sequence->is_list;
-    return part.cell() != nullptr && part.As<Closure>() == nullptr && part.As<TypeVar>() == nullptr;
+    return part.cell() != nullptr && part.As<Closure>() == nullptr &&
+           part.As<TypeVar>() == nullptr && !IsLayoutTerm(part);
   });
 }
 

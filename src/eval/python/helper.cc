@@ -8,6 +8,7 @@
 #include "../tir/tir.h"
 #include "bindings.h"
 #include "data.h"
+#include "objects.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 
@@ -171,8 +172,11 @@ class Helper {
       Fail(codes::kUnsupported, "this target is not modelled");
     const Value container = Eval(in_, target[0]);
     if (container.is_unknown()) return Forget(statement, container);
-    if (target.kind == Kind::kAttribute)
-      Fail(codes::kUnsupported, "setting an attribute is not run");
+    if (target.kind == Kind::kAttribute) {
+      auto* object = container.As<Instance>();
+      if (object == nullptr) Fail(codes::kUnsupported, "setting this attribute is not run");
+      return object->Set(in_, in_.Spelling(target[1]), std::move(value));
+    }
     const Value index = Eval(in_, target[1]);
     if (IsUncertain(index)) return Forget(statement, index);
     if (!value.is_bound()) return DeleteItem(container, index);
@@ -293,10 +297,15 @@ class Helper {
   Flow Within(const Value& manager, FunctionRef<Flow(Value)> body) {
     if (manager.is_unknown()) Doubt(manager);
     if (manager.is_unknown() || manager.As<ir::Target>() != nullptr) return body(manager);
-    if (!IsTirFrame(manager))
-      Fail(codes::kUnsupported, "entering {} is not run", manager.Describe());
     Flow flow = Flow::kNext;
-    WithTirFrame(in_, manager, [&](Value entered) { flow = body(std::move(entered)); });
+    const auto run = [&](Value entered) { flow = body(std::move(entered)); };
+    if (auto* object = manager.As<Instance>()) {
+      WithInstance(in_, *object, {}, run);
+    } else if (IsTirFrame(manager)) {
+      WithTirFrame(in_, manager, run);
+    } else {
+      Fail(codes::kUnsupported, "entering {} is not run", manager.Describe());
+    }
     return flow;
   }
 
@@ -317,6 +326,10 @@ class Helper {
       const Node* left = ReceiverOf(statement, "__exit__");
       return left != nullptr && tree_.source().Text(left->span) == tree_.source().Text(frame.span);
     });
+    // An object's `__enter__` leaves its frames open for its `__exit__`.
+    if (exit == rest.end() && code_.kind == Kind::kFunction &&
+        in_.Spelling(code_[syntax::kNamePart]) == "__enter__")
+      return RunStatement(entry);
     if (exit == rest.end())
       Fail(codes::kUnsupported, "this frame is not left in the block that enters it");
     const Statements body(rest.begin(), exit);
@@ -345,6 +358,7 @@ class Helper {
       const Value object = in_.Lookup(changed);
       if (!IsMutable(object)) continue;
       has_forgotten_ = true;
+      if (auto* instance = object.As<Instance>()) instance->Forget(doubt_);
       scope_.Bind(changed, doubt_);
       for (const NameId local : locals) {
         if (Holds(*scope_.Find(local), object)) scope_.Bind(local, doubt_);

@@ -1,5 +1,7 @@
 #include "../definition.h"
+#include "../tirx/tirx.h"
 #include "host_scope.h"
+#include "objects.h"
 #include "tvmscript/base/fail.h"
 #include "world.h"
 
@@ -76,6 +78,8 @@ Value EvalDefinitionStatement(Interpreter& in, const Node& statement) {
   if (const auto* kind = decorator.As<Decorator>()) {
     if (decorators.size() > 1)
       Fail(codes::kUnsupported, "a definition's other decorators are not run");
+    if (kind->is_jit && statement.kind == Kind::kFunction)
+      return MakeJitFunction(Value::New<Closure>(in, statement), decorator);
     return BuildDefinition(in, statement, *kind);
   }
   Value value = statement.kind == Kind::kClass ? MakeClass(in, statement)

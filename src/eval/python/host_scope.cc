@@ -65,27 +65,6 @@ bool MayHideGaps(const Value& value) {
          HoldsPartial(value);
 }
 
-class PlainClass final : public Cell {
- public:
-  PlainClass(std::string_view name, std::shared_ptr<Scope> body)
-      : name_(name), body_(std::move(body)) {}
-  [[nodiscard]] std::string Describe() const override {
-    return fmt::format("the class `{}`", name_);
-  }
-  Value Attribute(Interpreter& in, std::string_view name) override {
-    Value member = body_->lazy->Find(in.Id(name));
-    if (!member.is_bound()) Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
-    return member;
-  }
-  Value Call(Interpreter& /*in*/, Arguments& /*arguments*/) override {
-    Fail(codes::kUnsupported, "objects of {} are not modelled", Describe());
-  }
-
- private:
-  std::string_view name_;
-  std::shared_ptr<Scope> body_;
-};
-
 }  // namespace
 
 std::shared_ptr<Scope> HostScope::New(Interpreter& in, const File& file, const Node& owner,
@@ -376,17 +355,6 @@ Value HostScope::Unknown(const Binding& binding, std::string_view why) {
   const std::string name(in_.Spelling(*binding.name));
   return in_.Unknown(binding.name->span, fmt::format("`{}` {}", name, why),
                      is_settable() ? name : "");
-}
-
-Value MakeClass(Interpreter& in, const Node& statement) {
-  const std::string_view name = in.Spelling(statement[syntax::kNamePart]);
-  for (const Node& base : statement[syntax::kParametersPart].children()) {
-    const Value value = base.kind == Kind::kKeyword ? Value() : Eval(in, base);
-    if (value.tag() != Value::Tag::kBuiltin || value.builtin().name != "enum.IntEnum")
-      Fail(codes::kUnsupported, "the bases of the class `{}` are not modelled", name);
-  }
-  return Value::New<PlainClass>(name,
-                                HostScope::New(in, *in.context.file, statement, in.context.scope));
 }
 
 }  // namespace tvmscript::eval

@@ -92,7 +92,4 @@ class HostScope final : public LazyNames {
   bool is_in_callee_ = false;
 };
 
-/// What a plain `class` statement binds: an object whose attributes are the names of its body.
-Value MakeClass(Interpreter& in, const Node& statement);
-
 }  // namespace tvmscript::eval

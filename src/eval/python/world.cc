@@ -13,8 +13,9 @@ using syntax::Kind;
 
 void BindUsualNames(Interpreter& in, Scope& scope) {
   Library& library = in.library();
-  for (const std::string_view name : {"I", "T", "R", "Tx", "Axis", "tvm"})
+  for (const std::string_view name : {"I", "T", "R", "Axis", "tvm"})
     scope.Bind(in.Id(name), Value::Of(library.Space(name)));
+  scope.Bind(in.Id("Tx"), Value::Of(library.Space("T.tile")));
   scope.Bind(in.Id("TypeVar"), library.Find(library.Space("typing"), "TypeVar"));
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../tirx/tirx.h"
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
@@ -129,38 +130,23 @@ Value AccessPointer(Call& call) {
       std::move(pointer), version);
 }
 
-Value View(Call& call) {
-  const Var& parent = ToBuffer(call[0]);
-  if (!call[2].is_none())
-    Fail(codes::kUnsupported, "a view with a layout of its own is not supported yet");
-  const std::vector<Value>& arguments = call.Rest(1);
-  Ref<ir::BufferType> type;
-  if (arguments.size() == 1 && arguments[0].is_text()) {
-    type = dialect::Retyped(parent.buffer(), ToDType(arguments[0]));
-    if (!type)
-      Fail(codes::kTypeMismatch, "`{}` cannot be viewed as `{}`", parent.name, arguments[0].text());
-  } else {
-    List<Expr> shape;
-    Ref<Expr> others = arith::Literal(int64_t{1});
-    for (const Value& extent : arguments) {
-      if (!ir::IsConstant(*shape.emplace_back(ToExpr(call.in, extent)), -1))
-        others = arith::Mul(others, shape.back());
-    }
-    for (Ref<Expr>& extent : shape) {
-      if (ir::IsConstant(*extent, -1))
-        extent = arith::FloorDiv(ElementsOf(parent.buffer()), others);
-    }
-    type = dialect::Reshaped(parent.buffer(), std::move(shape));
-  }
-  Ref<Var> view = ir::Make<Var>(std::move(type));
-  call.tir().Emit(ir::Make<ir::DeclBuffer>(view, dialect::DataOf(parent, call.in.version)),
-                  call.in.Own(call.span));
-  return view;
-}
-
 Value PointerTo(Call& call) {
   return dialect::CallIntrinsic("address_of", {build::Load(&ToBuffer(call[0]), call.Exprs(1))},
                                 call.in.version);
+}
+
+Ref<Expr> OffsetOf(const Call& call) {
+  const Var& buffer = ToBuffer(call[0]);
+  Ref<Expr> offset = dialect::CallIntrinsic("buffer_offset", {build::Load(&buffer, call.Exprs(1))},
+                                            call.in.version);
+  return call[2].integer() != 0 ? offset : arith::Add(buffer.buffer().elem_offset, offset);
+}
+
+Value InBytes(Ref<Expr> elements, const Var& buffer) {
+  const ir::DataType dtype = buffer.buffer().dtype->dtype;
+  if (dtype.is_unknown()) return Interpreter::StillUnknown();
+  return arith::FloorDiv(arith::Mul(std::move(elements), arith::Literal(int64_t{dtype.bits})),
+                         arith::Literal(int64_t{8}));
 }
 
 constexpr auto kBufferMethods = std::to_array<BuiltinRow>({
@@ -176,7 +162,10 @@ constexpr auto kBufferMethods = std::to_array<BuiltinRow>({
      AccessPointer},
     {"scope", "self",
      [](Call& call) { return call.in.Keep(ToBuffer(call[0]).buffer().storage_scope); }},
-    {"view", "self, *shape_or_dtype, layout = None", View, Since(Version::k25)},
+    {"elem_offset_of", "self, indices: exprs, inner: bool = True",
+     [](Call& call) -> Value { return OffsetOf(call); }, Since(Version::k25)},
+    {"byte_offset_of", "self, indices: exprs, inner: bool = True",
+     [](Call& call) { return InBytes(OffsetOf(call), ToBuffer(call[0])); }, Since(Version::k25)},
     {"ptr_to", "self, indices: exprs", PointerTo, Since(Version::k25)},
 });
 
@@ -187,10 +176,9 @@ constexpr auto kScalarMethods = std::to_array<BuiltinRow>({
      [](Call& call) -> Value { return arith::Apply(ir::Kind::kEQ, call.Expr(0), call.Expr(1)); }},
 });
 
-constexpr auto kUnmodelledMethods = std::to_array<std::string_view>(
-    {"byte_offset", "byte_offset_of", "chunk", "elem_offset_of", "get_flattened_buffer",
-     "is_scalar", "local", "offset_of", "permute", "rearrange", "sub", "tile",
-     "with_allocated_addr", "with_dtype"});
+constexpr auto kUnmodelledMethods =
+    std::to_array<std::string_view>({"get_flattened_buffer", "is_scalar", "offset_of",
+                                     "with_allocated_addr", "with_data", "with_dtype"});
 
 Value NameOf(Interpreter& in, ir::DataType dtype) {
   return dtype.is_unknown() ? Interpreter::StillUnknown() : in.Keep(dtype.Name());
@@ -204,6 +192,9 @@ Value BufferAttribute(Interpreter& in, const Value& value, const Var& buffer,
   if (name == "source" && dialect::IsScalar(buffer.buffer())) return value;
   if (name == "name" || name == "ty") return {};
   if (Value method = FindMethod(in, kBufferMethods, value, name); method.is_bound()) return method;
+  if (Value view = ViewAttribute(in, value, name); view.is_bound()) return view;
+  if (name == "byte_offset" && HasMutableScalars(in.version))
+    return InBytes(buffer.buffer().elem_offset, buffer);
   if (std::ranges::find(kUnmodelledMethods, name) != kUnmodelledMethods.end()) {
     Fail(codes::kUnsupported, "a buffer's `{}` is not supported yet", name);
   }
@@ -293,11 +284,12 @@ Value TirAttribute(Interpreter& in, const Value& value, std::string_view name) {
   if (const auto* var = value.As<Var>(); var != nullptr && var->is_buffer())
     return BufferAttribute(in, value, *var, name);
   if (const auto* axis = value.As<ir::IterVar>()) expr = axis->var.get();
-  if (expr == nullptr) return {};
+  if (expr == nullptr) return LayoutAttribute(in, value, name);
   if (name == "dtype" && !HasUnifiedTypes(in.version)) return NameOf(in, expr->dtype());
-  if (const auto* load = expr->As<ir::TensorLoad>();
-      load != nullptr && name == "buffer" && !HasTypeVars(in.version))
-    return load->source;
+  const auto* load = expr->As<ir::TensorLoad>();
+  if (load != nullptr && name == "buffer" && !HasTypeVars(in.version)) return load->source;
+  // TVM prints a view of a scalar as a view of its value.
+  if (load != nullptr && name == "view" && in.is_dump) return ViewAttribute(in, load->source, name);
   return FindMethod(in, kScalarMethods, value, name);
 }
 

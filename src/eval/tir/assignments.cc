@@ -2,7 +2,7 @@
 
 #include "../convert.h"
 #include "../operators.h"
-#include "../python/python.h"
+#include "../python/objects.h"
 #include "../recording.h"
 #include "../symbols.h"
 #include "buffers.h"
@@ -111,6 +111,10 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
       BindValue(in, std::string(name) + "_" + std::to_string(i), sequence->items[i], span);
     return value;
   }
+  if (auto* object = value.As<Instance>(); object != nullptr && object->is_meta()) {
+    object->Name(in, name);
+    return value;
+  }
   if (auto* frame = value.As<FrameValue>()) {
     value = frame->EnterForTheRest(in);
     if (const auto* var = value.As<Var>()) NameVariable(in, *var, name, span);
@@ -132,7 +136,7 @@ Value BindValue(Interpreter& in, std::string_view name, Value value, Span span) 
     Fail(codes::kTypeMismatch, "a string cannot be assigned in a prim_func; use `T.meta_var`");
   // Whatever gave an unknown value may have emitted statements too.
   if (value.is_unknown()) Emit(in, ir::Make<ir::UnknownStmt>(), span);
-  if (value.is_unknown() || value.As<ir::TileLayout>() != nullptr ||
+  if (value.is_unknown() || value.As<ir::Layout>() != nullptr ||
       (value.As<ir::TensorRegion>() != nullptr && HasMutableScalars(in.version)))
     return value;
   return BindExpression(in, name, ToExpr(in, std::move(value)), span);

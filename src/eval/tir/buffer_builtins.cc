@@ -1,15 +1,18 @@
 // The built-ins that make buffers.
 
+#include <algorithm>
 #include <array>
 
 #include "../convert.h"
 #include "../symbols.h"
+#include "../tirx/tirx.h"
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/tensors.h"
+#include "tvmscript/dialect/views.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -22,10 +25,6 @@ using ir::Expr;
 using ir::List;
 using ir::Ref;
 using ir::Var;
-
-bool HasDefaultLayouts(const Interpreter& in) {
-  return HasMutableScalars(in.version) && (in.context.tir == nullptr || !in.context.tir->s_tir());
-}
 
 /// From 0.26 on, an extent in quotes in a signature is an expression that may define symbols.
 List<Expr> ShapeOf(const Call& call, const Value& shape) {
@@ -55,25 +54,6 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
   return strides;
 }
 
-void ReadLayout(const Call& call, BufferSpec& spec) {
-  const Value& layout = call["layout"];
-  if (layout.is_none()) return;
-  if (layout.is_text() && layout.text() == "default") {
-    if (HasDefaultLayouts(call.in)) spec.layout = dialect::DefaultLayout(spec.shape);
-    return;
-  }
-  spec.layout = layout.As<ir::TileLayout>();
-  if (!spec.layout) Fail(codes::kUnsupported, "this layout is not supported yet");
-}
-
-/// In elements, or null.
-Ref<Expr> OffsetOf(const Call& call, ir::DataType dtype) {
-  Ref<Expr> bytes = Call::Expr(call["byte_offset"]);
-  if (!bytes) return Call::Expr(call["elem_offset"]);
-  return arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
-                         arith::Literal(int64_t{dtype.bits}));
-}
-
 /// Until 0.25, a plain `T.handle` is no pointer.
 void CheckData(const Interpreter& in, const Expr* data) {
   if (data == nullptr || data->partial() || !data->dtype().is_handle()) return;
@@ -99,7 +79,7 @@ BufferSpec SpecOf(const Call& call, List<Expr> shape) {
   spec.align = call["align"].integer();
   spec.offset_factor = call["offset_factor"].integer();
   if (HasMutableScalars(call.in.version)) {
-    ReadLayout(call, spec);
+    spec.layout = ToLayout(call.in, call["layout"], spec.shape, spec.scope);
     spec.allocated_addr = Call::Exprs(call["allocated_addr"]);
   }
   if (!HasUnifiedTypes(call.in.version)) {
@@ -163,11 +143,24 @@ Value AllocateInBlock(Call& call) {
   return buffer;
 }
 
+/// A buffer in tensor memory has an address and no pointer; in the usual scopes it is the reverse.
+void CheckAddress(const BufferSpec& spec) {
+  constexpr std::array<std::string_view, 5> kUsual{"", "global", "shared", "shared.dyn", "local"};
+  if (spec.scope == "tmem" && (spec.data || spec.allocated_addr.size() != 1))
+    Fail(codes::kInvalidCall,
+         "a buffer in `tmem` is declared with one `allocated_addr`, and no `data`");
+  if (!spec.allocated_addr.empty() && std::ranges::count(kUsual, spec.scope) != 0)
+    Fail(codes::kInvalidCall, "a buffer in `{}` cannot be declared with an `allocated_addr`",
+         spec.scope);
+}
+
 Value DeclareBuffer(Call& call) {
   BufferSpec spec = SpecOf(call);
+  if (HasMutableScalars(call.in.version)) CheckAddress(spec);
   Ref<Expr> data = spec.data;
   const Ref<Var> buffer = build::MakeBuffer(std::move(spec), call.in.version);
   const ir::BufferType& type = buffer->buffer();
+  if (dialect::IsInTensorMemory(type)) data = TensorMemoryPointer(type);
   if (data) return Flat(call, {ir::Make<ir::DeclBuffer>(buffer, std::move(data))}, buffer);
   if (HasFlatStatements(call.in.version))
     return Flat(call, {ir::Make<ir::AllocBuffer>(buffer)}, buffer);
@@ -294,6 +287,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.alloc_shared", ALLOCATION("shared", TAIL), AllocateBuffer, kUnified},
     {"T.smem", ALLOCATION("shared", BOTH_TAILS), AllocateBuffer, k25},
     {"T.smem", ALLOCATION("shared", TAIL), AllocateBuffer, kUnified},
+    {"T.tmem", ALLOCATION("tmem", BOTH_TAILS), AllocateBuffer, k25},
+    {"T.tmem", ALLOCATION("tmem", TAIL), AllocateBuffer, kUnified},
     {"T.sblock_alloc_buffer", kOldBuffer, AllocateInBlock, k24},
     {"T.sblock_alloc_buffer", "shape, " HEAD PLACE("global") BOTH_TAILS, AllocateInBlock, k25},
     {"T.sblock_alloc_buffer", "shape, " HEAD PLACE("global") TAIL, AllocateInBlock, kUnified},
@@ -329,6 +324,10 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
 }  // namespace
 
 std::span<const BuiltinRow> TirBufferBuiltins() { return kRows; }
+
+bool HasDefaultLayouts(const Interpreter& in) {
+  return HasMutableScalars(in.version) && (in.context.tir == nullptr || !in.context.tir->s_tir());
+}
 
 Ref<Var> Allocate(Interpreter& in, BufferSpec spec, Span span) {
   if (!spec.layout && HasDefaultLayouts(in)) spec.layout = dialect::DefaultLayout(spec.shape);

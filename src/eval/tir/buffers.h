@@ -6,6 +6,9 @@
 /// Buffers, as the statements and built-ins of TIR share them.
 namespace tvmscript::eval {
 
+/// Whether a buffer that names no layout gets the row-major one here.
+bool HasDefaultLayouts(const Interpreter& in);
+
 /// Emits the allocation of a buffer, from 0.24 on. Outside `s_tir` it gets the default layout.
 ir::Ref<ir::Var> Allocate(Interpreter& in, build::BufferSpec spec, Span span);
 /// The same for the one element of a mutable variable.

@@ -1,7 +1,10 @@
 // `@T.prim_func`: the signature, and the function as a whole.
 
+#include <algorithm>
+
 #include "../convert.h"
 #include "../symbols.h"
+#include "../tirx/tirx.h"
 #include "statements.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
@@ -48,8 +51,11 @@ Value MakeParam(Interpreter& in, const Node& parameter) {
   return param;
 }
 
-void ReadParams(Interpreter& in, const Node& parameters, build::TirBuilder& builder) {
+void ReadParams(Interpreter& in, const Node& parameters, const Decorator& decorator,
+                build::TirBuilder& builder) {
+  const std::vector<const Node*> settings = BindSettings(in, parameters, decorator);
   for (const Node& parameter : parameters.children()) {
+    if (std::ranges::count(settings, &parameter) != 0) continue;
     Value param;
     try {
       param = MakeParam(in, parameter);
@@ -89,7 +95,7 @@ Ref<ir::PrimFunc> BuildPrimFunc(Interpreter& in, const Node& definition,
                                       .tir = &builder});
   Symbols symbols(in, definition, ir::kInt32);
   in.context.symbols = &symbols;
-  ReadParams(in, definition[syntax::kParametersPart], builder);
+  ReadParams(in, definition[syntax::kParametersPart], decorator, builder);
   builder.SetResult(DeclarePrimFuncResult(in, definition));
   symbols.EndSignature();
   RunTirBlock(in, definition.back());

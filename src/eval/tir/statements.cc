@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "../convert.h"
-#include "../python/python.h"
+#include "../python/objects.h"
 #include "../recording.h"
 #include "../symbols.h"
 #include "frames.h"
@@ -100,21 +100,31 @@ void RunFor(Interpreter& in, const Node& loop) {
   in.context.tir->Close(depth);
 }
 
+/// Enters the items of a `with` from `index` on, and reads its body inside them.
+void RunWithItems(Interpreter& in, const Node& statement, size_t index) {
+  const Node& item = statement[index];
+  if (item.kind == Kind::kBlock) return RunTirBlock(in, item);
+  const Interpreter::Nested nested(in, 0);
+  const Value frame = Attempt(in, item[0].span, [&] {
+    Value value = Eval(in, item[0]);
+    if (value.is_unknown() || IsTirFrame(value) || value.As<Instance>() != nullptr) return value;
+    Fail(codes::kInvalidStatement, "`with` takes a block or another scope, not {}",
+         value.Describe());
+  });
+  const auto run = [&](Value result) {
+    if (item[1].present()) BindFrameResult(in, item[1], std::move(result));
+    RunWithItems(in, statement, index + 1);
+  };
+  const size_t depth = in.context.tir->depth();
+  auto* object = frame.As<Instance>();
+  object != nullptr ? WithInstance(in, *object, statement.span, run)
+                    : run(EnterOrPretend(in, frame, statement.span));
+  in.context.tir->Close(depth);
+}
+
 void RunWith(Interpreter& in, const Node& statement) {
   const Scope::Block names(*in.context.scope);
-  const size_t depth = in.context.tir->depth();
-  for (const Node& item : statement.children().first(statement.count - 1)) {
-    const Value frame = Attempt(in, item[0].span, [&] {
-      Value value = Eval(in, item[0]);
-      if (value.is_unknown() || IsTirFrame(value)) return value;
-      Fail(codes::kInvalidStatement, "`with` takes a block or another scope, not {}",
-           value.Describe());
-    });
-    Value result = EnterOrPretend(in, frame, statement.span);
-    if (item[1].present()) BindFrameResult(in, item[1], std::move(result));
-  }
-  RunTirBlock(in, statement.back());
-  in.context.tir->Close(depth);
+  RunWithItems(in, statement, 0);
 }
 
 Ref<Expr> AsCondition(Interpreter& in, Value value, Span span) {
