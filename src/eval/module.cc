@@ -220,6 +220,9 @@ Value SetGlobalInfos(Call& call) {
   return Value::None();
 }
 
+constexpr std::string_view kByExtent = "min_value: expr, extent: expr, span = None";
+Value RangeByExtent(Call& call) { return ir::Make<ir::Range>(call.Expr(0), call.Expr(1)); }
+
 Value MakeRange(Call& call) {
   ir::Ref<ir::Expr> begin = call.Expr(0);
   ir::Ref<ir::Expr> end = call.Expr(1);
@@ -239,6 +242,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"I.module_global_infos", "global_infos: dict", SetGlobalInfos},
     {"I.Range", "begin: expr, end: expr = None, span = None", MakeRange},
     {"T.Range", "begin: expr, end: expr", MakeRange},
+    {"I.Range.from_min_extent", kByExtent, RangeByExtent},
+    {"T.Range.from_min_extent", kByExtent, RangeByExtent},
     {"I.meta_var", "value: any", MakeMetaVar, Since(dialect::Version::k26)},
     {"T.meta_var", "value: any", MakeMetaVar},
 });

@@ -54,6 +54,14 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
   return strides;
 }
 
+/// In elements, or null.
+Ref<Expr> OffsetOf(const Call& call, ir::DataType dtype) {
+  Ref<Expr> bytes = Call::Expr(call["byte_offset"]);
+  if (!bytes) return Call::Expr(call["elem_offset"]);
+  return arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
+                         arith::Literal(int64_t{dtype.bits}));
+}
+
 /// Until 0.25, a plain `T.handle` is no pointer.
 void CheckData(const Interpreter& in, const Expr* data) {
   if (data == nullptr || data->partial() || !data->dtype().is_handle()) return;

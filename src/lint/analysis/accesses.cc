@@ -4,6 +4,8 @@
 #include <unordered_set>
 
 #include "control.h"
+#include "scope_ids.h"
+#include "tiles.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/ir/tirx.h"
@@ -98,6 +100,20 @@ class Walker {
     space_.Bind(var, space_.Value(value));
   }
 
+  void VisitTiles(const ir::TilePrimitiveCall& call) {
+    for (const Ref<ir::Object>& operand : call.args) {
+      if (operand && operand->Is<Expr>()) Visit(*operand);
+    }
+    // The hardware clips an asynchronous copy at the edge of a tensor.
+    const bool may_clip = call.op->name == "copy_async";
+    for (const Tile& tile : TilesOf(call)) {
+      if (may_clip && tile.region.source->buffer().storage_scope == "global") continue;
+      const Space::Scope scope(space_);
+      Emit(tile.use == Tile::Use::kWrite ? Access::Kind::kWrite : Access::Kind::kRead,
+           PartOf(tile.region));
+    }
+  }
+
   /// False for anything but a statement whose effect outlasts it.
   bool VisitFlat(const ir::Object& node) {
     if (const auto* store = node.As<ir::BufferStore>()) {
@@ -113,10 +129,9 @@ class Walker {
     } else if (const auto* declaration = node.As<ir::DeclBuffer>()) {
       depths_[declaration->buffer.get()] = blocks_.size();
     } else if (const auto* ids = node.As<ir::ScopeIdDefStmt>()) {
-      for (size_t i = 0; const Ref<Var>& id : ids->def->def_ids) {
-        const ir::List<Expr>& extents = ids->def->extents;
-        space_.Run(*id, {}, i < extents.size() ? space_.Size(*extents[i++]) : Form::Unknown());
-      }
+      scope_ids_.Define(*ids->def, space_);
+    } else if (const auto* tile_call = node.As<ir::TilePrimitiveCall>()) {
+      VisitTiles(*tile_call);
     } else if (const auto* evaluate = node.As<ir::Evaluate>()) {
       const auto* call = evaluate->value.As<ir::Call>();
       const bool assumes = call != nullptr && Calls(*call, "assume", 1);
@@ -131,10 +146,14 @@ class Walker {
   bool VisitScope(const ir::Object& node) {
     if (const auto* sequence = node.As<ir::SeqStmt>()) {
       const Space::Scope scope(space_);
+      const size_t outer_ids = scope_ids_.size();
       for (const Ref<ir::Stmt>& statement : sequence->seq) {
+        const size_t ids = scope_ids_.size();
         Visit(*statement);
+        if (!statement->Is<ir::ScopeIdDefStmt>()) scope_ids_.Truncate(ids);
         if (jumpy_.contains(statement.get())) space_.AssumeUnknown();
       }
+      scope_ids_.Truncate(outer_ids);
     } else if (const auto* loop = node.As<ir::For>()) {
       VisitLoop(*loop);
     } else if (const auto* realize = node.As<ir::SBlockRealize>()) {
@@ -290,6 +309,7 @@ Reach ReachOf(const Expr& index, bool is_flat) {
   /// The statements with a jump in them.
   std::unordered_set<const ir::Object*> jumpy_;
   std::vector<Thread> threads_;
+  ScopeIds scope_ids_;
   std::vector<OpenBlock> blocks_;
   /// How many blocks lie around the definition of each buffer of the body.
   std::unordered_map<const Var*, size_t> depths_;

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "control.h"
+#include "tiles.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/ir/walk.h"
 
@@ -20,7 +21,8 @@ class Storages::Scanner {
     if (const auto* var = node.As<Var>()) {
       if (!var->is_prim()) StorageOf(*var).escapes = true;
     } else if (const auto* load = node.As<ir::TensorLoad>()) {
-      VisitLoad(*load);
+      VisitAll(load->indices);
+      Load(*load->source, load->span());
     } else if (const auto* statement = node.As<ir::Stmt>()) {
       if (!VisitDefinition(*statement)) VisitStatement(*statement);
     } else if (const auto* call = node.As<ir::Call>(); call != nullptr && TakesElements(*call)) {
@@ -68,12 +70,25 @@ class Storages::Scanner {
     conditions_ -= are_conditional ? 1 : 0;
   }
 
-  void VisitLoad(const ir::TensorLoad& load) {
-    VisitAll(load.indices);
-    Storage& storage = StorageOf(*load.source);
+  void Load(const Var& buffer, Span span) {
+    Storage& storage = StorageOf(buffer);
     if (storage.loads.empty() && storage.stores == 0)
       storage.is_loaded_first = !has_jumped_ && conditions_at_allocation_[&storage] == conditions_;
-    storage.loads.push_back(&load);
+    storage.loads.push_back({&buffer, span});
+  }
+
+  void VisitTiles(const ir::TilePrimitiveCall& call) {
+    for (const Ref<ir::Object>& operand : call.args) {
+      if (operand && !operand->Is<ir::TensorRegion>()) Visit(*operand);
+    }
+    if (call.workspace) Visit(*call.workspace);
+    if (call.config) Visit(*call.config);
+    for (const auto& [region, name, use] : TilesOf(call)) {
+      VisitAll(region.region);
+      if (use == Tile::Use::kRead)
+        Load(*region.source, region.span().empty() ? call.span() : region.span());
+      if (use == Tile::Use::kWrite) ++StorageOf(*region.source).stores;
+    }
   }
 
   /// Whether `extent` is the same in each round of every loop.
@@ -120,6 +135,8 @@ class Storages::Scanner {
       Visit(*store->value);
       VisitAll(store->indices);
       ++StorageOf(*store->buffer).stores;
+    } else if (const auto* call = node.As<ir::TilePrimitiveCall>()) {
+      VisitTiles(*call);
     } else if (const auto* unknown = node.As<ir::UnknownStmt>()) {
       ++conditions_;
       if (unknown->body) Visit(*unknown->body);

@@ -20,8 +20,13 @@ struct Storage {
   /// Its address goes where we cannot follow, which may read and write it.
   bool escapes = false;
   uint32_t stores = 0;
+  /// An element, or an operand of a tile call.
+  struct Load {
+    const ir::Var* buffer;
+    Span span;
+  };
   /// In the order in which they run.
-  std::vector<const ir::TensorLoad*> loads;
+  std::vector<Load> loads;
   /// The first load comes before every store, and under no condition.
   bool is_loaded_first = false;
 };

@@ -63,6 +63,8 @@ constexpr auto kAttributes = std::to_array<std::string_view>({
     "tir_non_negative_var",
     "tir_var_lower_bound",
     "tir_var_upper_bound",
+    "tirx.device_entry",
+    "tirx.dyn_smem_bytes",
     "tirx.is_entry_func",
     "tirx.is_global_func",
     "tirx.is_host_func",

@@ -21,8 +21,8 @@ const syntax::Node& StatementAround(const syntax::Tree& tree, Span span) {
 /// Whether the text has no use of the buffer, up to `end`, that the IR does not have as a load.
 bool IsOnlyLoaded(const Declaration& declaration, const Storage& storage, uint32_t end) {
   return std::ranges::all_of(declaration.mentions, [&](const syntax::Node* mention) {
-    const auto is_here = [&](const ir::TensorLoad* load) {
-      return load->span().begin == mention->span.begin;
+    const auto is_here = [&](const Storage::Load& load) {
+      return load.span.begin == mention->span.begin;
     };
     return mention->span.begin >= end || std::ranges::any_of(storage.loads, is_here);
   });
@@ -31,18 +31,18 @@ bool IsOnlyLoaded(const Declaration& declaration, const Storage& storage, uint32
 void CheckStorage(Subject& subject, const Kernel& kernel, const Storage& storage) {
   if (!storage.is_allocated || storage.escapes || storage.loads.empty()) return;
   if (storage.stores > 0 && !storage.is_loaded_first) return;
-  const ir::TensorLoad& first = *storage.loads.front();
+  const Storage::Load& first = storage.loads.front();
   // A scalar's name stands for one load, wherever it is read.
-  const Span place = first.span().empty() ? storage.owner->span() : first.span();
+  const Span place = first.span.empty() ? storage.owner->span() : first.span;
   if (place.empty()) return;
   if (kernel.function.partial()) {
     const std::optional<Declaration> declaration = FindDeclaration(subject.tree, *storage.owner);
-    const uint32_t end = storage.is_loaded_first && !dialect::IsScalar(first.source->buffer())
+    const uint32_t end = storage.is_loaded_first && !dialect::IsScalar(first.buffer->buffer())
                              ? StatementAround(subject.tree, place).span.begin
                              : UINT32_MAX;
     if (!declaration || storage.has_aliases || !IsOnlyLoaded(*declaration, storage, end)) return;
   }
-  const std::string_view name = first.source->name;
+  const std::string_view name = first.buffer->name;
   subject.Report(place,
                  storage.stores == 0 ? fmt::format("`{}` is read, but nothing writes it", name)
                                      : fmt::format("`{}` is read before anything writes it", name),

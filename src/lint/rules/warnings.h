@@ -8,6 +8,9 @@
   X(kUndeclaredAccess)        \
   X(kUninitializedRead)       \
   X(kSpatialReduction)        \
+  X(kBeyondScope)             \
+  X(kTileMismatch)            \
+  X(kShortLayout)             \
   X(kLostAssignment)          \
   X(kMisspeltString)          \
   X(kChangedMeaning)          \

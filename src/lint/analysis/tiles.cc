@@ -1,0 +1,64 @@
+#include "tiles.h"
+
+#include "tvmscript/dialect/tile_primitives.h"
+#include "tvmscript/ir/layout.h"
+#include "tvmscript/ir/walk.h"
+
+namespace tvmscript::lint {
+namespace {
+
+void VisitStatements(const ir::Object& node, FunctionRef<void(const ir::Stmt&)> visit) {
+  const auto* statement = node.As<ir::Stmt>();
+  if (statement == nullptr || node.Is<ir::BufferStore>()) return;
+  visit(*statement);
+  ir::ForEachChild(node, [&](const ir::Object& child) { VisitStatements(child, visit); });
+  if (const auto* unknown = node.As<ir::UnknownStmt>(); unknown != nullptr && unknown->body)
+    VisitStatements(*unknown->body, visit);
+}
+
+}  // namespace
+
+std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
+  const dialect::TilePrimitive& primitive = dialect::PrimitiveOf(call);
+  const std::vector<dialect::TileOperand> operands =
+      dialect::OperandsOf(primitive, call.args.size());
+  std::vector<Tile> tiles;
+  for (const bool is_out : {false, true}) {
+    for (size_t i = 0; i < std::min(operands.size(), call.args.size()); ++i) {
+      const auto* region = call.args[i].As<ir::TensorRegion>();
+      if (region == nullptr || is_out != (operands[i].type == "out")) continue;
+      const bool is_read =
+          primitive.name != "zero" && !(primitive.name == "gemm" && operands[i].name == "C");
+      const Tile::Use use = is_read ? Tile::Use::kRead : Tile::Use::kOther;
+      tiles.push_back({*region, operands[i].name, is_out ? Tile::Use::kWrite : use});
+    }
+  }
+  return tiles;
+}
+
+void ForEachTirxStatement(const ir::PrimFunc& function, FunctionRef<void(const ir::Stmt&)> visit) {
+  VisitStatements(*function.body, visit);
+}
+
+void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit) {
+  const auto offer = [&](const ir::Var& var) {
+    if (var.is_buffer() && var.buffer().layout && !var.buffer().layout->partial()) visit(var);
+  };
+  for (const ir::Ref<ir::Var>& parameter : function.params) offer(*parameter);
+  ForEachTirxStatement(function, [&](const ir::Stmt& statement) {
+    if (const auto* allocation = statement.As<ir::AllocBuffer>()) offer(*allocation->buffer);
+    if (const auto* declaration = statement.As<ir::DeclBuffer>()) offer(*declaration->buffer);
+  });
+}
+
+std::optional<int64_t> ConstantProduct(const ir::List<ir::Expr>& factors) {
+  int64_t product = 1;
+  for (const ir::Ref<ir::Expr>& factor : factors) {
+    const auto* constant = factor.As<ir::IntImm>();
+    if (constant == nullptr || __builtin_mul_overflow(product, constant->value, &product))
+      return std::nullopt;
+  }
+  return product;
+}
+
+}  // namespace tvmscript::lint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tvmscript/base/function_ref.h"
+#include "tvmscript/ir/tirx.h"
+
+/// What the rules need to know of TIRx's tile calls and layouts.
+namespace tvmscript::lint {
+
+/// An operand of a tile call that is a region.
+struct Tile {
+  enum class Use : uint8_t {
+    kRead,
+    kWrite,
+    kOther,  ///< Its other operands or its backend decide: `C` of `gemm`, with `beta` zero.
+  };
+
+  const ir::TensorRegion& region;
+  std::string_view name;
+  Use use;
+};
+
+/// In the order in which they are used, so the destinations come last.
+std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call);
+
+/// Each statement of a function that may be in TIRx, also those in statements that are unknown.
+void ForEachTirxStatement(const ir::PrimFunc& function, FunctionRef<void(const ir::Stmt&)> visit);
+/// Each buffer with a layout that such a function takes or defines.
+void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit);
+
+/// Nothing unless all factors are constants and their product fits.
+std::optional<int64_t> ConstantProduct(const ir::List<ir::Expr>& factors);
+
+}  // namespace tvmscript::lint
