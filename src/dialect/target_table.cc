@@ -139,7 +139,7 @@ constexpr auto kVulkan = std::to_array<Option>({
 
 constexpr auto kWebGpu = std::to_array<Option>({
     {"max_num_threads", kInt, "256"},
-    {"max_shared_memory_per_block", kInt, "32768", Since(Version::k24)},
+    {"max_shared_memory_per_block", kInt, "32768", Since(Version::k27)},
     {"supports_subgroups", kBool, "0", Since(Version::k24)},
     {"thread_warp_size", kInt, "1", Since(Version::k24)},
 });

@@ -186,12 +186,14 @@ bool MayBeOlderSpelling(const Diagnostic& diagnostic) {
          diagnostic.code == codes::kUndefinedMember;
 }
 
-/// Whether `older` lacks one of the old spellings that `newer` reports, and adds nothing.
+/// Whether `older` lacks one of the old spellings that `newer` reports, and adds no error.
 bool ReadsBetter(const Result& older, const Result& newer) {
   const auto places = [](const Result& result) {
     std::set<std::tuple<const Source*, uint32_t, std::string_view>> all;
-    for (const Diagnostic& found : result.diagnostics)
-      all.emplace(found.source, found.span.begin, found.code.name());
+    for (const Diagnostic& found : result.diagnostics) {
+      if (found.severity == Severity::kError)
+        all.emplace(found.source, found.span.begin, found.code.name());
+    }
     return all;
   };
   return std::ranges::count_if(older.diagnostics, MayBeOlderSpelling) <

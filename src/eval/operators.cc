@@ -197,7 +197,7 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
   if (value.is_unknown() || index.is_unknown()) return in.UnknownOf(std::array{value, index});
   if (Cell* cell = value.cell()) return cell->Subscript(in, index);
   if (const auto* region = value.As<ir::TensorRegion>();
-      region != nullptr && !HasSliceLoads(in.version))
+      region != nullptr && HasMutableScalars(in.version))
     return RegionItem(in, *region, ItemsOf(index));
   if (value.tag() == Value::Tag::kDType) return DTypeItem(in, value.dtype(), index);
   if (value.tag() == Value::Tag::kBuiltin &&

@@ -42,7 +42,7 @@ constexpr std::string_view kPythonBuiltins =
 constexpr std::string_view kTirx =
     " "
     "ComposeLayout DtypeConstructor ExecScope Layout LetAnnotation LocalVectorAnnotation "
-    "SMEMPool ScopeIdDef SwizzleLayout TMEMPool TMEMStages builder parser "
+    "SMEMPool ScopeIdDef TMEMPool builder parser "
     "register_script_namespace scalar_wrapper tile.compose_op ";
 
 constexpr std::string_view kMath =

@@ -54,7 +54,8 @@ Ref<ir::TensorRegion> SliceRegion(Interpreter& in, const Var& buffer,
   const List<Expr>& shape = buffer.buffer().shape;
   while (HasMutableScalars(in.version) && ranges.size() < shape.size()) {
     const Ref<Expr>& extent = shape[ranges.size()];
-    ranges.push_back(ir::Make<ir::Range>(ir::IntImm::Get(extent->dtype(), 0), extent));
+    const ir::DataType start = HasSliceLoads(in.version) ? ir::kInt32 : extent->dtype();
+    ranges.push_back(ir::Make<ir::Range>(ir::IntImm::Get(start, 0), extent));
   }
   return build::Region(&buffer, std::move(ranges));
 }

@@ -22,8 +22,8 @@ using ir::Var;
 using syntax::Kind;
 
 void NameVariable(Interpreter& in, const Var& var, std::string_view name, Span span) {
-  // 0.23 renames every variable among a buffer's strides after the buffer.
-  if (var.is_buffer() && !HasFlatStatements(in.version) && !in.is_dump) {
+  // Until 0.25, every variable among a buffer's strides is renamed after the buffer.
+  if (var.is_buffer() && !HasUnifiedTypes(in.version) && !in.is_dump) {
     for (const Ref<Expr>& stride : var.buffer().strides) {
       if (const auto* symbol = stride.As<Var>()) build::SetName(*symbol, "");
     }
