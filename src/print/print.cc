@@ -111,7 +111,7 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
   }
   if (const auto* statement = root.As<ir::Stmt>()) {
     PrintStatements(p, StatementsOf(statement));
-  } else {
+  } else if (!PrintRelaxFragment(p, root)) {
     p.Statement();
     PrintValue(p, &root);
   }

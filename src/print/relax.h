@@ -8,6 +8,8 @@ namespace tvmscript::print {
 
 /// `@R.function`, as statements of the current frame.
 void PrintRelaxFunction(Printer& p, const ir::Function& function, std::string_view name);
+/// A part of a Relax function on its own. False if `root` is none.
+bool PrintRelaxFragment(Printer& p, const ir::Object& root);
 /// Any expression, as Relax spells it. Scalar arithmetic goes back to `PrintExpr`.
 void PrintRelaxExpr(Printer& p, const ir::Expr& expr);
 void PrintRelaxType(Printer& p, const ir::Type& type);

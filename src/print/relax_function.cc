@@ -312,6 +312,29 @@ void PrintRelaxFunction(Printer& p, const ir::Function& function, std::string_vi
   p.in_relax = false;
 }
 
+bool PrintRelaxFragment(Printer& p, const ir::Object& root) {
+  const auto* expr = root.As<Expr>();
+  const ir::Object* type = expr != nullptr ? expr->ty.get() : &root;
+  const bool is_value = type == nullptr || (expr != nullptr && type->Is<ir::TupleType>()) ||
+                        ir::KindRange{Kind::kAnyType, Kind::kFuncType}.Contains(type->kind());
+  if (!is_value && !root.Is<ir::Binding>() && !root.Is<ir::BindingBlock>() &&
+      !root.Is<ir::SeqExpr>())
+    return false;
+  p.in_relax = true;
+  p.frame().statement_start = p.out.position();
+  if (const auto* binding = root.As<ir::Binding>()) {
+    PrintBinding(p, *binding);
+  } else if (const auto* block = root.As<ir::BindingBlock>()) {
+    PrintBlock(p, *block);
+  } else if (const auto* sequence = root.As<ir::SeqExpr>()) {
+    PrintSequence(p, *sequence, [&](const Expr& result) { PrintRelaxExpr(p, result); });
+  } else {
+    p.Statement();
+    expr != nullptr ? PrintRelaxExpr(p, *expr) : PrintRelaxType(p, root.To<ir::Type>());
+  }
+  return true;
+}
+
 void PrintFreeRelaxVar(Printer& p, const ir::Var& var) {
   RelaxScope* function = var.is_prim() ? EnclosingFunction(p, HasTypeVars(p.version)) : nullptr;
   if (function != nullptr && function->in_signature) function->quoted.push_back(&var);
