@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "builtin.h"
+#include "live/foreign.h"
 #include "recording.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -70,6 +71,7 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
     return ir::Finish(std::move(map));
   }
   if (const auto* meta = value.As<MetaVar>()) return BoxWithin(in, meta->value, depth + 1);
+  if (Ref<Object> live = ForeignNode(value)) return live;
   Fail(codes::kTypeMismatch, "{} cannot be part of the IR", value.Describe());
 }
 

@@ -62,7 +62,7 @@ class Search {
 
   std::vector<Evidence> Run() && {
     ReadCommentedImports();
-    if (tree_.Find("tvm") || tree_.Find("tilelang"))
+    if (MentionsTvm(tree_) || tree_.Find("tilelang"))
       ForEachImportedName(tree_, [&](const ImportedName& name) { ReadImport(name); });
     if (const Span use = FindTypeVariable(tree_); !use.empty())
       Add(Since(k27), Weight::kProof, use);
@@ -131,13 +131,14 @@ class Search {
     const bool renamed = alias[1].present();
     const syntax::Symbol bound = (renamed ? alias[1] : name[0]).symbol();
     const bool binds_last = renamed || imported.statement.kind == Kind::kImportFrom;
-    const std::string_view root = RootName(binds_last ? imported.path : tree_.Spelling(bound));
+    const std::string_view root =
+        RootName(binds_last ? imported.path : AsTvmModule(tree_.Spelling(bound)));
     std::erase_if(roots_, [&](const Root& other) { return other.symbol == bound; });
     if (!root.empty()) roots_.push_back({bound, root});
   }
 
   void ChooseCandidates() {
-    const bool names_tvm = tree_.Find("tvm").has_value();
+    const bool names_tvm = MentionsTvm(tree_);
     for (const VersionMarker& marker : VersionMarkers()) {
       if (marker.weight == Weight::kPrinted && !printed_) continue;
       if (marker.weight == Weight::kImport && !names_tvm) continue;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "builtin.h"
+#include "live/foreign.h"
 #include "python/python.h"
 #include "relax/callee_mismatch.h"
 #include "tvmscript/base/fail.h"
@@ -27,7 +28,7 @@ struct Interpreter::Quotation {
 Interpreter::Interpreter(const syntax::Tree& tree, const Options& options, dialect::Version version)
     : options(options),
       version(version),
-      is_dump(!ImportsTvm(tree)),
+      is_dump(!IsLive(options) && !ImportsTvm(tree)),
       spellings_(tree.spellings().begin(), tree.spellings().end()),
       library_(std::make_unique<Library>(*this)),
       stack_start_(StackPosition()) {

@@ -5,6 +5,7 @@
 #include "builtin.h"
 #include "convert.h"
 #include "definition.h"
+#include "live/foreign.h"
 #include "python/python.h"
 #include "relax/relax.h"
 #include "tir/buffers.h"
@@ -174,7 +175,10 @@ Value GetAttribute(Interpreter& in, const Value& value, const Node& name) {
   if (value.is_unknown()) return value;
   const std::string_view spelling = in.Spelling(name);
   try {
-    if (Cell* cell = value.cell()) return cell->Attribute(in, spelling);
+    if (Cell* cell = value.cell()) {
+      Value live = ForeignAttribute(in, value, spelling);
+      return live.is_bound() ? live : cell->Attribute(in, spelling);
+    }
     if (value.tag() != Value::Tag::kNode || value.As<ir::Target>() != nullptr ||
         value.As<ir::PrimType>() != nullptr)
       return PythonAttribute(in, value, spelling);

@@ -15,12 +15,14 @@ using syntax::Kind;
 using syntax::Node;
 using Visitor = FunctionRef<void(const ImportedName&)>;
 
+constexpr std::string_view kOurPackage = "tvmscript";
+
 std::string Extended(const syntax::Tree& tree, std::string path, const Node& dotted) {
   for (const Node& part : dotted.children()) {
     if (!path.empty() && path != ".") path += '.';
     path += tree.Spelling(part.symbol());
   }
-  return path;
+  return AsTvmModule(path);
 }
 
 void Walk(const syntax::Tree& tree, const Node& node, bool is_guarded, Visitor visit) {
@@ -46,6 +48,13 @@ Span PlaceOf(const ImportedName& name, std::string_view module) {
 
 }  // namespace
 
+std::string AsTvmModule(std::string_view module) {
+  if (!IsWithin(module, kOurPackage)) return std::string(module);
+  return "tvm" + std::string(module.substr(kOurPackage.size()));
+}
+
+bool MentionsTvm(const syntax::Tree& tree) { return tree.Find("tvm") || tree.Find(kOurPackage); }
+
 void ForEachImportedName(const syntax::Tree& tree, Visitor visit) {
   Walk(tree, tree.root(), false, visit);
 }
@@ -55,7 +64,7 @@ bool IsWithin(std::string_view path, std::string_view module) {
 }
 
 void CheckImports(const syntax::Tree& tree, dialect::Version version, Diagnostics& diagnostics) {
-  if (!tree.Find("tvm")) return;
+  if (!MentionsTvm(tree)) return;
   Span reported;
   ForEachImportedName(tree, [&](const ImportedName& name) {
     for (const VersionMarker& marker : VersionMarkers()) {

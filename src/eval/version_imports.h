@@ -11,6 +11,11 @@
 /// What a file's imports say about its release of TVM.
 namespace tvmscript::eval {
 
+/// A module's name, with `tvm` for our own Python package, which stands in for TVM's.
+std::string AsTvmModule(std::string_view module);
+/// Whether the file has the name of either.
+bool MentionsTvm(const syntax::Tree& tree);
+
 /// One name of an `import` statement.
 struct ImportedName {
   /// In full: `tvm.script.tir` for `from tvm.script import tir`, and the module for a `*`.

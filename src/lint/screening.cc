@@ -13,7 +13,8 @@ constexpr auto kDecorators = std::to_array<std::string_view>(
     {"prim_func", "ir_module", "function", "macro", "inline", "jit"});
 
 /// With one of these, any decorator may be another name for one of TVM's, or a slip for it.
-constexpr auto kSigns = std::to_array<std::string_view>({"tvm.script", ": T.", ": R."});
+constexpr auto kSigns =
+    std::to_array<std::string_view>({"tvm.script", "tvmscript.script", ": T.", ": R."});
 
 bool StartsLine(std::string_view text, size_t offset) {
   const size_t before = offset == 0 ? text.npos : text.find_last_not_of(" \t\f", offset - 1);

@@ -7,42 +7,17 @@
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/pages.h"
+#include "tvmscript/eval/whole.h"
 #include "tvmscript/workspace/graph_input.h"
 
 namespace tvmscript::cli {
 namespace {
 
-/// ` -D n=... -D dtype=...`
-std::string SuggestDefines(const std::vector<eval::Gap>& gaps) {
+/// `-D n=... -D dtype=...`
+std::string SuggestDefines(std::span<const std::string_view> names) {
   std::string flags;
-  for (const eval::Gap& gap : gaps) {
-    const std::string flag = fmt::format(" -D {}=...", gap.name);
-    if (!gap.name.empty() && flags.find(flag) == std::string::npos) flags += flag;
-  }
-  return flags;
-}
-
-Diagnostic DescribeGaps(const Source& source, const eval::Definition& definition) {
-  const std::string flags = SuggestDefines(definition.gaps);
-  std::string message =
-      fmt::format("`{}` depends on values that the file does not give", definition.name);
-  if (!flags.empty()) message += fmt::format("; set them with `{}`", flags.substr(1));
-  Diagnostic diagnostic =
-      Diagnostic::At(codes::kUnknownValue, source, definition.name_span, std::move(message));
-  for (const eval::Gap& gap : definition.gaps) diagnostic.related.push_back(gap.origin);
-  return diagnostic;
-}
-
-/// What we cannot model is only a note until the whole IR is needed. True if `gap` is such a place,
-/// whose note is then an error.
-bool RaiseIfUnsupported(const eval::Gap& gap, Diagnostics& diagnostics) {
-  for (Diagnostic& note : diagnostics) {
-    if (note.code != codes::kUnsupported) continue;
-    if (note.source != gap.origin.source || note.span != gap.origin.span) continue;
-    note.severity = Severity::kError;
-    return true;
-  }
-  return false;
+  for (const std::string_view name : names) flags += fmt::format(" -D {}=...", name);
+  return flags.substr(1);
 }
 
 }  // namespace
@@ -85,25 +60,7 @@ std::unique_ptr<Input> ReadInput(const std::string& path, const InputOptions& op
 }
 
 bool RequireWholeDefinitions(Input& input) {
-  const Source& source = *input.source;
-  Diagnostics& diagnostics = input.result.diagnostics;
-  const bool had_errors = HasErrors(diagnostics);
-  for (eval::Definition& definition : input.result.definitions) {
-    std::erase_if(definition.gaps,
-                  [&](const eval::Gap& gap) { return RaiseIfUnsupported(gap, diagnostics); });
-    if (!definition.gaps.empty()) {
-      diagnostics.push_back(DescribeGaps(source, definition));
-    } else if (!definition.ir && !HasErrors(diagnostics)) {
-      input.Refuse(definition, codes::kUnsupported,
-                   fmt::format("cannot build `{}`", definition.name));
-    }
-  }
-  if (input.result.definitions.empty() && !had_errors) {
-    diagnostics.push_back(
-        Diagnostic::At(codes::kNoDefinition, source, {},
-                       "the file has no `@I.ir_module`, `@T.prim_func` or `@R.function`"));
-  }
-  return !HasErrors(diagnostics);
+  return eval::RequireWhole(input.result, *input.source, SuggestDefines);
 }
 
 void Abandon([[maybe_unused]] std::unique_ptr<Input> input) {

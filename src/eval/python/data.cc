@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "../convert.h"
+#include "../live/foreign.h"
 #include "../operators.h"
 #include "../tirx/tirx.h"
 #include "numbers.h"
@@ -127,6 +128,8 @@ std::vector<Value> Iterate(Interpreter& in, const Value& iterable) {
              expr != nullptr && expr->ty.As<ir::TupleType>() != nullptr) {
     for (size_t i = 0; i < expr->ty->To<ir::TupleType>().fields.size(); ++i)
       items.push_back(GetItem(in, iterable, Value::Unsigned(i)));
+  } else if (std::optional<std::vector<Value>> live = ForeignItems(iterable)) {
+    items = *std::move(live);
   } else {
     RequireKnown(iterable);
     Fail(codes::kTypeMismatch, "{} cannot be iterated over", iterable.Describe());

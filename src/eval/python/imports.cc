@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "../version_imports.h"
 #include "bindings.h"
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
@@ -37,7 +38,7 @@ ModuleName SourceOf(const Interpreter& in, const Node& statement) {
 
 /// Unbound if the module is not built in. TVM's own files may name its modules with dots.
 Value FindBuiltIn(Interpreter& in, const ModuleName& module) {
-  if (module.dots == 0) return in.library().Import(module.dotted);
+  if (module.dots == 0) return in.library().Import(AsTvmModule(module.dotted));
   if (in.options.host == nullptr) return {};
   const std::string package = in.options.host->Package(*module.from, module.dots);
   if (package.empty()) return {};
@@ -188,7 +189,7 @@ void RunImport(Interpreter& in, const Node& statement) {
 
 bool IsTvmImport(const syntax::Tree& tree, const Node& statement) {
   const auto is_tvm = [&](const Node& dotted) {
-    return dotted.count > 0 && tree.Spelling(dotted[0].symbol()) == "tvm";
+    return dotted.count > 0 && AsTvmModule(tree.Spelling(dotted[0].symbol())) == "tvm";
   };
   if (statement.kind == Kind::kImportFrom)
     return statement[0].integer() == 0 && is_tvm(statement[1]);

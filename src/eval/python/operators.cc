@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "../live/foreign.h"
 #include "data.h"
 #include "numbers.h"
 #include "text.h"
@@ -214,6 +215,7 @@ Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown) 
 }
 
 Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right) {
+  if (Value live = ForeignOperator(op, left, right); live.is_bound()) return live;
   if (op == Op::kIs || op == Op::kIsNot)
     return Value::Bool(Identical(left, right) == (op == Op::kIs));
   if (op >= Op::kEq) {
@@ -237,6 +239,7 @@ Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right
 }
 
 Value PythonUnary(Interpreter& /*in*/, Op op, const Value& operand) {
+  if (Value live = ForeignOperator(op, operand, {}); live.is_bound()) return live;
   if (op == Op::kNot) return Value::Bool(!IsTruthy(operand));
   const Number number = ToNumber(operand);
   if (op == Op::kInvert) {
@@ -263,7 +266,7 @@ bool IsTruthy(const Value& value) {
     }
     Fail(codes::kTypeMismatch, "Python cannot tell whether {} is true", value.Describe());
   }
-  return value.is_bound() && !value.is_none();
+  return ForeignTruth(value).value_or(value.is_bound() && !value.is_none());
 }
 
 std::optional<bool> Truth(const Value& value) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../live/foreign.h"
 #include "eval/convert.h"
 #include "relax.h"
 #include "tvmscript/base/fail.h"
@@ -38,9 +39,22 @@ ir::DataType DefaultDType(std::span<const Value* const> elements) {
   return dtype;
 }
 
-/// From a number or nested lists of them.
+/// A NumPy array's elements, which are narrowed to 32 bits unless a dtype is given.
+Ref<ir::Tensor> FromArray(const ir::Tensor& array, std::optional<ir::DataType> dtype) {
+  if (!dtype && array.dtype == ir::kInt64) dtype = ir::kInt32;
+  if (!dtype && array.dtype == ir::kFloat64) dtype = ir::kFloat32;
+  if (!dtype || dtype == array.dtype) return &array;
+  ir::Tensor tensor{{}, *dtype, array.shape};
+  for (size_t i = 0, count = dialect::ElementCount(array); i < count; ++i)
+    dialect::AppendElement(tensor, dialect::ReadElement(array, i));
+  return ir::Finish(std::move(tensor));
+}
+
+/// From a number, nested lists of them, or an array.
 Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir::DataType> dtype) {
   if (const auto* given = value.As<ir::Tensor>()) return given;
+  if (const Ref<ir::Object> live = ForeignNode(value); live.As<ir::Tensor>() != nullptr)
+    return FromArray(live->To<ir::Tensor>(), dtype);
   ir::Tensor tensor;
   for (const auto* row = value.As<Sequence>(); row != nullptr;) {
     if (tensor.shape.size() == kMaxRank)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "../live/foreign.h"
 #include "eval/convert.h"
 #include "eval/python/python.h"
 #include "relax.h"
@@ -44,7 +45,7 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
     for (const Value& operand : operands->items) boxed.push_back(ToRelaxExpr(in, operand));
     return ir::Make<ir::Array>(std::move(boxed));
   }
-  if (parameter.type == "index_map" && slot.value.As<Closure>() != nullptr) {
+  if (parameter.type == "index_map" && ParametersOf(in, slot.value)) {
     const Value index_map = in.library().Find(in.library().Space("T"), "index_map");
     return Box(in, Invoke(in, index_map, {slot.value}, slot.span));
   }

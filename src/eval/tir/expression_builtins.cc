@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../live/foreign.h"
 #include "../python/python.h"
 #include "buffers.h"
 #include "tvmscript/arith/construct.h"
@@ -138,12 +139,12 @@ struct Traced {
 
 /// `type_of` gives each parameter's type by its position.
 Traced Trace(const Call& call, const Value& function, FunctionRef<Ref<ir::Type>(size_t)> type_of) {
-  const auto* closure = function.As<Closure>();
-  if (closure == nullptr)
+  const auto names = ParametersOf(call.in, function);
+  if (!names)
     Fail(codes::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name,
          function.Describe());
   Traced traced;
-  for (const std::string_view name : closure->ParameterNames(call.in)) {
+  for (const std::string_view name : *names) {
     traced.params.push_back(ir::Make<Var>(type_of(traced.params.size()), std::string(name)));
   }
   const Value result = Invoke(
