@@ -35,6 +35,13 @@ tvmscript_program(print_probe tools/print_probe USES eval print)
 
 tvmscript_tests(files lint print json)
 
+if(TVMSCRIPT_TESTS)
+  add_executable(objects_example examples/objects.cc)
+  target_link_libraries(objects_example PRIVATE tvmscript_library)
+  add_test(NAME objects_example COMMAND objects_example)
+  set_tests_properties(objects_example PROPERTIES PASS_REGULAR_EXPRESSION "0, 127.*128,.* = i\n")
+endif()
+
 # Python itself is not built for the sanitizers.
 if(TVMSCRIPT_PYTHON AND NOT TVMSCRIPT_SANITIZE)
   include(cmake/Python.cmake)

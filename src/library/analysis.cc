@@ -157,9 +157,15 @@ arith::Bounds BoundsOf(const Node& index, const Node& within) {
   const Ref<Expr> expr = ToScalar(index);
   if (!expr->dtype().is_integer() && !expr->dtype().is_bool())
     Fail(codes::kTypeMismatch, "an index is an integer, not of type `{}`", expr->dtype().Name());
-  return Ask(within, [&](arith::Analyzer& analyzer) {
+  arith::Bounds bounds = Ask(within, [&](arith::Analyzer& analyzer) {
     return analyzer.BoundsOf(*analyzer.Simplify(*expr));
   });
+  // What only the width of an `int32` limits has no bound worth the name.
+  if (expr->dtype().element() == ir::kInt32) {
+    if (bounds.min <= -INT32_MAX) bounds.min = -arith::Bounds::kInfinity;
+    if (bounds.max >= INT32_MAX) bounds.max = arith::Bounds::kInfinity;
+  }
+  return bounds;
 }
 
 bool CanProve(const Node& condition, const Node& within) {

@@ -70,13 +70,12 @@ Ref<Object> Converted(const Ref<Object>& value, Span span) {
   const ir::FieldInfo& list = ir::FieldsOf(value->kind()).back();
   Ref<Object> result = value;
   for (size_t i = 0, count = list.ChildCount(*value); i < count; ++i) {
-    const Object* child = list.Child(*value, i);
-    if (child != nullptr && !IsPlain(*child) && !child->Is<ir::Array>() && !IsMap(*child)) continue;
-    result = ir::Update(std::move(result), [&](Object& copy) {
-      for (; i < count; ++i) list.SetChild(copy, i, Converted(list.Child(*value, i), span));
-    });
+    Ref<Object> child = Converted(list.Child(*value, i), span);
+    if (child.get() == list.Child(*value, i)) continue;
+    if (result == value) result = ir::Update(value, [](Object& /*copy*/) {});
+    list.SetChild(ir::Unfinished(*result), i, std::move(child));
   }
-  return result;
+  return result == value ? value : ir::Update(std::move(result), [](Object& /*finished*/) {});
 }
 
 Provenance Merged(const Node& a, const Node& b) {

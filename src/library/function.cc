@@ -17,14 +17,22 @@ namespace {
 
 using Table = std::map<std::string, Node, std::less<>>;
 
-/// The table is never destroyed, as a function may belong to an interpreter that has ended. A
-/// function is not freed under the lock either, since that can run any code.
+struct Registry {
+  std::mutex mutex;
+  Table table;
+};
+
+/// It is never destroyed, as a function may belong to an interpreter that has ended.
+Registry& TheRegistry() {
+  static auto& registry = *new Registry;
+  return registry;
+}
+
+/// `use` must free no function, since that can run any code.
 template <class Use>
 auto WithTable(const Use& use) {
-  static auto& mutex = *new std::mutex;
-  static auto& table = *new Table;
-  const std::scoped_lock lock(mutex);
-  return use(table);
+  const std::scoped_lock lock(TheRegistry().mutex);
+  return use(TheRegistry().table);
 }
 
 }  // namespace

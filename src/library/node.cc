@@ -50,7 +50,7 @@ Node ItemOf(const Node& container, const ir::FieldInfo& list, size_t index) {
 
 Location Location::At(std::string filename, Position begin, Position end) {
   constexpr uint32_t kFarthest = 1 << 24;
-  const bool ascends = std::pair(begin.row, begin.column) < std::pair(end.row, end.column);
+  const bool ascends = std::pair(begin.row, begin.column) <= std::pair(end.row, end.column);
   if (!ascends || std::min({begin.row, begin.column, end.column}) < 1 ||
       std::max({end.row, begin.column, end.column}) > kFarthest) {
     Fail(codes::kInvalidCall, "a span ends after it begins, and counts from 1 to {}", kFarthest);

@@ -13,6 +13,11 @@ namespace {
 
 std::string Shown(const Node& node, int levels);
 
+bool IsStatement(const ir::Object& node) {
+  return node.Is<ir::Stmt>() || node.Is<ir::Binding>() || node.Is<ir::BindingBlock>() ||
+         node.Is<ir::SeqExpr>() || node.Is<ir::BaseFunc>() || node.Is<ir::IRModule>();
+}
+
 /// `Kind(field=..., ...)`, down to a few levels.
 std::string ByFields(const Node& node, int levels) {
   const ir::Object& head = *node.get();
@@ -42,29 +47,9 @@ std::string Shown(const Node& node, int levels) {
   if (const auto* var = head.As<ir::Var>(); var != nullptr && !var->name.empty()) return var->name;
   if (const auto* op = head.As<ir::Op>())
     return fmt::format("{}.{}", op->family == ir::Op::Family::kTir ? "T" : "R", op->name);
-  if (const auto* sequence = head.As<ir::SeqExpr>()) {
-    std::string text;
-    for (const auto& block : sequence->blocks) text += Shown(node.Part(block), levels) + "\n";
-    return text + Shown(node.Field("body"), levels);
-  }
-  if (head.kind() == ir::Kind::kVarBinding)
-    return Shown(node.Field("var"), levels) + " = " + Shown(node.Field("value"), levels);
-  if (const auto* cast = head.As<ir::MatchCast>()) {
-    return fmt::format("{} = R.match_cast({}, {})", cast->var->name,
-                       Shown(node.Field("value"), levels), Shown(node.Field("ty"), levels));
-  }
-  if (const auto* block = head.As<ir::BindingBlock>()) {
-    const bool is_dataflow = head.kind() == ir::Kind::kDataflowBlock;
-    std::string text = is_dataflow ? "with R.dataflow():" : "";
-    for (const auto& binding : block->bindings) {
-      text += is_dataflow ? "\n    " : text.empty() ? "" : "\n";
-      text += Shown(node.Part(binding), levels);
-    }
-    return text;
-  }
   try {
     std::string text = print::Print(head, {.version = node.version()});
-    if (head.Is<ir::Stmt>() || head.Is<ir::BaseFunc>() || head.Is<ir::IRModule>()) return text;
+    if (IsStatement(head)) return text;
     // One line, between the declarations and a note on metadata.
     text.resize(std::min(text.size(), text.find("\n\n#")));
     return text.substr(text.rfind('\n') + 1);

@@ -21,6 +21,8 @@ void BindNodes(nb::module_& module);
 void BindObjects(nb::module_& module);
 void BindPasses(nb::module_& module);
 void BindTensorExpressions(nb::module_& module);
+void BindScripts(nb::module_& module);
+void BindLive(nb::module_& module);
 
 /// An instance of the node's class. Plain data comes as Python's own, and null as None.
 nb::object ToPython(Node node);
@@ -42,6 +44,8 @@ bool IsNumpy(nb::handle object, const char* name);
 nb::object ToString(std::string_view text);
 /// From a string or bytes.
 std::string ToText(nb::handle object);
+/// From a name such as `0.27`.
+dialect::Version ToVersion(nb::handle name);
 
 /// A reference that may be dropped by any thread, and after the interpreter has ended.
 std::shared_ptr<void> Share(nb::handle object);

@@ -39,6 +39,13 @@ void BindSpan(nb::module_& module) {
       .def_prop_ro("end_line", [](const Location& at) { return at.end().row; })
       .def_prop_ro("end_column", [](const Location& at) { return at.end().column; })
       .def_prop_ro("text", [](const Location& at) { return ToString(at.text()); })
+      .def("__reduce__",
+           [](const Location& at) {
+             return nb::make_tuple(
+                 nb::type<Location>(),
+                 nb::make_tuple(ToString(at.source->name()), at.begin().row, at.end().row,
+                                at.begin().column, at.end().column));
+           })
       .def("__hash__", [](const Location& at) { return at.begin().row; })
       .def(
           "__eq__",
@@ -57,6 +64,14 @@ void BindSpan(nb::module_& module) {
   });
 }
 
+ir::DataType ElementType(const Node& node) {
+  const ir::Ref<ir::Expr> expr = ToExpr(node);
+  if (const auto* buffer = expr->ty.As<ir::BufferType>()) return buffer->dtype->dtype;
+  const auto* tensor = expr->ty.As<ir::TensorType>();
+  if (tensor == nullptr) return expr->dtype();
+  return tensor->dtype ? tensor->dtype->dtype : ir::DataType::Void();
+}
+
 void BindAccess(nb::module_& module) {
   Def(module, "address", [](const Node& node) { return reinterpret_cast<uintptr_t>(node.get()); });
   Def(module, "is_partial", [](const Node& node) { return node.To().partial(); });
@@ -65,7 +80,7 @@ void BindAccess(nb::module_& module) {
     return node.provenance().version ? ToString(Name(node.version())) : nb::none();
   });
   Def(module, "field", [](const Node& node, nb::handle name) { return node.Field(ToText(name)); });
-  Def(module, "dtype", [](const Node& node) { return ToString(ToExpr(node)->dtype().Name()); });
+  Def(module, "dtype", [](const Node& node) { return ToString(ElementType(node).Name()); });
   Def(module, "size", [](const Node& node) { return node.size(); });
   Def(module, "at", [](const Node& node, size_t index) { return node.At(index); });
   Def(module, "key_at", [](const Node& node, size_t index) { return node.KeyAt(index); });

@@ -3,6 +3,7 @@
 # Whatever is imported here counts towards every user's start-up time, so these modules import
 # `typing` only for type checkers.
 
+from . import _modules
 from ._analysis import Mismatch as Mismatch
 from ._analysis import assert_structural_equal as assert_structural_equal
 from ._analysis import bounds as bounds
@@ -23,9 +24,22 @@ from ._convert import remove_global_func as remove_global_func
 from ._convert import save_json as save_json
 from ._core import Span as Span
 from ._core import __version__ as __version__
+from ._errors import Diagnostic as Diagnostic
 from ._errors import Error as Error
+from ._errors import ScriptError as ScriptError
+from ._scripts import Definition as Definition
+from ._scripts import ParsedFile as ParsedFile
+from ._scripts import check as check
+from ._scripts import parse as parse
+from ._scripts import parse_file as parse_file
 from ._traverse import Mutator as Mutator
 from ._traverse import Visitor as Visitor
 from ._traverse import mutate as mutate
 from ._traverse import post_order_visit as post_order_visit
+from ._tvm import from_tvm as from_tvm
+from ._tvm import to_tvm as to_tvm
 from .nodes import *  # noqa: F403
+
+TYPE_CHECKING = False
+if not TYPE_CHECKING:
+    __getattr__ = _modules.install()

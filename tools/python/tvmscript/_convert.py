@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def const(value: object, dtype: str | None = None, span: _core.Span | None = None) -> Any:
     """A constant. Without a dtype, an int is the first of `int32`, `int64` and `uint64` that holds
     it, a float is `float32`, and a NumPy scalar keeps its own."""
-    if isinstance(value, int) and value.bit_length() > 63 and "float" in str(dtype):
+    if isinstance(value, int) and 63 < value.bit_length() < 1024 and "float" in str(dtype):
         value = float(value)
     return _core.const(value, dtype, span)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import _core
+from . import _core, _live
 from ._errors import Error
 from ._object import Object
 
@@ -16,27 +16,57 @@ if TYPE_CHECKING:
     from .nodes import BaseFunc, Expr, GlobalVar
 
 
+# Where the name that Python's module `operator` has is not the kind's in lower case.
+OPERATOR_NAMES = {
+    None: "neg",
+    "Div": "truediv",
+    "FloorMod": "mod",
+    "BitwiseAnd": "and_",
+    "BitwiseOr": "or_",
+    "BitwiseXor": "xor",
+    "BitwiseNot": "invert",
+}
+
+
+def evaluated(kind: str | None, *operands: object) -> Any:
+    """The operators of what is no scalar: tensors, scalar buffers and regions."""
+    if _core.in_session() or all(isinstance(o, (Object, int, float, _live.Term)) for o in operands):
+        name = OPERATOR_NAMES.get(kind) or str(kind).lower()
+        return _live.perform("operator", *operands, name=name)
+    return NotImplemented
+
+
 def binary(kind: str, left: object, right: object) -> Any:
     result = _core.binary(kind, left, right)
-    return NotImplemented if result is None else result
+    return evaluated(kind, left, right) if result is None else result
 
 
 def unary(kind: str | None, operand: object) -> Any:
     result = _core.unary(kind, operand)
-    if result is None:
-        raise TypeError(f"`{type(operand).__name__}` is not a scalar expression")
-    return result
+    return evaluated(kind, operand) if result is None else result
 
 
-def operator(kind: str) -> Callable[[Object, object], Expr]:
+def operator(kind: str) -> Callable[[object, object], Expr]:
     return lambda self, other: binary(kind, self, other)
 
 
-def reflected(kind: str) -> Callable[[Object, object], Expr]:
+def reflected(kind: str) -> Callable[[object, object], Expr]:
     return lambda self, other: binary(kind, other, self)
 
 
-class Arithmetic(Object):
+class Scripted(Object):
+    """Has the attributes and items that it has in a script, such as `A.shape` and `A[i, j]`."""
+
+    __slots__ = ()
+
+    def _missing(self, name: str) -> Any:
+        try:
+            return _live.attribute(self, name)
+        except AttributeError:
+            return super()._missing(name)
+
+
+class Arithmetic(Scripted):
     """Python's operators build expressions, promoted and folded as in a script."""
 
     __slots__ = ()
@@ -54,8 +84,12 @@ class Arithmetic(Object):
     __and__, __rand__ = operator("BitwiseAnd"), reflected("BitwiseAnd")
     __or__, __ror__ = operator("BitwiseOr"), reflected("BitwiseOr")
     __xor__, __rxor__ = operator("BitwiseXor"), reflected("BitwiseXor")
-    __lt__, __le__, __gt__, __ge__ = operator("LT"), operator("LE"), operator("GT"), operator("GE")
+    __lt__, __le__ = operator("LT"), operator("LE")
+    __gt__, __ge__ = operator("GT"), operator("GE")
     __hash__ = Object.__hash__
+
+    def __pow__(self, other: object) -> Any:
+        return evaluated("Pow", self, other)
 
     def __neg__(self) -> Expr:
         negated: Expr = unary(None, self)
@@ -79,19 +113,49 @@ class Arithmetic(Object):
 
     @property
     def dtype(self) -> str:
-        """Such as `float32x4`; `handle` for what is no scalar or vector."""
+        """Such as `float32x4`. Of a buffer or a tensor it is that of the elements."""
         return _core.dtype(self)
 
     def astype(self, dtype: str) -> Expr:
         """The value converted to `dtype`."""
         result: Expr | None = _core.cast(self, dtype)
-        if result is None:
-            raise TypeError(f"`{type(self).__name__}` is not a scalar expression")
-        return result
+        return self._missing("astype")(dtype) if result is None else result
 
 
 class ExprMethods(Arithmetic):
     __slots__ = ()
+
+    def __getitem__(self, index: object) -> Any:
+        """An element or a region of a buffer, or an item of a tuple or a shape."""
+        return _live.perform("item", self, index)
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            return iter(list(_live.perform("iterate", self)))
+        except Error as error:
+            raise TypeError(str(error)) from None
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class GlobalVarMethods(Object):
+    __slots__ = ()
+
+    def __call__(self, *arguments: object) -> Any:
+        return _live.call(self, arguments, {})
+
+
+class TensorRegionMethods(Scripted):
+    __slots__ = ()
+
+
+class TargetMethods(Scripted):
+    __slots__ = ()
+
+    def __new__(cls, target: object, host: object = None) -> Self:
+        made: Self = _live.perform("call", _live.builtin("tvm.target.Target"), target, host)
+        return made
 
 
 class IterVarMethods(Arithmetic):
@@ -147,7 +211,7 @@ class RangeMethods(Object):
             begin, end = _core.const(0, _core.dtype(begin), None), begin
         elif isinstance(begin, int):
             begin = _core.const(begin, _core.dtype(end), None)
-        return cls.from_min_extent(begin, binary("Sub", end, begin))
+        return cls.from_min_extent(begin, end - begin)
 
     @classmethod
     def from_min_extent(cls, min: object, extent: object) -> Self:

@@ -1,0 +1,163 @@
+#include "tvmscript/library/scripts.h"
+
+#include <algorithm>
+
+#include "library/depth.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/base/file.h"
+#include "tvmscript/base/render.h"
+#include "tvmscript/eval/whole.h"
+#include "tvmscript/lint/check.h"
+#include "tvmscript/lint/suppression.h"
+#include "tvmscript/workspace/project.h"
+
+namespace tvmscript {
+namespace {
+
+/// The files that diagnostics point into.
+struct Sources {
+  std::shared_ptr<const Source> main;
+  std::shared_ptr<const void> others;
+
+  [[nodiscard]] Location At(const Source* source, Span span) const {
+    if (source == nullptr || source == main.get()) return {main, span};
+    return {{others, source}, span};
+  }
+  [[nodiscard]] Finding::Note Keep(const Label& label) const {
+    return {At(label.source, label.span), label.message};
+  }
+  [[nodiscard]] std::vector<Finding> Keep(const Diagnostics& diagnostics) const {
+    std::vector<Finding> findings;
+    for (const Diagnostic& found : diagnostics) {
+      findings.push_back({found.code,
+                          found.severity,
+                          found.message,
+                          At(found.source, found.span),
+                          {},
+                          RenderText({found}, false)});
+      for (const Label& label : found.related) findings.back().related.push_back(Keep(label));
+    }
+    return findings;
+  }
+};
+
+/// One script, and the project that it imports from.
+struct Reader {
+  Reader(std::shared_ptr<const Source> source, bool is_file, const ReadOptions& options)
+      : project(is_file ? std::make_shared<workspace::Project>() : nullptr),
+        sources{std::move(source), project},
+        tree(syntax::Parse(*sources.main)),
+        evaluation{options.version, options.name, options.defines, project.get()} {}
+  Reader(std::string text, const ReadOptions& options)
+      : Reader(std::make_shared<Source>(options.filename.empty() ? "<string>" : options.filename,
+                                        std::move(text)),
+               !options.filename.empty(), options) {}
+
+  std::shared_ptr<workspace::Project> project;
+  Sources sources;
+  syntax::Tree tree;
+  eval::Options evaluation;
+};
+
+/// A library does not read standard input.
+std::shared_ptr<const Source> Read(const std::string& path) {
+  return ReadSource(path == "-" ? "./-" : path);
+}
+
+std::string SuggestDefines(std::span<const std::string_view> names) {
+  std::string entries;
+  for (const std::string_view name : names) entries += fmt::format(R"(, "{}": ...)", name);
+  return "defines={" + entries.substr(2) + "}";
+}
+
+const Finding& FirstError(const std::vector<Finding>& findings) {
+  const auto error = std::ranges::find(findings, Severity::kError, &Finding::severity);
+  return error != findings.end() ? *error : findings.at(0);
+}
+
+std::string Joined(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const Finding& finding : findings) text += finding.text;
+  text.erase(text.find_last_not_of('\n') + 1);
+  return text;
+}
+
+bool Concerns(const Finding& finding, const Location& definition) {
+  const auto is_inside = [&](const Location& place) {
+    return place.source == definition.source && !(place.span == Span()) &&
+           definition.span.Contains(place.span);
+  };
+  return is_inside(finding.location) ||
+         std::ranges::any_of(finding.related, is_inside, &Finding::Note::location);
+}
+
+std::vector<Finding> Checked(const Reader& reader, const CheckOptions& options) {
+  lint::Options lint{reader.evaluation};
+  if (options.select) {
+    std::erase_if(lint.rules,
+                  [](const lint::Rule* rule) { return !lint::IsMandatory(rule->code); });
+    for (const std::string& name : *options.select) {
+      const lint::Rule* rule = &lint::RequireRule(name, false);
+      if (std::ranges::count(lint.rules, rule) == 0) lint.rules.push_back(rule);
+    }
+  }
+  for (const std::string& name : options.ignore)
+    std::erase(lint.rules, &lint::RequireRule(name, true));
+  return reader.sources.Keep(lint::Check(reader.tree, lint).diagnostics);
+}
+
+}  // namespace
+
+ScriptError::ScriptError(std::vector<Finding> findings)
+    : Error(FirstError(findings).code, Joined(findings)), findings_(std::move(findings)) {}
+
+Node WholeDefinition(eval::Result result, std::shared_ptr<const Source> source,
+                     const std::shared_ptr<const void>& storage) {
+  if (result.definitions.size() > 1)
+    result.definitions.erase(result.definitions.begin(), result.definitions.end() - 1);
+  if (!eval::RequireWhole(result, *source, SuggestDefines))
+    throw ScriptError(Sources{source, storage}.Keep(result.diagnostics));
+  return {std::move(result.definitions.back().ir), {result.version, std::move(source)}};
+}
+
+Node Parse(std::string text, const ReadOptions& options) {
+  return OnLargeStack([&] {
+    const Reader reader(std::move(text), options);
+    return WholeDefinition(eval::Evaluate(reader.tree, reader.evaluation), reader.sources.main,
+                           reader.sources.others);
+  });
+}
+
+ParsedFile ParseFile(const std::string& path, const ReadOptions& options) {
+  return OnLargeStack([&] {
+    const Reader reader(Read(path), true, options);
+    const Sources& sources = reader.sources;
+    const eval::Result result = eval::Evaluate(reader.tree, reader.evaluation);
+    ParsedFile file{result.version, {}, sources.Keep(result.diagnostics)};
+    for (const eval::Definition& built : result.definitions) {
+      ParsedFile::Definition& definition = file.definitions.emplace_back();
+      definition.name = built.name;
+      definition.location = {sources.main, built.span};
+      definition.ir = {built.ir, {result.version, sources.main}};
+      for (const eval::Gap& gap : built.gaps)
+        definition.unknowns.push_back(sources.Keep(gap.origin));
+      definition.is_whole = built.ir && !built.ir->partial() && built.gaps.empty();
+      for (const Finding& finding : file.diagnostics) {
+        if (!Concerns(finding, definition.location)) continue;
+        definition.diagnostics.push_back(finding);
+        definition.is_whole = definition.is_whole && finding.severity != Severity::kError;
+      }
+    }
+    return file;
+  });
+}
+
+std::vector<Finding> Check(std::string text, const CheckOptions& options) {
+  return OnLargeStack([&] { return Checked(Reader(std::move(text), options.read), options); });
+}
+
+std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& options) {
+  return OnLargeStack([&] { return Checked(Reader(Read(path), true, options.read), options); });
+}
+
+}  // namespace tvmscript

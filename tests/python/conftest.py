@@ -1,0 +1,71 @@
+import importlib.util
+import itertools
+import sys
+import textwrap
+
+import pytest
+import tvmscript as ts
+
+MODULE = """\
+from tvm.script import ir as I, relax as R, tirx as T
+
+@I.ir_module
+class Net:
+    @T.prim_func(private=True, s_tir=True)
+    def scale(a: T.handle, b: T.handle):
+        n = T.int32()
+        A = T.match_buffer(a, (n, 8), "float32")
+        B = T.match_buffer(b, (n, 8), "float32")
+        for i, j in T.grid(n, 8):
+            with T.sblock("B"):
+                vi, vj = T.axis.remap("SS", [i, j])
+                B[vi, vj] = A[vi, vj] * T.float32(2)
+
+    @R.function
+    def main(x: R.Tensor((4, 8), "float32")):
+        cls = Net
+        with R.dataflow():
+            y = R.call_tir(cls.scale, (x,), out_ty=R.Tensor((4, 8), "float32"))
+            z = R.nn.softmax(y, axis=1)
+            R.output(z)
+        return z
+"""
+
+KERNEL = """\
+@T.prim_func(s_tir=True)
+def shift(A: T.Buffer((64,), "int32")):
+    for i in range(4):
+        for j in range(16):
+            A[i * 16 + j] = (i * 16 + j) // 16
+"""
+
+
+@pytest.fixture
+def net():
+    return ts.parse(MODULE)
+
+
+@pytest.fixture
+def kernel():
+    return ts.parse(KERNEL)
+
+
+NUMBERS = itertools.count()
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Imports a text as a new module, with the three dialects in its first line."""
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def run(text, name=None, tir="tirx"):
+        path = tmp_path / f"{name or f'script_{next(NUMBERS)}'}.py"
+        header = f"from tvmscript.script import ir as I, relax as R, {tir} as T"
+        path.write_text(header + textwrap.dedent(text), encoding="utf-8")
+        spec = importlib.util.spec_from_file_location(path.stem, path)
+        module = importlib.util.module_from_spec(spec)
+        monkeypatch.setitem(sys.modules, path.stem, module)
+        spec.loader.exec_module(module)
+        return module
+
+    return run

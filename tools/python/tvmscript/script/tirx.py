@@ -1,0 +1,10 @@
+"""`T` of TVM 0.24 and later."""
+
+from .. import _live, _modules
+from . import _decorators
+
+_term = _live.builtin("T", _live.NEW_RELEASES)
+prim_func = _decorators.function_decorator(_term, "prim_func")
+macro = _decorators.macro_decorator(_term, "macro")
+inline = _decorators.macro_decorator(_term, "inline")
+__getattr__ = _modules.members(_term, globals())
