@@ -248,6 +248,8 @@ void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices)
 }
 
 void PrintBufferArguments(Printer& p, const ir::Var& buffer, Frame& home, const BufferForm& form) {
+  if (p.version == dialect::Version::k25 && form.owns_data)
+    p.data_owners.try_emplace(buffer.buffer().data.get(), &buffer);
   BufferArguments(p, buffer, home, form).Print();
 }
 

@@ -57,6 +57,9 @@ class Printer {
   /// Inside a prim_func whose buffers have no layout by default.
   bool in_s_tir = false;
 
+  /// In 0.25, which has both views and data variables: the buffer that each variable came with.
+  std::unordered_map<const ir::Expr*, ir::Ref<ir::Var>> data_owners;
+
   /// Outermost first.
   std::deque<RelaxScope> relax_scopes;
   /// The constants of the `metadata` table, and the index of each.

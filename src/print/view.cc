@@ -136,7 +136,9 @@ class ViewPrinter {
 }  // namespace
 
 bool PrintView(Printer& p, const ir::DeclBuffer& declaration) {
-  const ir::Var* parent = dialect::OwnerOf(*declaration.data);
+  const auto owner = p.data_owners.find(declaration.data.get());
+  const ir::Var* parent =
+      owner != p.data_owners.end() ? owner->second.get() : dialect::OwnerOf(*declaration.data);
   return parent != nullptr && p.options.sugar && p.names.IsDefined(*parent) &&
          ViewPrinter(p, *parent, declaration.buffer->buffer()).Print();
 }
