@@ -20,7 +20,8 @@ Form AddScaled(const Form& a, int64_t factor, const Form& b) {
     if (total != 0) sum.terms.push_back({right.atom, total});
   }
   sum.terms.insert(sum.terms.end(), left, a.terms.end());
-  return overflows ? Form::Unknown() : sum;
+  if (overflows) return Form::Unknown();
+  return sum;
 }
 
 }  // namespace tvmscript::lint
