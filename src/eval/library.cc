@@ -97,7 +97,17 @@ std::span<const BuiltinRow* const> RowsWith(std::string_view wanted, Key key) {
 }
 
 std::span<const BuiltinRow* const> RowsNamed(std::string_view name) {
-  return RowsWith(name, &BuiltinRow::name);
+  using Rows = std::span<const BuiltinRow* const>;
+  static const std::unordered_map<std::string_view, Rows> kByName = [] {
+    std::unordered_map<std::string_view, Rows> by_name(2 * AllRows().size());
+    for (const BuiltinRow* const& row : AllRows()) {
+      Rows& rows = by_name[row->name];
+      rows = {rows.empty() ? &row : rows.data(), rows.size() + 1};
+    }
+    return by_name;
+  }();
+  const auto found = kByName.find(name);
+  return found == kByName.end() ? Rows() : found->second;
 }
 
 /// The rows in a namespace, and in those inside it.

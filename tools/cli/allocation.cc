@@ -29,7 +29,7 @@ struct Cache {
   size_t bytes = 0;
 };
 
-constinit thread_local Cache cache;
+[[gnu::tls_model("local-exec")]] constinit thread_local Cache cache;
 
 }  // namespace
 
@@ -39,6 +39,7 @@ void* operator new(size_t bytes) {
     bytes = BytesOf(ClassOf(bytes));
     if (FreeBlock* block = first) {
       first = block->next;
+      __builtin_prefetch(first);
       cache.bytes -= bytes;
       return block;
     }
