@@ -25,6 +25,15 @@ Ref<Expr> IdentityOf(ir::Kind op, ir::DataType dtype) {
   Refuse("`op` must be a sum, a minimum or a maximum");
 }
 
+/// A constant takes `dtype` if it can without dropping a fraction.
+Ref<Expr> Fitted(Ref<Expr> value, ir::DataType dtype) {
+  if (value->Is<ir::IntImm>() && value->dtype().is_int())
+    return arith::Constant(dtype, value->To<ir::IntImm>().value);
+  if (value->Is<ir::FloatImm>() && dtype.is_floating())
+    return arith::Constant(dtype, value->To<ir::FloatImm>().value);
+  return value;
+}
+
 }  // namespace
 
 Ref<ir::Range> Interval(Ref<Expr> begin, Ref<Expr> end) {
@@ -122,7 +131,7 @@ Reduction Reduce(ir::Kind op, Ref<Expr> expr, List<IterVar> axis, Ref<Expr> wher
                       {std::move(expr)},
                       std::move(axis),
                       std::move(where)};
-  if (init) reduction.init = {std::move(init)};
+  if (init) reduction.init = {Fitted(std::move(init), dtype)};
   CheckReduction(reduction);
   return reduction;
 }

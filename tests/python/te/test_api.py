@@ -1,6 +1,8 @@
 """The objects of `tvmscript.te`, and what it says to misuse."""
 
+import copy
 import gc
+import pickle
 import re
 from pathlib import Path
 
@@ -69,6 +71,19 @@ def test_tensors_and_operations():
     assert (int(SUMS.op.scan_axis.dom.min), int(SUMS.op.scan_axis.dom.extent)) == (1, 7)
 
 
+def test_only_a_lowered_function_can_be_pickled():
+    assert copy.deepcopy([B, B.op]) == [B, B.op]
+    with pytest.raises(TypeError, match="a `Tensor` cannot be pickled"):
+        pickle.dumps(B)
+    function = te.create_prim_func([A, B, SUMS])
+    assert pickle.loads(pickle.dumps(function)).script() == function.script()
+
+
+def test_a_constant_init_takes_the_dtype():
+    total = te.compute((), lambda: te.sum(A[0, K], axis=K, init=2), name="total")
+    assert "total[()] = T.float32(2.0)" in te.create_prim_func([A, total]).script()
+
+
 def test_a_tensor_without_dimensions_is_its_element():
     scale = te.placeholder((), name="scale")
     assert repr(-scale * A[0][1]) == "scale[()] * T.float32(-1.0) * A[0, 1]"
@@ -86,7 +101,7 @@ def test_an_element_outlives_its_tensor():
 def test_a_bound_buffer_gives_strides_and_a_pointer():
     pointer, stride = te.Var("p", te.handle), te.var("stride")
     buffer = te.Buffer(A.shape, te.float32, "rows", pointer, (stride, 1))
-    assert buffer.ty.data.same_as(pointer) and buffer.ty.strides[0].same_as(stride)
+    assert buffer.data.same_as(pointer) and buffer.strides[0].same_as(stride)
     text = te.create_prim_func([A, FIRST], binds={A: buffer}, name="copy").script()
     assert 'def copy(rows: T.Buffer((8, 6), "float32", strides=("stride", 1))' in text
 

@@ -161,12 +161,8 @@ def schedule_at_random(schedule, rng):
                 mark(rng.choice(stage.leaf_iter_vars))
 
 
-def to_tvm(function):
-    return tvm.ir.load_json(tvmscript.save_json(function))
-
-
 def check(function, inputs, expected):
-    compiled = tvm.compile(to_tvm(function), target="llvm")
+    compiled = tvm.compile(tvmscript.to_tvm(function), target="llvm")
     outputs = [tvm.runtime.tensor(np.full(array.shape, np.nan, "float32")) for array in expected]
     compiled["main"](*map(tvm.runtime.tensor, inputs), *outputs)
     for output, array in zip(outputs, expected, strict=True):
@@ -203,6 +199,6 @@ def test_gpu_threads_become_a_kernel():
     blocks, threads = schedule[B].split(B.op.axis[0], 32)
     schedule[B].bind(blocks, "blockIdx.x")
     schedule[B].bind(threads, te.thread_axis((0, 32), "threadIdx.x"))
-    compiled = tvm.compile(to_tvm(schedule.lower([A, B])), target="opencl")
+    compiled = tvm.compile(tvmscript.to_tvm(schedule.lower([A, B])), target="opencl")
     source = compiled.mod.imports[0].inspect_source()
     assert re.search(r"B_ptr\[.*get_group_id\(0\)\)+ \* 32.*get_local_id\(0\)", source)

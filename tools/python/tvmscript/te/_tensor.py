@@ -18,7 +18,22 @@ def listed(items: object) -> list[Any]:
     return list(items) if isinstance(items, (list, tuple, nodes.Array)) else [items]
 
 
-class Tensor(Operand):
+class Identified:
+    """Immutable, and known by its identity: a copy is the object itself, and no pickle can be."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+    def __reduce__(self) -> Any:
+        raise TypeError(f"a `{type(self).__name__}` cannot be pickled; pickle its lowered function")
+
+
+class Tensor(Operand, Identified):
     """One output of an operation. Indexing it gives an element."""
 
     __slots__ = ("_source",)
@@ -102,7 +117,7 @@ class TensorSlice(Operand):
         return self.asobject() == other
 
 
-class Operation:
+class Operation(Identified):
     """What defines one or more tensors."""
 
     __slots__ = ("_record",)
