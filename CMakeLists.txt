@@ -63,3 +63,5 @@ if(TVMSCRIPT_TESTS AND Python3_FOUND)
   set_tests_properties(generate_programs PROPERTIES FIXTURES_SETUP programs)
   set_tests_properties(generated_programs PROPERTIES FIXTURES_REQUIRED programs)
 endif()
+
+include(cmake/Install.cmake)

@@ -26,16 +26,22 @@ function(tvmscript_layer name)
   cmake_parse_arguments(ARG "" "" "USES;TESTS_USE;PUBLIC;PRIVATE" ${ARGN})
   list(TRANSFORM ARG_USES PREPEND tvmscript_)
   set(library tvmscript_${name})
+  # An installed layer finds its libraries anew; see tvmscript-config.cmake.in.
+  list(TRANSFORM ARG_PUBLIC REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
+  list(TRANSFORM ARG_PRIVATE REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
 
   tvmscript_sources(sources src/${name})
   if(sources)
     add_library(${library} STATIC ${sources})
-    target_include_directories(${library} PUBLIC include PRIVATE src)
+    target_include_directories(${library}
+      PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
     target_link_libraries(${library} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   else()
     add_library(${library} INTERFACE)
     target_link_libraries(${library} INTERFACE ${ARG_USES} ${ARG_PUBLIC})
   endif()
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY TVMSCRIPT_LAYERS ${library})
 
   tvmscript_tests(${name} ${name} ${ARG_TESTS_USE})
 endfunction()

@@ -1,0 +1,15 @@
+- id: tvmscript-check
+  name: tvmscript check
+  description: Builds tvmscript once, which needs the packages of tools/install-packages, and checks TVMScript.
+  entry: tvmscript check --force-exclude
+  language: python
+  types: [python]
+  require_serial: true
+
+- id: tvmscript-check-installed
+  name: tvmscript check
+  description: Checks TVMScript with the tvmscript on the PATH.
+  entry: tvmscript check --force-exclude
+  language: system
+  types: [python]
+  require_serial: true
