@@ -29,7 +29,7 @@ LINES_EACH = 3
 # Of these only the keywords are compared, and not their order or which are required.
 ONLY_KEYWORDS = {
     # TVM's signature allows a call that then fails.
-    *("I.lookup_vdevice", "T.assume", "T.buffer_decl", "T.thread_binding"),
+    *("I.lookup_vdevice", "T.assume", "T.buffer_decl", "T.thread_binding", "T.TMEMPool"),
     # Ours allows more: the forms that TVM prints, a `dtype=` at the end, a decorator's brackets.
     *("R.assert_op", "T.call_intrin", "I.pyfunc"),
     # We miss their types only once the other arguments are known, which no probe's are.

@@ -330,7 +330,7 @@ constexpr Intrinsic kTable[] = {
     Row("s_tir.cp_async_raw", kTakesCopy, kLeadingType, Since(k27)),
     Shorthand("s_tir.cp_async_raw.legacy", kTakesCopy, {kOptionalType, kI8}, Since(k27)),
     Pure("s_tir.ldg32", "reg, guard, addr: element, local_addr", kFirstArg, Since(k27)),
-    Row("tensormap_encode_tiled", "*args, descriptor_dtype: dtype, rank: int, interleave: int = 0, swizzle: int = 0, l2_promotion: int = 0, oob_fill: int = 0, force_cu_dtype: int = -1", kI32, Since(k27)),
+    Row("tensormap_encode_tiled", "*args, descriptor_dtype: dtype, rank: int, interleave: int = 0, swizzle: int = 0, l2_promotion: int = 0, oob_fill: int = 0, force_cu_dtype: int = -1, span: ignored = None", kI32, Since(k27)),
     Row("webgpu.subgroup_shuffle", "var: element, lane", kFirstArg),
     Row("webgpu.subgroup_shuffle_down", "var: element, delta", kFirstArg),
     Row("webgpu.subgroup_shuffle_up", "var: element, delta", kFirstArg),
