@@ -1,5 +1,6 @@
 #include "tvmscript/base/stack.h"
 
+#include <atomic>
 #include <exception>
 #include <string>
 #include <system_error>
@@ -41,19 +42,34 @@ struct Job {
 
 #ifdef TVMSCRIPT_SWITCH_STACKS
 
+/// The last stack that was used, or null. Mapping one costs more than reading a small script.
+std::atomic<char*> spare_stack = nullptr;
+
+char* TakeStack(size_t page) {
+  if (char* spare = spare_stack.exchange(nullptr)) return spare;
+  void* mapped = mmap(nullptr, limits::kStackBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapped == MAP_FAILED) FailToReserve(errno);
+  // The guard pages are at both ends: one at the top keeps the kernel from clearing a huge page.
+  char* stack = static_cast<char*>(mapped);
+  mprotect(stack, page, PROT_NONE);
+  mprotect(stack + limits::kStackBytes - page, page, PROT_NONE);
+  return stack;
+}
+
+void PutBack(char* stack) {
+  constexpr size_t kKeptBytes = size_t{256} << 10;
+  madvise(stack, limits::kStackBytes - kKeptBytes, MADV_DONTNEED);
+  if (char* other = spare_stack.exchange(stack)) munmap(other, limits::kStackBytes);
+}
+
 void RunOnNewStack(Job& job) {
   // `makecontext` passes no pointers.
   static thread_local Job* starting = nullptr;
   starting = &job;
 
-  void* stack = mmap(nullptr, limits::kStackBytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (stack == MAP_FAILED) FailToReserve(errno);
-  // The guard pages are at both ends: one at the top keeps the kernel from clearing a huge page.
   const size_t page = getpagesize();
-  mprotect(stack, page, PROT_NONE);
-  mprotect(static_cast<char*>(stack) + limits::kStackBytes - page, page, PROT_NONE);
-
+  char* stack = TakeStack(page);
   ucontext_t caller;
   ucontext_t callee;
   getcontext(&callee);
@@ -64,7 +80,7 @@ void RunOnNewStack(Job& job) {
   makecontext(&callee, start, 0);
   swapcontext(&caller, &callee);
   starting = nullptr;
-  munmap(stack, limits::kStackBytes);
+  PutBack(stack);
 }
 
 #else

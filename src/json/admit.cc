@@ -7,8 +7,7 @@
 namespace tvmscript::json {
 
 bool MayBeNull(ir::Kind kind, const ir::FieldInfo& field) {
-  static const Schema& schema = *new Schema(dialect::kNewest);
-  for (const FieldSchema& row : schema.Of(kind).fields) {
+  for (const FieldSchema& row : Schema::For(dialect::kNewest).Of(kind).fields) {
     if (row.info != &field) continue;
     if (field.type == ir::FieldType::kNodes)
       return row.nullable && field.role != ir::FieldRole::kLegacy;

@@ -89,7 +89,7 @@ class GraphReader {
   GraphReader(const Document& document, Version version, size_t bytes)
       : document_(document),
         version_(version),
-        schema_(SpellingOf(RootIsMap() ? Kind::kMap : Kind::kIRModule, version)),
+        schema_(Schema::For(SpellingOf(RootIsMap() ? Kind::kMap : Kind::kIRModule, version))),
         size_limit_(kFreeNodes + kNodesPerByte * bytes),
         decoded_(document.nodes.size()) {
     for (size_t i = 0; i < schema_.size(); ++i) {
@@ -481,7 +481,7 @@ class GraphReader {
 
   const Document& document_;
   Version version_;
-  Schema schema_;
+  const Schema& schema_;
   uint64_t size_limit_;
   std::vector<Decoded> decoded_;
   std::unordered_map<std::string_view, Kind> kinds_;

@@ -30,7 +30,7 @@ constexpr Index kNone = 0;
 class GraphWriter {
  public:
   GraphWriter(Version version, Version spelling, Sink sink)
-      : version_(version), spelling_(spelling), schema_(spelling), out_(sink) {}
+      : version_(version), spelling_(spelling), schema_(Schema::For(spelling)), out_(sink) {}
 
   void Write(const Object& root) {
     out_ << R"({"metadata":{"tvm_version":")" << dialect::Name(version_)
@@ -410,7 +410,7 @@ class GraphWriter {
 
   Version version_;
   Version spelling_;
-  Schema schema_;
+  const Schema& schema_;
   Output out_;
   Index last_ = kNone;
   /// The children of the nodes that are still waiting for others, innermost last.

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
@@ -230,6 +231,16 @@ Schema::Schema(Version spelling) {
   for (size_t kind = 0; kind <= static_cast<size_t>(ir::Object::kKinds.last); ++kind) {
     nodes_.push_back(Describe(static_cast<Kind>(kind), spelling));
   }
+}
+
+const Schema& Schema::For(Version spelling) {
+  constexpr auto kOldest = static_cast<size_t>(dialect::kOldest);
+  constexpr size_t kCount = static_cast<size_t>(dialect::kNewest) - kOldest + 1;
+  static std::array<std::once_flag, kCount> made;
+  static std::array<const Schema*, kCount> schemas;
+  const size_t index = static_cast<size_t>(spelling) - kOldest;
+  std::call_once(made[index], [&] { schemas[index] = new Schema(spelling); });
+  return *schemas[index];
 }
 
 bool IsUnusedLegacy(const FieldInfo& field, const ir::Object& node) {

@@ -79,7 +79,7 @@ class Schema {
  public:
   /// With the names and layouts of `spelling`. Those of older releases are known only as far as
   /// metadata tables need them.
-  explicit Schema(dialect::Version spelling);
+  static const Schema& For(dialect::Version spelling);
 
   [[nodiscard]] const NodeSchema& Of(ir::Kind kind) const {
     return nodes_[static_cast<size_t>(kind)];
@@ -87,6 +87,8 @@ class Schema {
   [[nodiscard]] size_t size() const { return nodes_.size(); }
 
  private:
+  explicit Schema(dialect::Version spelling);
+
   std::vector<NodeSchema> nodes_;
 };
 

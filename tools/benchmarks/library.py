@@ -42,6 +42,8 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
     if not options.python:
         sys.exit("--library is timed beside TVM, so it needs --python")
     package = options.tool.resolve().parents[1] / "python"
+    # As an installer does.
+    run([options.python, "-m", "compileall", "-q", package])
 
     def import_time(module: str, runs: int) -> float:
         command = [options.python, "-c", TIME_IMPORT, module, package]

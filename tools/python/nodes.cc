@@ -49,6 +49,9 @@ Instance* AsInstance(nb::handle object) {
 nb::object NewInstance(PyTypeObject* type, Node node, bool is_moving) {
   PyObject* object = type->tp_alloc(type, 0);
   if (object == nullptr) throw nb::python_error();
+  // Without members of its own it is part of no cycle, so the collector need not look at it.
+  if (type->tp_dictoffset == 0 && type->tp_basicsize == sizeof(Instance) && PyType_IS_GC(type))
+    PyObject_GC_UnTrack(object);
   auto* instance = reinterpret_cast<Instance*>(object);
   new (&instance->node) Node(std::move(node));
   instance->is_moving = is_moving;
