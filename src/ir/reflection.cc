@@ -106,6 +106,16 @@ struct ChildVisitor : ListReader<ChildVisitor<T>, T> {
   }
 };
 
+template <class T>
+struct ListClearer : ListReader<ListClearer<T>, T> {
+  std::string_view wanted;
+  void Visit(const char* /*name*/, FieldRole /*role*/, const auto& /*other*/) {}
+  template <class U>
+  void Visit(const char* name, FieldRole /*role*/, const List<U>& children) {
+    if (name == wanted) Unfinished(children).clear();
+  }
+};
+
 struct KindInfo {
   std::string_view name;
   std::string_view type_key;
@@ -114,6 +124,7 @@ struct KindInfo {
   void (*for_each_child)(const Object&, FunctionRef<void(const Object&)>);
   Ref<Object> (*build)(Kind, const Object* original, FunctionRef<void(Object&)> change);
   Ref<Object> (*finish_again)(Object&);
+  void (*clear)(const Object&, std::string_view field);
 };
 
 template <class T>
@@ -138,6 +149,10 @@ struct Operations {
     change(node);
     return Finish(std::move(node), kind);
   }
+  static void Clear(const Object& node, std::string_view field) {
+    ListClearer<T> clearer{{node.To<T>()}, field};
+    T::Fields(clearer);
+  }
   static Ref<Object> FinishAgain(Object& node) {
     return Factory::Finish(node.kind(), static_cast<T*>(&node));
   }
@@ -150,7 +165,8 @@ struct Operations {
            Operations<node>::Destroy,        \
            Operations<node>::ForEachChild,   \
            Operations<node>::Build,          \
-           Operations<node>::FinishAgain},
+           Operations<node>::FinishAgain,    \
+           Operations<node>::Clear},
 constexpr std::array kKinds{TVMSCRIPT_NODE_KINDS(TVMSCRIPT_KIND_INFO)};
 #undef TVMSCRIPT_KIND_INFO
 
@@ -171,6 +187,10 @@ Ref<Object> Update(Ref<Object> node, FunctionRef<void(Object&)> change) {
   if (!node->unique()) return info.build(node->kind(), node.get(), change);
   change(Unfinished(*node));
   return info.finish_again(Unfinished(*std::move(node).Detach()));
+}
+
+void ClearChildren(Object& node, const FieldInfo& field) {
+  InfoOf(node.kind()).clear(node, field.name);
 }
 
 const FieldInfo* FindField(Kind kind, std::string_view name) {

@@ -256,6 +256,7 @@ class GraphReader {
       for (const int64_t extent : Extents(raw)) items.emplace_back(Make<ir::Int>(extent));
       return Make<ir::Array>(std::move(items));
     }
+    if (const auto* schema = SchemaNamed(raw.type, version_)) return Attrs(raw, *schema);
     if (raw.type.empty()) Fail(codes::kInvalidGraph, "it has no `type`");
     Fail(codes::kUnsupported, "a node of this type cannot be read here");
   }
@@ -325,9 +326,12 @@ class GraphReader {
     if (schema == nullptr) {
       Fail(codes::kUnsupported, "this callee is not known to take `{:.80}`", Raw(index).type);
     }
-    const RawNode& raw = Raw(index, schema->type_key);
+    return Attrs(Raw(index, schema->type_key), *schema);
+  }
+
+  Ref<ir::Attrs> Attrs(const RawNode& raw, const dialect::AttrsSchema& schema) {
     ir::Map fields;
-    for (const AttrField& field : FieldsOfAttrs(*schema)) {
+    for (const AttrField& field : FieldsOfAttrs(schema)) {
       const Scalar& value = Member(raw, field.name);
       fields.Set(field.name, field.inline_kind ? Box(*field.inline_kind, value) : Node(value));
     }

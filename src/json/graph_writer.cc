@@ -77,7 +77,10 @@ class GraphWriter {
     if (const auto* tensor = node.As<ir::Tensor>()) {
       return Named(ir::TypeKey(Kind::kTensor), EncodeTensor(*tensor));
     }
-    if (const auto* attrs = node.As<ir::Attrs>()) return Attrs(*attrs, nullptr);
+    if (const auto* attrs = node.As<ir::Attrs>())
+      return Attrs(*attrs, attrs->type_key == ir::Attrs::kFreeForm
+                               ? nullptr
+                               : SchemaNamed(attrs->type_key, version_));
     if (const auto* op = node.As<ir::Op>()) {
       return Named(ir::TypeKey(Kind::kOp), RegisteredName(*op, version_));
     }

@@ -25,6 +25,12 @@ constexpr auto kInlineTypes = std::to_array<std::pair<std::string_view, ir::Kind
 constexpr auto kCustomIntegers =
     std::to_array<std::string_view>({"relax.attrs.HintOnDeviceAttrs", "relax.attrs.TopKAttrs"});
 
+constexpr dialect::AttrsSchema kKernelLaunch{"tirx.CallFFIKernelAttr", "launch_params"};
+constexpr dialect::AttrsSchema kTensorMap{
+    dialect::kTensorMapAttrs,
+    "descriptor_dtype: dtype, rank: int, interleave: int, swizzle: int, l2_promotion: int, "
+    "oob_fill: int, force_cu_dtype: int"};
+
 }  // namespace
 
 std::string RegisteredName(const ir::Op& op, Version version) {
@@ -43,14 +49,20 @@ const ir::Op* FindRegistered(std::string_view name, Version version) {
 }
 
 const dialect::AttrsSchema* SchemaOfAttrs(const ir::Call& call) {
-  static constexpr dialect::AttrsSchema kKernelLaunch{"tirx.CallFFIKernelAttr", "launch_params"};
-  static constexpr dialect::AttrsSchema kTensorMap{
-      dialect::kTensorMapAttrs,
-      "descriptor_dtype: dtype, rank: int, interleave: int, swizzle: int, l2_promotion: int, "
-      "oob_fill: int, force_cu_dtype: int"};
   if (const dialect::RelaxOperator* op = dialect::RelaxOperatorOf(call)) return op->attrs;
   if (call.Calls(ir::Op::Family::kTir, "tensormap_encode_tiled")) return &kTensorMap;
   return call.Calls(ir::Op::Family::kTir, "call_ffi_kernel") ? &kKernelLaunch : nullptr;
+}
+
+const dialect::AttrsSchema* SchemaNamed(std::string_view type_key, Version version) {
+  for (const dialect::AttrsSchema* schema : {&kKernelLaunch, &kTensorMap}) {
+    if (schema->type_key == type_key) return schema;
+  }
+  for (const std::string_view name : dialect::RelaxOperatorNames(version)) {
+    const dialect::AttrsSchema* schema = dialect::FindRelaxOperator(name, version)->attrs;
+    if (schema != nullptr && schema->type_key == type_key) return schema;
+  }
+  return nullptr;
 }
 
 std::vector<AttrField> FieldsOfAttrs(const dialect::AttrsSchema& schema) {

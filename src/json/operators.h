@@ -24,6 +24,8 @@ struct AttrField {
 
 /// The schema that the attributes of `call` must have, or null if they are free.
 const dialect::AttrsSchema* SchemaOfAttrs(const ir::Call& call);
+/// For attributes that stand outside a call. Null if no operator has that schema.
+const dialect::AttrsSchema* SchemaNamed(std::string_view type_key, dialect::Version version);
 std::vector<AttrField> FieldsOfAttrs(const dialect::AttrsSchema& schema);
 
 }  // namespace tvmscript::json

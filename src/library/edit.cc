@@ -70,10 +70,9 @@ void SetField(Object& node, Kind kind, const ir::FieldInfo& field, Node value, i
   Fail(codes::kInvalidCall, "`{}` cannot be set", field.name);
 }
 
-/// Empties a list. Every `ir::List` is a vector of the same pointers.
 void ClearList(Object& node, const ir::FieldInfo& field) {
   if (field.type == FieldType::kInts) field.Write<std::vector<int64_t>>(node).clear();
-  if (field.type == FieldType::kNodes) field.Write<ir::List<Object>>(node).clear();
+  if (field.type == FieldType::kNodes) ir::ClearChildren(node, field);
 }
 
 /// A constant's dtype decides which numbers it holds.

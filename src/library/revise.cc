@@ -131,6 +131,8 @@ ir::DataType DTypeOf(const Object* node) {
 
 Ref<Object> Fitted(Kind kind, const ir::FieldInfo& field, Node value, ir::DataType like) {
   const ir::KindRange kinds = field.access->kinds;
+  if (kind == Kind::kGenericConst && field.name == "value" && value.As<ir::String>() != nullptr)
+    return ir::Make<ir::DataTypeValue>(ToDataType(value));
   if (!value) {
     const bool holds_data = kinds.first == Kind::kBool;
     if (field.type == ir::FieldType::kNode || holds_data || json::MayBeNull(kind, field))

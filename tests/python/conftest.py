@@ -2,34 +2,12 @@ import importlib.util
 import itertools
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 import tvmscript as ts
 
-MODULE = """\
-from tvm.script import ir as I, relax as R, tirx as T
-
-@I.ir_module
-class Net:
-    @T.prim_func(private=True, s_tir=True)
-    def scale(a: T.handle, b: T.handle):
-        n = T.int32()
-        A = T.match_buffer(a, (n, 8), "float32")
-        B = T.match_buffer(b, (n, 8), "float32")
-        for i, j in T.grid(n, 8):
-            with T.sblock("B"):
-                vi, vj = T.axis.remap("SS", [i, j])
-                B[vi, vj] = A[vi, vj] * T.float32(2)
-
-    @R.function
-    def main(x: R.Tensor((4, 8), "float32")):
-        cls = Net
-        with R.dataflow():
-            y = R.call_tir(cls.scale, (x,), out_ty=R.Tensor((4, 8), "float32"))
-            z = R.nn.softmax(y, axis=1)
-            R.output(z)
-        return z
-"""
+MODULE = (Path(__file__).parent / "fixtures" / "format_1.py").read_text()
 
 KERNEL = """\
 @T.prim_func(s_tir=True)

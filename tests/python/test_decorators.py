@@ -290,6 +290,17 @@ def test_built_ins_work_outside_a_definition(run):
     assert module.M.attrs["size"].value == 8
 
 
+def test_tvms_other_modules_lead_to_the_classes_and_functions(kernel):
+    from tvmscript import ir, tirx
+
+    ir.assert_structural_equal(kernel, kernel)
+    assert isinstance(kernel.body, tirx.For) and isinstance(kernel.body.extent, tirx.IntImm)
+    assert isinstance(kernel.body.loop_var, tirx.PrimExpr)
+    assert not isinstance(kernel.params[0], tirx.PrimExpr)
+    with pytest.raises(ModuleNotFoundError):
+        import tvmscript.relax.transform  # noqa: F401
+
+
 def test_a_modules_functions_wait_and_others_do_not(run):
     module = run("""
         from tvmscript.script.ir import ir_module as whole

@@ -70,6 +70,8 @@ def test_every_node_of_every_fixture_can_be_read_and_shown():
             assert repr(node)
             for name in node._parameters:
                 repr(getattr(node, name))
+            if not node.is_partial:
+                assert ts.structural_equal(copy.copy(node), node, map_free_vars=True)
         assert ts.mutate(definition.ir, lambda node: node).same_as(definition.ir)
     assert len(seen) > 70
 

@@ -124,6 +124,16 @@ class Term:
                 raise
             return Term(_core.defer(("item", "", (self, index), ())))
 
+    def __instancecheck__(self, value: object) -> bool:
+        """For a helper's `isinstance(x, tvm.tirx.IntImm)`."""
+        package, name = sys.modules["tvmscript"], self._path.rpartition(".")[2]
+        held = {"PrimExpr": package.PrimType, "Buffer": package.BufferType}.get(name)
+        if held is not None:
+            return isinstance(value, package.Expr) and isinstance(value.ty, held)
+        if not isinstance(vars(package).get(name), type):
+            raise TypeError(f"`{self!r}` is not a class")
+        return isinstance(value, getattr(package, name))
+
     def __iter__(self) -> Iterator[Any]:
         return iter(list(perform("iterate", self)))
 

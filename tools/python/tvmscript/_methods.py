@@ -54,19 +54,7 @@ def reflected(kind: str) -> Callable[[object, object], Expr]:
     return lambda self, other: binary(kind, other, self)
 
 
-class Scripted(Object):
-    """Has the attributes and items that it has in a script, such as `A.shape` and `A[i, j]`."""
-
-    __slots__ = ()
-
-    def _missing(self, name: str) -> Any:
-        try:
-            return _live.attribute(self, name)
-        except AttributeError:
-            return super()._missing(name)
-
-
-class Arithmetic(Scripted):
+class Arithmetic(Object):
     """Python's operators build expressions, promoted and folded as in a script."""
 
     __slots__ = ()
@@ -146,11 +134,7 @@ class GlobalVarMethods(Object):
         return _live.call(self, arguments, {})
 
 
-class TensorRegionMethods(Scripted):
-    __slots__ = ()
-
-
-class TargetMethods(Scripted):
+class TargetMethods(Object):
     __slots__ = ()
 
     def __new__(cls, target: object, host: object = None) -> Self:
@@ -167,6 +151,12 @@ class VarMethods(Object):
 
     def __new__(cls, name: str, ty: object = "int32") -> Self:
         return Object.__new__(cls, name=name, ty=ty)
+
+    if TYPE_CHECKING:
+        # Of a buffer. They are found as in a script, like its other members.
+        shape: list[Expr]
+        strides: list[Expr]
+        data: Expr
 
 
 class IntImmMethods(Object):
@@ -220,6 +210,7 @@ class RangeMethods(Object):
 
 class ArrayMethods(Object):
     __slots__ = ()
+    _is_data = True
 
     def __new__(cls, items: Any = ()) -> Self:
         array: Self = _core.convert(tuple(items), None)
@@ -276,6 +267,7 @@ class Keyed(Object):
 
 class MapMethods(Keyed):
     __slots__ = ()
+    _is_data = True
 
     def __new__(cls, entries: Any = ()) -> Self:
         mapping: Self = _core.convert(dict(entries), None)
@@ -316,6 +308,7 @@ class FunctionMethods(Object):
     """A function that C++ and Python can both call. `convert` makes one from a callable."""
 
     __slots__ = ()
+    _is_data = True
 
     def __new__(cls, function: Callable[..., object]) -> Self:
         if not callable(function):

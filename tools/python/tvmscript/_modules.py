@@ -24,7 +24,10 @@ def members(space: _live.Term, module: dict[str, Any]) -> Callable[[str], Any]:
     module.update(_term=space, __path__=[])
 
     def find(name: str) -> Any:
-        module[name] = getattr(space, name)
+        # `tvm.ir.structural_equal` and `tvm.tirx.For` stand at the top of our package.
+        ours = vars(sys.modules["tvmscript"])
+        is_ours = space._path.startswith("tvm.") and name[0] != "_" and name in ours
+        module[name] = getattr(space, name, ours[name]) if is_ours else getattr(space, name)
         return module[name]
 
     return find

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from . import _core
+from . import _core, _live
 from ._errors import Error
 
 TYPE_CHECKING = False
@@ -60,6 +60,7 @@ class Object(_core.Handle):
     _kind_name: ClassVar[str]
     _type_key: ClassVar[str] = ""
     _parameters: ClassVar[tuple[str, ...]] = ()
+    _is_data: ClassVar[bool] = False
 
     def __new__(cls, *values: object, **fields: object) -> Self:
         if len(values) > len(cls._parameters):
@@ -108,11 +109,17 @@ class Object(_core.Handle):
         return unpickle, (PICKLE_FORMAT, _core.save_json(self), self.tvm_version is not None)
 
     def _missing(self, name: str) -> Any:
-        """What an attribute that the class lacks stands for."""
+        """An attribute that the class lacks is what it is in a script, such as `A.shape`."""
         try:
             return _core.field(self, name)
         except Error as error:
-            raise AttributeError(str(error)) from None
+            complaint = AttributeError(str(error))
+        if self._is_data:
+            raise complaint
+        try:
+            return _live.attribute(self, name)
+        except AttributeError:
+            raise complaint from None
 
     if not TYPE_CHECKING:
 
