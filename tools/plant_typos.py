@@ -47,7 +47,8 @@ def kind_of(node: ast.AST) -> str | None:
     root: ast.expr = node
     while isinstance(root, ast.Attribute):
         root = root.value
-    return "dialect member" if isinstance(root, ast.Name) and root.id in DIALECTS else "other member"
+    in_dialect = isinstance(root, ast.Name) and root.id in DIALECTS
+    return "dialect member" if in_dialect else "other member"
 
 
 def sites_below(path: Path, node: ast.AST, in_definition: bool) -> Iterator[Site]:

@@ -204,6 +204,18 @@ Value CallFrom(Interpreter& in, Closure& closure, Arguments& arguments) {
   return closure.Call(in, arguments);
 }
 
+/// What a prim_func calls in place of one of Python's functions on numbers, or empty.
+std::string TwinInTir(const Call& call) {
+  std::string_view name = call.builtin.name;
+  if (call.in.context.tir == nullptr) return "";
+  if (name == "float" || name == "int") return "T.Cast";
+  if (name.starts_with("math.")) name.remove_prefix(name.find('.') + 1);
+  Library& library = call.in.library();
+  const bool has_twin = name.find('.') == name.npos &&
+                        library.Find(library.Space("T"), name).tag() == Value::Tag::kBuiltin;
+  return has_twin ? fmt::format("T.{}", name) : "";
+}
+
 class BoundMethod final : public Cell {
  public:
   BoundMethod(const Builtin& builtin, Value self) : builtin_(builtin), self_(std::move(self)) {}
@@ -257,7 +269,13 @@ Value InvokeBuiltin(Interpreter& in, const Builtin& builtin, Arguments& argument
   if (Value unknown = Binding(in, builtin, slots).Bind(arguments); unknown.is_bound())
     return unknown;
   Call call{in, builtin, arguments.span, slots};
-  return builtin.handler(call);
+  try {
+    return builtin.handler(call);
+  } catch (const Error& error) {
+    const std::string twin = error.code() == codes::kTypeMismatch ? TwinInTir(call) : "";
+    if (twin.empty()) throw;
+    throw Error(error.code(), fmt::format("{}; use `{}`", error.what(), twin), error.span());
+  }
 }
 
 Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments) {

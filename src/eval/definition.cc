@@ -183,9 +183,10 @@ void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name)
   for (verify::Violation& violation : violations) {
     std::vector<Label> related;
     if (!violation.origin.empty()) related.push_back(in.At(violation.origin, "made here"));
-    in.Report(violation.code, violation.span.empty() ? name.span : violation.span,
-              std::move(violation.message), std::move(related),
-              violation.code == codes::kScalarInRegion ? BindWithLet(in, violation.span) : Fix());
+    in.Report(
+        violation.code, violation.span.empty() ? name.span : violation.span,
+        std::move(violation.message), std::move(related),
+        violation.code == codes::kScalarInRegion ? BindWithLet(in, built, violation.span) : Fix());
   }
 }
 

@@ -305,7 +305,9 @@ Versions DetectVersions(const syntax::Tree& tree, Diagnostics& diagnostics) {
   }
   if (IsEmpty(allowed)) {
     const Version version = BestFit(found);
-    diagnostics.push_back(DescribeConflict(tree.source(), std::move(found), version));
+    // A file that asks what TVM has is meant for several releases.
+    if (!tree.Find("hasattr"))
+      diagnostics.push_back(DescribeConflict(tree.source(), std::move(found), version));
     return {version, version};
   }
   // Where hints conflict, the one for the newer release is heard first.

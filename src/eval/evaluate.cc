@@ -15,6 +15,7 @@
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/eval/facts.h"
+#include "undecorated.h"
 #include "version_imports.h"
 
 namespace tvmscript::eval {
@@ -122,6 +123,7 @@ void Collect(Interpreter& in, Result& result) {
 /// Looks for mistakes in what the definitions have not needed.
 void ReadTheRest(Interpreter& in, Result& result) {
   ReadIdleMacros(in);
+  NoteUndecorated(in);
   Collect(in, result);
   std::vector<Span> scripts;
   for (const auto* definitions : {&result.definitions, &in.options.facts->idle_macros}) {

@@ -104,6 +104,12 @@ Value EvalBoolean(Interpreter& in, const Node& node) {
   return result;
 }
 
+Value EvalAttribute(Interpreter& in, const Node& node) {
+  const Value object = Eval(in, node[0]);
+  Value member = GetAttribute(in, object, node[1]);
+  return member.is_unknown() ? AsMember(in, member, object, node[1]) : member;
+}
+
 Value EvalBinary(Interpreter& in, const Node& node) {
   Value left = Eval(in, node[0]);
   Value right = Eval(in, node[1]);
@@ -148,7 +154,7 @@ Value EvalCompound(Interpreter& in, const Node& node) {
     case Kind::kCall:
       return EvalCall(in, node);
     case Kind::kAttribute:
-      return GetAttribute(in, Eval(in, node[0]), node[1]);
+      return EvalAttribute(in, node);
     case Kind::kSubscript:
       return EvalSubscript(in, node);
     case Kind::kUnary:
@@ -201,7 +207,7 @@ Value EvalCaught(Interpreter& in, const Node& node) {
     if (const auto* built = value.As<ir::Object>()) {
       if (IsLargeAndShared(*built))
         CountNodes(in, built->Is<ir::Var>() ? *built->To<ir::Var>().ty : *built);
-      if (node.kind != Kind::kName) in.Place(*built, node.span);
+      node.kind == Kind::kName ? RecordRead(in, node, *built) : in.Place(*built, node.span);
     }
     return value;
   } catch (const Error& error) {
@@ -232,7 +238,8 @@ Value Eval(Interpreter& in, const Node& expression) {
   if (!value.is_unknown()) return value;
   in.NoteGap(value.origin());
   // Whatever else hands an unknown value on means another value by it.
-  const bool keeps_formula = expression.kind == Kind::kName || expression.kind == Kind::kBinary;
+  const bool keeps_formula = expression.kind == Kind::kName || expression.kind == Kind::kBinary ||
+                             expression.kind == Kind::kAttribute;
   return keeps_formula ? value : Value::Unknown(value.origin());
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <unordered_set>
 
 #include "builtin.h"
 #include "names.h"

@@ -15,7 +15,8 @@ Fix BindModuleAlias(const Interpreter& in, const Node& alias, std::string_view m
 /// The argument `(n)` becomes `(n,)`.
 Fix AddComma(const Interpreter& in, Span argument);
 
-/// The mutable scalar that is declared at `declaration` becomes a `T.let`, if nothing changes it.
-Fix BindWithLet(const Interpreter& in, Span declaration);
+/// The mutable scalar that the prim_func `built` declares at `declaration` becomes a `T.let`, if
+/// nothing changes it.
+Fix BindWithLet(const Interpreter& in, const ir::Object& built, Span declaration);
 
 }  // namespace tvmscript::eval

@@ -11,6 +11,7 @@
 #include "tir/tir.h"
 #include "tvmscript/build/relax_builder.h"
 #include "tvmscript/build/tir_builder.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -39,11 +40,8 @@ class CallerNames final : public LazyNames {
 /// Whether it may be a macro, which saves evaluating the decorators of ordinary functions.
 bool LooksLikeMacro(const Interpreter& in, const Node& statement) {
   if (statement.kind != syntax::Kind::kFunction) return false;
-  const Node& decorator = statement[syntax::kDecoratorsPart].back();
-  const Node& callee = decorator.kind == syntax::Kind::kCall ? decorator[0] : decorator;
-  const Node& name = callee.kind == syntax::Kind::kAttribute ? callee[1] : callee;
-  return name.kind == syntax::Kind::kName &&
-         (in.Spelling(name) == "macro" || in.Spelling(name) == "inline");
+  const Node* name = LastName(statement[syntax::kDecoratorsPart].back());
+  return name != nullptr && (in.Spelling(*name) == "macro" || in.Spelling(*name) == "inline");
 }
 
 void ExpandWithUnknowns(Interpreter& in, const Closure& macro) {
@@ -83,12 +81,12 @@ void ReadIdleMacros(Interpreter& in) {
   const syntax::Tree& tree = *in.main_file().tree;
   if (!tree.Find("macro") && !tree.Find("inline")) return;
   Facts& facts = *in.options.facts;
+  std::unordered_set<const Node*> definitions;
+  for (const Facts::Built& built : facts.built) definitions.insert(built.statement);
+  const std::unordered_set<uint32_t> read(facts.statements.begin(), facts.statements.end());
   ForEachDecorated(in, [&](const Node& statement, std::string_view name) {
-    const auto is_statement = [&](const Facts::Built& built) {
-      return built.statement == &statement;
-    };
-    if (!LooksLikeMacro(in, statement)) return std::ranges::any_of(facts.built, is_statement);
-    if (std::ranges::count(facts.statements, statement.back()[0].span.begin) > 0) return true;
+    if (!LooksLikeMacro(in, statement)) return definitions.contains(&statement);
+    if (statement.back().count == 0 || read.contains(statement.back()[0].span.begin)) return true;
     const Span name_span = statement[syntax::kNamePart].span;
     try {
       const Value value = EvalDefinitionStatement(in, statement);

@@ -28,7 +28,7 @@ struct Interpreter::Quotation {
 Interpreter::Interpreter(const syntax::Tree& tree, const Options& options, dialect::Version version)
     : options(options),
       version(version),
-      is_dump(!IsLive(options) && !ImportsTvm(tree)),
+      is_dump(!IsLive(options) && IsDump(tree)),
       spellings_(tree.spellings().begin(), tree.spellings().end()),
       library_(std::make_unique<Library>(*this)),
       stack_start_(StackPosition()) {
@@ -85,6 +85,13 @@ Label Interpreter::At(Span span, std::string message) const {
   if (context.quoted_at != nullptr)
     return {context.quoted_at->source, context.quoted_at->span, std::move(message)};
   return {&context.file->tree->source(), span, std::move(message)};
+}
+
+Span Interpreter::OwnCall() const {
+  const auto call = std::find_if(call_sites.rbegin(), call_sites.rend(), [&](const Label& site) {
+    return site.source == &main_file_->tree->source();
+  });
+  return call != call_sites.rend() && context.quoted_at == nullptr ? call->span : Span();
 }
 
 Value Interpreter::Report(Code code, Span span, std::string message, std::vector<Label> related,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -57,7 +58,7 @@ class Interpreter {
 
   const Options& options;
   const dialect::Version version;
-  /// The file imports nothing from TVM, so it is taken for text that TVM printed.
+  /// The file imports no more than TVM prints, so it is taken for text that TVM printed.
   const bool is_dump;
   /// The file's markers conflict, and it has its one finding: other releases' names are accepted.
   bool is_between_releases = false;
@@ -68,6 +69,8 @@ class Interpreter {
   Value host_gaps;
   /// What unknown values are if they are integers; see recording.h.
   ir::List<ir::Expr> formulas;
+  /// The formula of `config.size`, by that of `config` and the name.
+  std::map<std::pair<uint32_t, NameId>, uint32_t> member_formulas;
   [[nodiscard]] Library& library() { return *library_; }
 
   /// Makes a context current until its own end.
@@ -129,8 +132,8 @@ class Interpreter {
   std::vector<Gap> TakeGaps();
   Diagnostics TakeDiagnostics() { return std::move(diagnostics_); }
 
-  /// The span that IR may carry: none for text from another file.
-  [[nodiscard]] Span Own(Span span) const { return context.file == main_file_ ? span : Span(); }
+  /// The span that IR may carry. For text from another file it is the call that leads there.
+  [[nodiscard]] Span Own(Span span) const { return context.file == main_file_ ? span : OwnCall(); }
   void Place(const ir::Object& node, Span span) const { node.Place(Own(span)); }
 
   // Limits.
@@ -157,6 +160,8 @@ class Interpreter {
  private:
   struct Quotation;
   static constexpr size_t kBytesPerStep = 16;
+
+  [[nodiscard]] Span OwnCall() const;
 
   std::deque<File> files_;
   const File* main_file_ = nullptr;

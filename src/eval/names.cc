@@ -11,6 +11,7 @@
 #include "relax/relax.h"
 #include "symbols.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -52,6 +53,26 @@ bool IsVisible(Interpreter& in, const ModuleMembers& module) {
   return in.Lookup(in.Id(module.name)).cell() == &module;
 }
 
+/// Where a name stands. Only in the first two places can it mean nothing but the module's function.
+enum class Role : uint8_t { kCallee, kKernel, kOther };
+
+Role RoleOf(const Interpreter& in, const Node& name, const ModuleMembers::Member& member) {
+  const std::vector<const Node*> path = PathTo(in.context.file->tree->root(), name.span);
+  // `relu(x)` in a function `relu` is more likely an operator than a recursion.
+  const auto is_itself = [&](const Node* node) {
+    return node->kind == syntax::Kind::kFunction &&
+           (*node)[syntax::kNamePart].span == member.name_span;
+  };
+  const Node& parent = *path[path.size() < 2 ? 0 : path.size() - 2];
+  if (parent.kind != syntax::Kind::kCall || std::ranges::any_of(path, is_itself))
+    return Role::kOther;
+  if (&parent[0] == &name) return Role::kCallee;
+  const Node* callee = parent[0].kind == syntax::Kind::kAttribute ? LastName(parent) : nullptr;
+  const bool takes_function = callee != nullptr && (in.Spelling(*callee).starts_with("call_tir") ||
+                                                    in.Spelling(*callee) == "make_closure");
+  return takes_function && &parent[1] == &name ? Role::kKernel : Role::kOther;
+}
+
 Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
                        const ModuleMembers::Member& member) {
   const std::string_view spelling = in.Spelling(name);
@@ -59,13 +80,14 @@ Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
   const std::string cure = !alias.empty() ? fmt::format("`{}.{}`", alias, spelling)
                                           : fmt::format("`{0}.{1}`, or `cls.{1}` after `cls = {0}`",
                                                         module.name, spelling);
-  in.Report(codes::kBareGlobal, name.span,
-            fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
-            {in.At(member.name_span, "defined here")},
-            alias.empty() && !IsVisible(in, module)
-                ? Fix()
-                : QualifyName(in, name, alias.empty() ? module.name : alias));
-  return member.global;
+  const Role role = RoleOf(in, name, member);
+  const bool has_fix = role != Role::kOther && (!alias.empty() || IsVisible(in, module));
+  Value unknown = in.Report(
+      codes::kBareGlobal, name.span,
+      fmt::format("`{}` is a function of module `{}`; write {}", spelling, module.name, cure),
+      {in.At(member.name_span, "defined here")},
+      has_fix ? QualifyName(in, name, alias.empty() ? module.name : alias) : Fix());
+  return role != Role::kOther ? member.global : unknown;
 }
 
 Value ReportUndefined(Interpreter& in, const Node& name) {
@@ -92,8 +114,7 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
   } else {
     std::vector<std::string_view> candidates;
     for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
-    candidates.insert(candidates.end(),
-                      {"range", "min", "max", "len", "int", "float", "True", "False", "None"});
+    candidates.insert(candidates.end(), {"range", "min", "max", "len", "True", "False"});
     stand_in =
         in.Report(codes::kUndefinedName, name.span,
                   fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
@@ -125,7 +146,12 @@ Value EvalName(Interpreter& in, const Node& name) {
     if (Value symbol = in.context.symbols->Resolve(id, value); symbol.is_bound()) return symbol;
   }
   if (value.is_bound()) return value;
-  if (Value global = in.library().Global(name); global.is_bound()) return global;
+  if (Value global = in.library().Global(name); global.is_bound()) {
+    // A kernel may be called `sum` or `max`.
+    const auto* member =
+        in.context.module != nullptr ? in.context.module->Find(in.Spelling(id)) : nullptr;
+    if (member == nullptr || RoleOf(in, name, *member) != Role::kKernel) return global;
+  }
   if (in.Spelling(id) == "metadata") return OmittedMetadataTable(in, name.span);
   const syntax::Tree& tree = *in.context.file->tree;
   if (!tree.diagnostics().empty() && BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))

@@ -77,14 +77,16 @@ void RecordLoans(const Interpreter& in, const Arguments& arguments) {
   }
 }
 
-void RecordShadowing(const Interpreter& in, const Node& name) {
+void RecordShadowing(const Interpreter& in, const Node& name, const Value& inner) {
   Facts* facts = Sink(in);
   // Under an unknown condition, Python may decide the branch, whose names then outlive it.
-  if (facts == nullptr || in.context.may_not_run) return;
+  if (facts == nullptr || in.context.may_not_run || inner.As<Expr>() == nullptr) return;
   const Value* current = in.context.scope->Find(in.Id(name));
   const auto* outer = current != nullptr ? current->As<Expr>() : nullptr;
-  if (outer != nullptr && outer->is_prim() && !in.context.scope->BoundInBlock(in.Id(name)))
-    facts->shadowings.push_back({&name, outer->span()});
+  if (outer == nullptr || !outer->is_prim() || in.context.scope->BoundInBlock(in.Id(name))) return;
+  facts->shadowings.push_back({&name, outer, inner.As<Expr>()});
+  facts->last_reads.try_emplace(outer);
+  facts->last_reads.try_emplace(inner.As<Expr>());
 }
 
 Value AsVariable(Interpreter& in, const Value& unknown, std::string_view name) {
@@ -102,6 +104,18 @@ Value WithFormula(Interpreter& in, const Value& unknown, Op op, const Value& lef
     return Value::Unknown(unknown.origin());
   }
   return Carrying(in, unknown, ir::MakeKind<ir::Binary>(row->second, a->ty, a, b));
+}
+
+Value AsMember(Interpreter& in, const Value& unknown, const Value& object, const Node& name) {
+  const Ref<Expr> owner = object.is_unknown() ? FormulaOf(in, object) : nullptr;
+  const Value plain = Value::Unknown(unknown.origin());
+  if (owner.As<ir::Var>() == nullptr) return plain;
+  uint32_t& formula = in.member_formulas[{object.formula(), in.Id(name)}];
+  if (formula == 0)
+    formula =
+        AsVariable(in, plain, owner.As<ir::Var>()->name + '.' + std::string(in.Spelling(name)))
+            .formula();
+  return Value::Unknown(unknown.origin(), formula);
 }
 
 void RecordFormula(const Interpreter& in, const Expr& expr, const Value& unknown) {

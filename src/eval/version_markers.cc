@@ -29,16 +29,6 @@ bool IsKeyUntil26(const Node& key) {
 }
 bool IsKeySince27(const Node& key) { return Is(key, "ir.GenericConst") || Is(key, "ir.StringImm"); }
 
-/// `p: T.let[T.handle("int8")] = T.call_extern("handle", ...)`
-bool BindsPlainHandleAsTyped(const Node& statement) {
-  const Node& type = statement[1];
-  const Node& value = statement[2];
-  return type.kind == Kind::kSubscript && type[1].kind == Kind::kCall && type[1].count > 1 &&
-         value.kind == Kind::kCall && std::ranges::any_of(value.children(), [](const Node& given) {
-           return Is(given.kind == Kind::kKeyword ? given[1] : given, "handle");
-         });
-}
-
 /// The items of a call's first argument, if that is written out.
 std::span<const Node> FirstArgumentItems(const Node& call, Kind kind) {
   return call.count > 1 && call[1].kind == kind ? call[1].children() : std::span<const Node>();
@@ -103,7 +93,6 @@ constexpr auto kMarkers = std::to_array<VersionMarker>({
     {Since(k25), kProof,   "T.cuda"},
     {Since(k25), kProof,   "T.ptx"},
     {Since(k25), kProof,   "T.serial", "unroll"},
-    {Until(k25), kHint,    "T.let", "", BindsPlainHandleAsTyped, kAnnotation},
     {Until(k25), kProof,   "", "buffer_type"},
     {Until(k25), kProof,   "", "out_sinfo"},
     {Until(k25), kProof,   "", "sinfo_args"},

@@ -26,8 +26,9 @@ Report Check(const syntax::Tree& tree, const Options& options) {
   Report report{result.version, {}, MeasureCoverage(tree, result, facts)};
   Diagnostics& diagnostics = report.diagnostics = std::move(result.diagnostics);
   std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return !IsMandatory(diagnostic.code) &&
-           std::ranges::count(options.rules, diagnostic.code, &Rule::code) == 0;
+    const Rule* rule = FindRule(diagnostic.code.name());
+    return rule != nullptr && !IsMandatory(rule->code) &&
+           std::ranges::count(options.rules, rule) == 0;
   });
   Subject subject(tree, result.version, facts);
   for (const Rule* rule : options.rules) {

@@ -40,12 +40,8 @@ class Measure {
   /// Adds the statements that lead to the finding, by their starts.
   void Note(std::vector<uint32_t>& statements, const Diagnostic& diagnostic) const {
     const auto add = [&](const Source* source, Span span) {
-      if (source != &tree_.source()) return;
-      const std::vector<const Node*> path = PathTo(tree_.root(), span);
-      const auto statement = std::find_if(path.rbegin(), path.rend(), [](const Node* node) {
-        return node->kind > Kind::kModule || node->kind == Kind::kError;
-      });
-      if (statement != path.rend()) statements.push_back((*statement)->span.begin);
+      if (source == &tree_.source())
+        statements.push_back(StatementAt(tree_.root(), span).span.begin);
     };
     add(diagnostic.source, diagnostic.span);
     if (!diagnostic.related.empty())

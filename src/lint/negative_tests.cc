@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/syntax/search.h"
@@ -19,11 +20,15 @@ bool IsDefinition(const Node& node) {
   return node.kind == Kind::kFunction || node.kind == Kind::kClass;
 }
 
+bool IsTestName(std::string_view name) { return name.starts_with("test_"); }
+
 class Excuses {
  public:
   explicit Excuses(const syntax::Tree& tree) : tree_(tree), flag_(tree.Find("check_well_formed")) {
     const auto is_spelt = [&](std::string_view name) { return tree.Find(name).has_value(); };
-    if (flag_ || std::ranges::any_of(kExpectations, is_spelt)) Scan(tree.root());
+    if (flag_ || std::ranges::any_of(kExpectations, is_spelt) ||
+        std::ranges::any_of(tree.spellings(), IsTestName))
+      Scan(tree.root());
   }
 
   [[nodiscard]] bool Cover(const Diagnostic& diagnostic) const {
@@ -45,10 +50,10 @@ class Excuses {
  private:
   /// `pytest.raises(...)` and its relatives, with or without the call.
   [[nodiscard]] bool ExpectsFailure(const Node& expression) const {
-    const Node& callee = expression.kind == Kind::kCall ? expression[0] : expression;
-    const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
-    return name.kind == Kind::kName &&
-           std::ranges::count(kExpectations, tree_.Spelling(name.symbol())) > 0;
+    const Node* name = LastName(expression);
+    return name != nullptr &&
+           (std::ranges::count(kExpectations, tree_.Spelling(name->symbol())) > 0 ||
+            (expression.kind == Kind::kName && expectations_.contains(name->symbol())));
   }
 
   [[nodiscard]] bool TurnsChecksOff(const Node& decorator) const {
@@ -56,26 +61,42 @@ class Excuses {
     return keyword != nullptr && (*keyword)[1].kind == Kind::kFalse;
   }
 
-  /// `scope` is a module, class or function.
-  void Scan(const Node& scope) {
-    scopes_.emplace_back();
+  /// The code of one scope that is meant to fail.
+  std::vector<const Node*> FindFailing(const Node& scope) {
+    const bool is_test = scope.kind == Kind::kFunction &&
+                         IsTestName(tree_.Spelling(scope[syntax::kNamePart].symbol()));
+    const auto opens = [&](const Node& item) {
+      return item.kind == Kind::kWithItem && ExpectsFailure(item[0]);
+    };
     std::vector<const Node*> failing;
     Walk(scope.kind == Kind::kModule ? scope : scope.back(), [&](const Node& node) {
       if (IsDefinition(node)) scopes_.back().push_back(&node);
-      const auto opens = [&](const Node& item) {
-        return item.kind == Kind::kWithItem && ExpectsFailure(item[0]);
-      };
+      if (node.kind == Kind::kAssign && node[0].kind == Kind::kName && ExpectsFailure(node.back()))
+        expectations_.insert(node[0].symbol());
       if (node.kind == Kind::kWith && std::ranges::any_of(node.children(), opens))
         failing.push_back(&node.back());
+      if (node.kind == Kind::kTry && is_test && node[1].kind == Kind::kHandler)
+        failing.push_back(&node[0]);
       // `pytest.raises(Error, function)`
       if (node.kind == Kind::kCall && node.count > 2 && ExpectsFailure(node))
         failing.push_back(&node);
       return !IsDefinition(node);
     });
-    for (const Node* code : failing) Provoke(*code);
+    // What fails may be a parameter of the test.
+    if (is_test && !failing.empty()) failing.push_back(&scope[syntax::kDecoratorsPart]);
+    return failing;
+  }
+
+  /// `scope` is a module, class or function.
+  void Scan(const Node& scope) {
+    scopes_.emplace_back();
+    const std::vector<const Node*> failing = FindFailing(scope);
+    for (const Node* code : failing) provoked_.push_back(code->span);
+    for (const Node* code : failing)
+      ForEachMention(*code, [&](const Node& name) { Implicate(name, scope); });
     for (const Node* inner : std::vector(scopes_.back())) {
       for (const Node& decorator : (*inner)[syntax::kDecoratorsPart].children()) {
-        if (ExpectsFailure(decorator)) Provoke(*inner);
+        if (ExpectsFailure(decorator)) provoked_.push_back(inner->span);
         if (TurnsChecksOff(decorator)) suspect_.push_back(inner->span);
       }
       Scan(*inner);
@@ -83,17 +104,19 @@ class Excuses {
     scopes_.pop_back();
   }
 
-  /// A plain function that failing code names runs in it. A definition has been read before, so it
-  /// is only the subject of the test.
-  void Provoke(const Node& code) {
-    provoked_.push_back(code.span);
-    Walk(code, [&](const Node& node) {
-      if (const Node* named = node.kind == Kind::kName ? Resolve(node) : nullptr) {
-        const bool is_plain = (*named)[syntax::kDecoratorsPart].count == 0;
-        (is_plain ? provoked_ : suspect_).push_back(named->span);
-      }
-      return true;
-    });
+  /// A plain function that failing code names runs in it, and is to blame unless the test also
+  /// calls it elsewhere. A definition has been read before, so it is only the subject of the test.
+  void Implicate(const Node& name, const Node& scope) {
+    const Node* named = Resolve(name);
+    if (named == nullptr) return;
+    const auto is_provoked = [&](const Node* mention) {
+      return named->span.Contains(mention->span) || std::ranges::any_of(provoked_, [&](Span span) {
+               return span.Contains(mention->span);
+             });
+    };
+    const bool is_to_blame = (*named)[syntax::kDecoratorsPart].count == 0 &&
+                             std::ranges::all_of(Mentions(scope, name.symbol()), is_provoked);
+    (is_to_blame ? provoked_ : suspect_).push_back(named->span);
   }
 
   /// The `def` or `class` that a name means, or null.
@@ -113,6 +136,8 @@ class Excuses {
   std::optional<syntax::Symbol> flag_;
   /// The functions and classes of each scope around the one being scanned.
   std::vector<std::vector<const Node*>> scopes_;
+  /// The names that are bound to a `pytest.raises(...)`.
+  std::unordered_set<syntax::Symbol> expectations_;
   /// Where nothing is reported, and where no warning is.
   std::vector<Span> provoked_;
   std::vector<Span> suspect_;

@@ -41,11 +41,8 @@ bool MayHoldScript(std::string_view text) {
     if (LooksLikeTvms(text.substr(start, text.find_first_of("( \t\r\n#", start) - start)))
       return true;
   }
-  // In UTF-16, which the parser will name, a zero byte stands before the `@`.
-  if (text.substr(0, 4).find('\0') != text.npos) return text.find('@') != text.npos;
-  return has_decorator && std::ranges::any_of(kSigns, [&](std::string_view sign) {
-           return text.find(sign) != text.npos;
-         });
+  const auto has = [&](std::string_view sign) { return text.find(sign) != text.npos; };
+  return (has_decorator || has(".prim_func(")) && std::ranges::any_of(kSigns, has);
 }
 
 }  // namespace tvmscript::lint

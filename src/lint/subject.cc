@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/control.h"
+#include "tvmscript/dialect/blocks.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::lint {
@@ -9,14 +11,27 @@ namespace tvmscript::lint {
 using syntax::Kind;
 using syntax::Node;
 
-const std::vector<Kernel>& Subject::kernels() {
+bool Kernel::IsScheduled() const {
+  const ir::Map* attrs = function.attrs.get();
+  bool found = attrs != nullptr && (attrs->Find("tirx.is_scheduled") != nullptr ||
+                                    attrs->Find("tir.is_scheduled") != nullptr);
+  ForEachStatement(*function.body, [&](const ir::Stmt& statement) {
+    const auto* loop = statement.As<ir::For>();
+    const auto* attr = statement.As<ir::AttrStmt>();
+    found = found || (loop != nullptr && loop->thread_binding) ||
+            (attr != nullptr && dialect::LaunchedThread(*attr) != nullptr);
+  });
+  return found;
+}
+
+const std::deque<Kernel>& Subject::kernels() {
   if (kernels_) return *kernels_;
   kernels_.emplace();
   std::unordered_set<const ir::Var*> lent;
   for (const ir::Ref<ir::Var>& buffer : facts.lent_buffers) lent.insert(buffer.get());
   for (const eval::Facts::Built& built : facts.built) {
     if (const auto* function = built.ir.As<ir::PrimFunc>())
-      kernels_->push_back({*function, *built.statement, Storages(*function, lent)});
+      kernels_->emplace_back(*function, *built.statement, lent);
   }
   return *kernels_;
 }
@@ -40,6 +55,15 @@ Span Subject::FindLiteral(Span within, std::string_view text) const {
     return !found;
   });
   return found.value_or(within);
+}
+
+std::span<const Node* const> Subject::MentionsIn(const Node& function, syntax::Symbol name) {
+  const auto [entry, is_new] = mentions_.try_emplace(&function);
+  auto& by_name = entry->second;
+  if (is_new)
+    ForEachMention(function.back(),
+                   [&](const Node& mention) { by_name[mention.symbol()].push_back(&mention); });
+  return by_name[name];
 }
 
 void Subject::Apply(const Rule& rule, Diagnostics& diagnostics) {

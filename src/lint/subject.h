@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +15,13 @@ namespace tvmscript::lint {
 
 /// A prim_func, or a TIR macro that nothing calls, with what several rules need to know of it.
 struct Kernel {
+  Kernel(const ir::PrimFunc& function, const syntax::Node& statement,
+         const std::unordered_set<const ir::Var*>& lent)
+      : function(function), statement(statement), storages(function, lent) {}
+
+  /// Whether it says so, or binds threads, and so will meet no schedule.
+  [[nodiscard]] bool IsScheduled() const;
+
   const ir::PrimFunc& function;
   const syntax::Node& statement;
   Storages storages;
@@ -28,12 +37,16 @@ class Subject {
   const dialect::Version version;
   const eval::Facts& facts;
 
-  [[nodiscard]] const std::vector<Kernel>& kernels();
+  [[nodiscard]] const std::deque<Kernel>& kernels();
   /// Whether what stands at `span` is a compiler's output or a test's, where dead code is the
   /// point.
   [[nodiscard]] bool IsSample(Span span) const;
   /// The string literal `text` in `within`, or else `within`.
   [[nodiscard]] Span FindLiteral(Span within, std::string_view text) const;
+
+  /// The places in the body of `function` that spell the variable `name`, in order.
+  [[nodiscard]] std::span<const syntax::Node* const> MentionsIn(const syntax::Node& function,
+                                                                syntax::Symbol name);
 
   /// Runs the rule's check, and adds what it finds, once for each place.
   void Apply(const Rule& rule, Diagnostics& diagnostics);
@@ -41,7 +54,10 @@ class Subject {
   void Report(Span span, std::string message, Span related = {}, std::string label = {});
 
  private:
-  std::optional<std::vector<Kernel>> kernels_;
+  std::optional<std::deque<Kernel>> kernels_;
+  std::map<const syntax::Node*,
+           std::unordered_map<syntax::Symbol, std::vector<const syntax::Node*>>>
+      mentions_;
   Diagnostics found_;
 };
 

@@ -18,13 +18,6 @@ const Node* ChildHolding(const Node& node, Span span) {
   return found != children.end() ? &*found : nullptr;
 }
 
-void AddMentions(const Node& node, Symbol name, std::vector<const Node*>& mentions) {
-  if (node.kind == Kind::kName && node.symbol() == name) mentions.push_back(&node);
-  if (node.kind == Kind::kAttribute) return AddMentions(node[0], name, mentions);
-  if (node.kind == Kind::kKeyword) return AddMentions(node[1], name, mentions);
-  for (const Node& child : node.children()) AddMentions(child, name, mentions);
-}
-
 }  // namespace
 
 void Walk(const Node& root, FunctionRef<bool(const Node&)> visit) {
@@ -39,9 +32,32 @@ std::vector<const Node*> PathTo(const Node& root, Span span) {
   return path;
 }
 
+const Node& StatementAt(const Node& root, Span span) {
+  const Node* statement = &root;
+  for (const Node* node : PathTo(root, span)) {
+    if (node->kind > Kind::kModule || node->kind == Kind::kError) statement = node;
+  }
+  return *statement;
+}
+
+const Node* LastName(const Node& expression) {
+  const Node& callee = expression.kind == Kind::kCall ? expression[0] : expression;
+  const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
+  return name.kind == Kind::kName ? &name : nullptr;
+}
+
+void ForEachMention(const Node& root, FunctionRef<void(const Node&)> visit) {
+  if (root.kind == Kind::kName) return visit(root);
+  if (root.kind == Kind::kAttribute) return ForEachMention(root[0], visit);
+  if (root.kind == Kind::kKeyword) return ForEachMention(root[1], visit);
+  for (const Node& child : root.children()) ForEachMention(child, visit);
+}
+
 std::vector<const Node*> Mentions(const Node& root, Symbol name) {
   std::vector<const Node*> mentions;
-  AddMentions(root, name, mentions);
+  ForEachMention(root, [&](const Node& mention) {
+    if (mention.symbol() == name) mentions.push_back(&mention);
+  });
   return mentions;
 }
 

@@ -210,7 +210,8 @@ class Verifier {
         bind.var->ty->Is<ir::PointerType>() && bind.value->ty.As<ir::PointerType>() != nullptr;
     if (HasUnifiedTypes(version_) && both_pointers && !bind.partial() &&
         !ir::StructuralEqual(*bind.var->ty, *bind.value->ty)) {
-      Report(*bind.var, NameOf(*bind.var) + " and its value are pointers of different types");
+      Report(*bind.var, NameOf(*bind.var) + " and its value are pointers of different types",
+             codes::kTypeMismatch);
     }
     Define(*bind.var);
   }

@@ -6,6 +6,7 @@
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -18,22 +19,9 @@ using syntax::Node;
 constexpr int kFormatVersion = 1;
 constexpr size_t kLongestText = 80;
 
-const Node* ChildAt(const Node& node, uint32_t offset) {
-  std::span<const Node> children = node.children();
-  if (node.kind == Kind::kModule || node.kind == Kind::kBlock) {
-    const auto is_before = [&](const Node& child) { return child.span.end <= offset; };
-    children =
-        children.subspan(std::ranges::partition_point(children, is_before) - children.begin());
-  }
-  const auto found = std::ranges::find_if(children, [&](const Node& child) {
-    return child.span.begin <= offset && offset < child.span.end;
-  });
-  return found == children.end() ? nullptr : &*found;
-}
-
 std::string ScopeAt(const syntax::Tree& tree, uint32_t offset) {
   std::string scope;
-  for (const Node* node = &tree.root(); node != nullptr; node = ChildAt(*node, offset)) {
+  for (const Node* node : PathTo(tree.root(), {offset, offset + 1})) {
     if (node->kind != Kind::kFunction && node->kind != Kind::kClass) continue;
     if (!scope.empty()) scope += '.';
     scope += tree.Spelling((*node)[syntax::kNamePart].symbol());

@@ -107,17 +107,47 @@ class Run {
       throw std::invalid_argument("name the baseline with `--baseline FILE` or in the settings");
   }
 
-  FileReport CheckAs(const Task& task, const Source& source) {
+  [[nodiscard]] lint::Options OptionsFor(const Task& task, const std::string& path,
+                                         const Source& source) const {
     const Settings& settings = *task.file.settings;
-    lint::Options options{.rules = settings.RulesFor(task.file.path)};
+    lint::Options options{.rules = settings.RulesFor(path)};
     options.evaluation.version =
         IsGraph(source) ? options_.settings.overrides.tvm_version : settings.tvm_version;
     options.evaluation.defines = options_.defines;
     options.evaluation.host = project_.get();
-    if (task.baseline == nullptr) return CheckText(source, options, {});
-    return CheckText(
-        source, options,
-        {task.baseline->Of(task.file.path), options_.action == Action::kWriteBaseline});
+    return options;
+  }
+
+  [[nodiscard]] Acceptance AcceptanceFor(const Task& task, const std::string& path) const {
+    if (task.baseline == nullptr) return {};
+    return {task.baseline->Of(path), options_.action == Action::kWriteBaseline};
+  }
+
+  [[nodiscard]] bool IsHiddenAtHome(const Task& task, const Diagnostic& finding) const {
+    const Source& home = *finding.source;
+    const std::string path = Resolve(home.name());
+    const Settings& settings = *task.file.settings;
+    const lint::Options options = OptionsFor(task, path, home);
+    if (settings.exclude.Cover(path, /*is_folder=*/false, settings.folder) ||
+        !IsAmong(finding.code.name(), options.rules))
+      return true;
+    // Its baseline can only hold what the file has by itself.
+    const auto is_found_with = [&](Acceptance acceptance) {
+      return std::ranges::any_of(
+          CheckText(home, options, std::move(acceptance)).findings, [&](const Diagnostic& own) {
+            return own.source == &home && own.span == finding.span && own.code == finding.code;
+          });
+    };
+    return task.baseline != nullptr && is_found_with({}) &&
+           !is_found_with(AcceptanceFor(task, path));
+  }
+
+  FileReport CheckAs(const Task& task, const Source& source) {
+    Acceptance acceptance = AcceptanceFor(task, task.file.path);
+    acceptance.is_hidden_at_home = [&](const Diagnostic& finding) {
+      return IsHiddenAtHome(task, finding);
+    };
+    return CheckText(source, OptionsFor(task, task.file.path, source), std::move(acceptance));
   }
 
   void Check(Task& task) {

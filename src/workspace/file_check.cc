@@ -50,6 +50,10 @@ FileReport CheckText(const Source& source, const lint::Options& options, Accepta
     // Only a file's own check can tell that a fix suits it.
     if (finding.source != &source || report.is_broken) finding.fix = {};
   }
+  std::erase_if(report.findings, [&](const Diagnostic& finding) {
+    return finding.source != &source && finding.source != nullptr && acceptance.is_hidden_at_home &&
+           acceptance.is_hidden_at_home(finding);
+  });
   Accept(tree, acceptance, report);
   return report;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "tvmscript/lint/check.h"
@@ -21,6 +22,8 @@ struct FileReport {
 struct Acceptance {
   Baseline::Counts expected;
   bool takes_all = false;
+  /// For a finding in an imported file: whether that file's settings or baseline hide it.
+  std::function<bool(const Diagnostic&)> is_hidden_at_home;
 };
 
 /// Checks a script or a JSON graph. A text that cannot hold a script is not even parsed.

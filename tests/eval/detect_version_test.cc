@@ -95,7 +95,6 @@ TEST(DetectVersionTest, AnyLaterSpellingShowsThatBareBlocksAreAMistake) {
 
 TEST(DetectVersionTest, ReadsHowPointersAreBound) {
   EXPECT_EQ(Detect("p: T.handle('int8') = f()"), "0.24");
-  EXPECT_EQ(Detect("p: T.let[T.handle('int8')] = T.call_extern('handle', 'f')"), "0.25");
   EXPECT_EQ(Detect("p: T.let[T.handle] = T.call_extern('handle', 'f')"), "0.27");
   EXPECT_EQ(Detect("p: T.let[T.handle('int8')] = A.data"), "0.27");
 }

@@ -37,8 +37,9 @@ struct Facts {
   /// An assignment in a prim_func that makes a new variable, whose name an outer block has bound.
   struct Shadowing {
     const syntax::Node* name;
-    /// Where the outer variable was made; may be empty.
-    Span outer;
+    /// Variables, or the elements of mutable scalars.
+    ir::Ref<ir::Expr> outer;
+    ir::Ref<ir::Expr> inner;
   };
 
   /// An unknown expression as a formula over the host's unknown values, which are its variables.
@@ -47,7 +48,7 @@ struct Facts {
     ir::Ref<ir::Expr> value;
   };
 
-  /// The file imports nothing from TVM, so it is taken for a compiler's output.
+  /// The file imports no more than TVM prints, so it is taken for a compiler's output.
   bool is_dump = false;
   std::vector<Built> built;
   /// The macros that nothing in the file calls. Each is read once, with unknown arguments.
@@ -55,6 +56,8 @@ struct Facts {
   std::vector<Call> calls;
   std::vector<Text> texts;
   std::vector<Shadowing> shadowings;
+  /// For each of their variables, where its name is last read after the assignment; else zero.
+  std::unordered_map<const ir::Object*, uint32_t> last_reads;
   /// The buffers that, whole or in part, are handed to code that cannot be followed.
   ir::List<ir::Var> lent_buffers;
   /// By the unknown expression.

@@ -15,7 +15,15 @@ std::vector<const Node*> PathTo(const Node& root, Span span);
 /// The innermost node that holds `span`.
 inline const Node& NodeAt(const Node& root, Span span) { return *PathTo(root, span).back(); }
 
-/// Each place in `root` that spells the variable `name`. Attributes and keywords are no variables.
+/// The innermost statement that holds `span`, or else `root`.
+const Node& StatementAt(const Node& root, Span span);
+
+/// What a decorator or a call goes by: `c` for `a.b.c` and `a.b.c(x)`. Null if that is no name.
+const Node* LastName(const Node& expression);
+
+/// Visits each place in `root` that spells a variable. Attributes and keywords are no variables.
+void ForEachMention(const Node& root, FunctionRef<void(const Node& name)> visit);
+/// Those that spell `name`.
 std::vector<const Node*> Mentions(const Node& root, Symbol name);
 
 /// The call's `kKeyword` for `name`, or null.

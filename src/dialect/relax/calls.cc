@@ -228,9 +228,16 @@ void CheckKernelSignature(const Inference& in, const ir::FuncType& callee, List<
     outputs.insert(outputs.begin() + static_cast<ptrdiff_t>(i),
                    params[static_cast<size_t>(reused[i])]);
   }
+  const Ref<Type> declared = DeclaredOutput(in);
+  if (const size_t wanted = Parts(declared).size();
+      outputs.size() != wanted && reused.empty() && !declared->Is<ir::UnknownType>()) {
+    reject(in.Operand(1), callee_name,
+           fmt::format("gives {} argument{} and {} output{} to `{}`, which has {} parameters",
+                       given.size(), given.size() == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s",
+                       name, params.size()));
+  }
   const Span output = outputs.empty() ? Span() : outputs.front()->span();
   const Ref<Type> produced = matcher.Instantiate(*OneOrTuple(std::move(outputs)));
-  const Ref<Type> declared = DeclaredOutput(in);
   if (CheckSubtype(*produced, *declared, in.context()) != Subtyping::kAlways) {
     reject(*declared, output,
            fmt::format("declares the output `{}`, but `{}` gives `{}`", Describe(*declared), name,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/syntax/search.h"
+
 namespace tvmscript::eval {
 namespace {
 
@@ -62,9 +64,8 @@ void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit) {
 bool LooksLikeScript(const syntax::Tree& tree, const Node& statement) {
   if (!IsDefinition(statement)) return false;
   return std::ranges::any_of(statement[syntax::kDecoratorsPart].children(), [&](const Node& used) {
-    const Node& callee = used.kind == Kind::kCall ? used[0] : used;
-    const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
-    return name.kind == Kind::kName && IsOneOf(tree.Spelling(name.symbol()), kScriptDecorators);
+    const Node* name = LastName(used);
+    return name != nullptr && IsOneOf(tree.Spelling(name->symbol()), kScriptDecorators);
   });
 }
 

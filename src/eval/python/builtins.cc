@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "../operators.h"
+#include "../unmodelled.h"
 #include "data.h"
 #include "numbers.h"
 #include "text.h"
@@ -216,6 +217,17 @@ Value GetAttr(Call& call) {
   return call.in.Unknown(call.span, "this `getattr` is not run");
 }
 
+/// Code asks a dialect what it has to serve several versions of TVM.
+Value HasAttr(Call& call) {
+  if (call[0].tag() == Value::Tag::kNamespace) {
+    const Namespace& space = call[0].space();
+    if (call.in.library().Find(space, call[1].text()).is_bound()) return Value::Bool(true);
+    const std::string path = fmt::format("{}.{}", space.path, call[1].text());
+    if (space.path.size() == 1 && !IsUnmodelled(path, call.in.version)) return Value::Bool(false);
+  }
+  return call.in.Unknown(call.span, "this `hasattr` is not run");
+}
+
 Value MakeSlice(Call& call) {
   if (call.slots[1].span.empty()) return Value::New<Slice>(Value::None(), call[0], Value::None());
   return Value::New<Slice>(call[0], call[1], call[2]);
@@ -245,6 +257,7 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      [](Call& c) { return c.in.Keep(Format(c[0], c[1].text())); }},
     {"frozenset", "items = None", [](Call& c) { return MakeSet(c.in, ItemsOf(c)); }},
     {"getattr", "object, name: str, default: any = None", GetAttr},
+    {"hasattr", "object, name: str", HasAttr},
     {"int", "x = 0, base: int = 10", Int},
     {"isinstance", "object, classes", IsInstanceOfAny},
     {"len", "items", Len},

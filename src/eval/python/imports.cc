@@ -130,11 +130,15 @@ bool IsUnconditional(const Interpreter& in, const Node& statement) {
          PathTo(in.main_file().tree->root(), statement.span)[1] == &statement;
 }
 
-bool HasTvmImport(const syntax::Tree& tree, const Node& block) {
+bool HasOwnImport(const syntax::Tree& tree, const Node& block) {
   return std::ranges::any_of(block.children(), [&](const Node& statement) {
-    bool found = IsTvmImport(tree, statement);
+    if (statement.kind == Kind::kImportFrom) {
+      const std::string_view module = tree.source().Text(statement[1].span);
+      return module != "typing" && module != "__future__";
+    }
+    bool found = statement.kind == Kind::kImport;
     if (LooksLikeScript(tree, statement)) return false;
-    ForEachBlock(statement, [&](const Node& inner) { found = found || HasTvmImport(tree, inner); });
+    ForEachBlock(statement, [&](const Node& inner) { found = found || HasOwnImport(tree, inner); });
     return found;
   });
 }
@@ -198,6 +202,6 @@ bool IsTvmImport(const syntax::Tree& tree, const Node& statement) {
                              [&](const Node& alias) { return is_tvm(alias[0]); });
 }
 
-bool ImportsTvm(const syntax::Tree& tree) { return HasTvmImport(tree, tree.root()); }
+bool IsDump(const syntax::Tree& tree) { return !HasOwnImport(tree, tree.root()); }
 
 }  // namespace tvmscript::eval

@@ -65,8 +65,8 @@ Value EvalDefinitionStatement(Interpreter& in, const Node& statement);
 /// Runs an `import` or `from` statement in the current scope.
 void RunImport(Interpreter& in, const Node& statement);
 
-/// Whether the file imports anything from TVM.
-bool ImportsTvm(const syntax::Tree& tree);
+/// Whether the file has no imports but those that TVM prints: of `typing` and `__future__`.
+bool IsDump(const syntax::Tree& tree);
 
 /// Calls `work` in the scope of the main file, and then reports each `-D` that it has not used.
 void InModule(Interpreter& in, FunctionRef<void()> work);

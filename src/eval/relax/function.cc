@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "annotations.h"
+#include "captures.h"
 #include "eval/symbols.h"
 #include "relax.h"
 #include "statements.h"
@@ -156,6 +157,7 @@ Ref<ir::Type> DeclareRelaxFunction(Interpreter& in, const Node& definition,
 
 Ref<ir::Function> BuildRelaxFunction(Interpreter& in, const Node& definition,
                                      const Decorator& decorator) {
+  if (in.options.facts != nullptr) CheckCaptures(in, definition);
   return FunctionReader(in, definition).Build(decorator, false);
 }
 

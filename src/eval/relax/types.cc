@@ -271,10 +271,12 @@ Ref<Expr> ToSize(Interpreter& in, const Value& size, Span span) {
 
 Value WithMissingComma(Interpreter& in, const Value& size, Span span) {
   const auto* expr = size.As<Expr>();
-  if (!size.is_int() && !size.is_text() && (expr == nullptr || !expr->is_prim())) return {};
+  const bool is_quoted_size = size.is_text() && size.text().find(',') == std::string_view::npos;
+  if (!size.is_int() && !is_quoted_size && (expr == nullptr || !expr->is_prim())) return {};
   Fix fix = AddComma(in, span);
   if (fix.edits.empty()) return {};
-  in.Report(codes::kMissingComma, span, "a shape of one size needs a comma, as in `(4,)`", {},
+  in.Report(codes::kMissingComma, span,
+            "brackets alone make no tuple, so a shape of one size needs a comma", {},
             std::move(fix));
   return Value::Tuple({size});
 }

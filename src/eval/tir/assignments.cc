@@ -220,8 +220,13 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
     BindGuarded(in, name, span, [&]() -> Value {
       if (Ref<Var> symbol = Redeclared(in, name, part)) return symbol;
       const auto* var = part.As<Var>();
-      if (var != nullptr ? !var->name.empty() : IsStorable(part)) RecordShadowing(in, name);
-      return Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
+      const bool is_computed = var != nullptr ? !var->name.empty() : IsStorable(part);
+      // TVM makes a scalar of an unknown number too, which a later assignment may change.
+      if (part.is_unknown() && HasMutableScalars(in.version)) part = Value::Unknown(part.origin());
+      Value bound =
+          Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
+      if (is_computed) RecordShadowing(in, name, bound);
+      return bound;
     });
   });
 }
@@ -291,9 +296,10 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
   if (statement.kind == Kind::kAnnotated) {
     if (target.kind != Kind::kName) Fail(codes::kInvalidStatement, "only a name can be annotated");
     Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
-    if (value.is_bound()) RecordShadowing(in, target);
     return BindGuarded(in, target, statement.span, [&] {
-      return Declare(in, statement, Eval(in, statement[1]), std::move(value));
+      Value declared = Declare(in, statement, Eval(in, statement[1]), std::move(value));
+      if (statement[2].present()) RecordShadowing(in, target, declared);
+      return declared.is_unknown() ? Value::Unknown(declared.origin()) : declared;
     });
   }
   if (statement.kind == Kind::kAugmented) {
@@ -315,6 +321,11 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
 }
 
 void BindFrameResult(Interpreter& in, const Node& target, Value result) {
+  if (result.is_unknown()) result = Value::Unknown(result.origin());
+  if (result.As<Var>() != nullptr && target.kind == Kind::kTuple) {
+    result = in.Report(codes::kTypeMismatch, target.span,
+                       "there is one variable here, and it needs one name");
+  }
   Unpack(in, target, std::move(result), [&](const Node& name, Value part) {
     if (name.kind != Kind::kName) {
       in.Report(codes::kInvalidStatement, name.span, "only a name can stand here");

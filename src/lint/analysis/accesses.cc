@@ -123,6 +123,7 @@ class Walker {
     } else if (const auto* binding = node.As<ir::Bind>()) {
       Bind(*binding->var, *binding->value);
     } else if (const auto* assertion = node.As<ir::AssertStmt>()) {
+      Visit(*assertion->condition);
       space_.Assume(*assertion->condition, true);
     } else if (const auto* allocation = node.As<ir::AllocBuffer>()) {
       depths_[allocation->buffer.get()] = blocks_.size();
@@ -230,9 +231,19 @@ class Walker {
     blocks_.push_back(std::move(open));
     for (const Ref<Var>& buffer : block.alloc_buffers) depths_[buffer.get()] = blocks_.size();
     for (const Ref<ir::MatchBufferRegion>& match : block.match_buffers) Visit(*match->source);
-    if (block.init) Visit(*block.init);
+    if (block.init) VisitInit(block);
     Visit(*block.body);
     blocks_.pop_back();
+  }
+
+  /// It runs only while each reduction axis has its first value.
+  void VisitInit(const ir::SBlock& block) {
+    const Space::Scope scope(space_);
+    for (const Ref<ir::IterVar>& axis : block.iter_vars) {
+      if (axis->iter_type == ir::IterVar::IterType::kCommReduce && axis->dom)
+        space_.Assume(space_.Value(*axis->dom->min) - space_.Value(*axis->var));
+    }
+    Visit(*block.init);
   }
 
   /// None for regions that were inferred.
@@ -253,8 +264,9 @@ class Walker {
   }
 
   /// A vector may run on into the next row, so only in a flat buffer do its later lanes count.
-Reach ReachOf(const Expr& index, bool is_flat) {
-    if (const auto* broadcast = index.As<ir::Broadcast>()) return ReachOf(*broadcast->value, is_flat);
+  Reach ReachOf(const Expr& index, bool is_flat) {
+    if (const auto* broadcast = index.As<ir::Broadcast>())
+      return ReachOf(*broadcast->value, is_flat);
     const auto* ramp = index.As<ir::Ramp>();
     Form first = space_.Value(ramp != nullptr ? *ramp->base : index);
     if (ramp == nullptr || !is_flat) return {first, first};
@@ -281,7 +293,8 @@ Reach ReachOf(const Expr& index, bool is_flat) {
     Part part{&buffer, {}, access.span()};
     part.axes.reserve(indices.size());
     for (const Ref<Expr>& index : indices) {
-      part.axes.push_back(predicate ? Reach{Form::Unknown(), Form::Unknown()} : ReachOf(*index, indices.size() == 1));
+      part.axes.push_back(predicate ? Reach{Form::Unknown(), Form::Unknown()}
+                                    : ReachOf(*index, indices.size() == 1));
     }
     Emit(kind, std::move(part));
   }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
-#include "tvmscript/ir/expr.h"
-#include "tvmscript/syntax/tree.h"
+#include "../subject.h"
 
 namespace tvmscript::lint {
 
@@ -12,11 +11,11 @@ namespace tvmscript::lint {
 /// the branches that Python leaves out do with the buffer, but they all have to spell its name.
 struct Declaration {
   const syntax::Node* name;
-  /// The other places in its function that spell the name.
-  std::vector<const syntax::Node*> mentions;
+  /// All the places in its function that spell the name.
+  std::span<const syntax::Node* const> mentions;
 };
 
 /// Nothing if the buffer is made in another way, such as by a helper that returns it.
-std::optional<Declaration> FindDeclaration(const syntax::Tree& tree, const ir::Var& buffer);
+std::optional<Declaration> FindDeclaration(Subject& subject, const ir::Var& buffer);
 
 }  // namespace tvmscript::lint

@@ -95,6 +95,8 @@ void Space::Run(const ir::Var& var, const Form& first, const Form& count, int64_
   if (count == Form{1}) return Bind(var, first);
   const Form counter = count.is_known ? NewVariable(Op::kCounter, var, count) : count;
   Form value = AddScaled(first, step, counter);
+  // Such a loop may be empty in just the rounds that would go wrong.
+  if (!counter.is_known) AssumeUnknown();
   if (counter.is_known) {
     variables_.back().value = value;
     if (!count.is_constant() || count.constant <= 0) guards_.push_back(count - counter - 1);
@@ -110,7 +112,10 @@ void Space::Assume(const Expr& condition, bool holds) {
     Assume(*condition.To<ir::Binary>().a, holds);
     return Assume(*condition.To<ir::Binary>().b, holds);
   }
-  Form guard = holds ? Condition(condition) : !Condition(condition);
+  Assume(holds ? Condition(condition) : !Condition(condition));
+}
+
+void Space::Assume(Form guard) {
   if (!guard.is_known || guards_.size() >= kMostGuards) return AssumeUnknown();
   if (!guard.is_constant() || guard.constant < 0) guards_.push_back(std::move(guard));
 }
@@ -132,8 +137,7 @@ Form Space::Size(const Expr& expr) {
 }
 
 Form Space::Fitting(Form value, ir::DataType dtype) const {
-  constexpr int kIndexBits = 32;
-  if (dtype.is_unknown() || (dtype.is_int() && dtype.bits >= kIndexBits)) return value;
+  if (dtype.is_unknown() || (dtype.is_int() && dtype.bits > kWidestShift)) return value;
   const int64_t limit = int64_t{1} << std::min<int64_t>(dtype.bits - dtype.is_int(), kWidestShift);
   const Bounds bounds = TypicalBounds(value);
   return bounds.min >= (dtype.is_int() ? -limit : 0) && bounds.max < limit ? value
@@ -146,7 +150,10 @@ Form Space::Value(const Expr& expr) {
   if (const auto* var = expr.As<ir::Var>()) return Lookup(*var);
   if (IsLogical(expr)) return Apply(Op::kHolds, Condition(expr), {});
   if (const auto* binary = expr.As<ir::Binary>()) return Fitting(Arithmetic(*binary), expr.dtype());
-  if (const auto* cast = expr.As<ir::Cast>()) return Fitting(Value(*cast->value), expr.dtype());
+  if (const auto* cast = expr.As<ir::Cast>()) {
+    return expr.dtype().is_bool() ? Apply(Op::kHolds, Condition(*cast->value), {})
+                                  : Fitting(Value(*cast->value), expr.dtype());
+  }
   if (const auto* load = expr.As<ir::TensorLoad>()) return Lookup(*load->source);
   if (const auto* select = expr.As<ir::Select>())
     return Choose(*select->condition, *select->true_value, *select->false_value);
@@ -207,7 +214,7 @@ Form Space::Condition(const Expr& condition) {
   }
   // Any other value holds where it is not zero.
   const Form left = Value(binary != nullptr ? *binary->a : condition);
-  const Form lead = binary != nullptr && left.is_known ? left - Value(*binary->b) : left;
+  Form lead = binary != nullptr && left.is_known ? left - Value(*binary->b) : left;
   if (kind == Kind::kGE) return lead;
   if (kind == Kind::kGT) return lead - 1;
   if (kind == Kind::kLT) return !lead;

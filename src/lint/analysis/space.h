@@ -51,6 +51,7 @@ class Space {
   /// `var` takes `count` values, from `first` on.
   void Run(const ir::Var& var, const Form& first, const Form& count, int64_t step = 1);
   void Assume(const ir::Expr& condition, bool holds);
+  void Assume(Form guard);
   /// A condition that we cannot tell leads here.
   void AssumeUnknown() { has_unknown_guard_ = true; }
 

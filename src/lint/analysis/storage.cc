@@ -77,6 +77,22 @@ class Storages::Scanner {
     storage.loads.push_back({&buffer, span});
   }
 
+  void VisitStore(const ir::BufferStore& store) {
+    Storage& storage = StorageOf(*store.buffer);
+    Visit(*store.value);
+    VisitAll(store.indices);
+    ++storage.stores;
+    bool is_update = false;
+    if (!storage.loads.empty()) {
+      ir::Walk(*store.value, [&](const ir::Object& node) {
+        const auto* load = node.As<ir::TensorLoad>();
+        is_update = is_update || (load != nullptr && load->source == store.buffer);
+        return !is_update && !IsChoice(node);
+      });
+    }
+    if (is_update) storage.updates.push_back(store.span());
+  }
+
   void VisitTiles(const ir::TilePrimitiveCall& call) {
     for (const Ref<ir::Object>& operand : call.args) {
       if (operand && !operand->Is<ir::TensorRegion>()) Visit(*operand);
@@ -91,9 +107,10 @@ class Storages::Scanner {
     }
   }
 
-  /// Whether `extent` is the same in each round of every loop.
+  /// Whether `extent` is the same in each round of every loop, and not known to be zero.
   [[nodiscard]] bool IsFixed(const ir::Expr& extent) const {
-    bool is_fixed = true;
+    if (const auto* constant = extent.As<ir::IntImm>()) return constant->value > 0;
+    bool is_fixed = !extent.partial();
     ir::Walk(extent, [&](const ir::Object& node) {
       if (node.Is<ir::TensorLoad>() || defined_.contains(&node)) is_fixed = false;
       return is_fixed;
@@ -132,9 +149,7 @@ class Storages::Scanner {
 
   void VisitStatement(const ir::Stmt& node) {
     if (const auto* store = node.As<ir::BufferStore>()) {
-      Visit(*store->value);
-      VisitAll(store->indices);
-      ++StorageOf(*store->buffer).stores;
+      VisitStore(*store);
     } else if (const auto* call = node.As<ir::TilePrimitiveCall>()) {
       VisitTiles(*call);
     } else if (const auto* unknown = node.As<ir::UnknownStmt>()) {

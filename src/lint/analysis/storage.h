@@ -20,6 +20,8 @@ struct Storage {
   /// Its address goes where we cannot follow, which may read and write it.
   bool escapes = false;
   uint32_t stores = 0;
+  /// The stores that surely read its old contents, as `A[i] += 1` does.
+  std::vector<Span> updates;
   /// An element, or an operand of a tile call.
   struct Load {
     const ir::Var* buffer;
@@ -35,6 +37,9 @@ class Storages {
  public:
   /// `lent` are buffers whose addresses escape, although the IR does not show it.
   Storages(const ir::PrimFunc& function, const std::unordered_set<const ir::Var*>& lent);
+
+  Storages(const Storages&) = delete;
+  Storages& operator=(const Storages&) = delete;
 
   [[nodiscard]] const std::deque<Storage>& all() const { return storages_; }
   /// Null for a buffer that the function never mentions.

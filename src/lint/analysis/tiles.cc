@@ -1,22 +1,10 @@
 #include "tiles.h"
 
+#include "control.h"
 #include "tvmscript/dialect/tile_primitives.h"
 #include "tvmscript/ir/layout.h"
-#include "tvmscript/ir/walk.h"
 
 namespace tvmscript::lint {
-namespace {
-
-void VisitStatements(const ir::Object& node, FunctionRef<void(const ir::Stmt&)> visit) {
-  const auto* statement = node.As<ir::Stmt>();
-  if (statement == nullptr || node.Is<ir::BufferStore>()) return;
-  visit(*statement);
-  ir::ForEachChild(node, [&](const ir::Object& child) { VisitStatements(child, visit); });
-  if (const auto* unknown = node.As<ir::UnknownStmt>(); unknown != nullptr && unknown->body)
-    VisitStatements(*unknown->body, visit);
-}
-
-}  // namespace
 
 std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
   const dialect::TilePrimitive& primitive = dialect::PrimitiveOf(call);
@@ -36,16 +24,12 @@ std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
   return tiles;
 }
 
-void ForEachTirxStatement(const ir::PrimFunc& function, FunctionRef<void(const ir::Stmt&)> visit) {
-  VisitStatements(*function.body, visit);
-}
-
 void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit) {
   const auto offer = [&](const ir::Var& var) {
     if (var.is_buffer() && var.buffer().layout && !var.buffer().layout->partial()) visit(var);
   };
   for (const ir::Ref<ir::Var>& parameter : function.params) offer(*parameter);
-  ForEachTirxStatement(function, [&](const ir::Stmt& statement) {
+  ForEachStatement(*function.body, [&](const ir::Stmt& statement) {
     if (const auto* allocation = statement.As<ir::AllocBuffer>()) offer(*allocation->buffer);
     if (const auto* declaration = statement.As<ir::DeclBuffer>()) offer(*declaration->buffer);
   });

@@ -27,9 +27,7 @@ struct Tile {
 /// In the order in which they are used, so the destinations come last.
 std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call);
 
-/// Each statement of a function that may be in TIRx, also those in statements that are unknown.
-void ForEachTirxStatement(const ir::PrimFunc& function, FunctionRef<void(const ir::Stmt&)> visit);
-/// Each buffer with a layout that such a function takes or defines.
+/// Each buffer with a layout that a function takes or defines.
 void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit);
 
 /// Nothing unless all factors are constants and their product fits.

@@ -117,17 +117,27 @@ bool IsGuardedAgainst(const Space& space, const Form& goal) {
       space.guards(), [&](const Form& guard) { return space.TypicalBounds(goal + guard).max < 0; });
 }
 
+/// Whether a condition is meant to say that and is off by one, as `i <= n` is.
+bool IsGuardedTooLoosely(const Space& space, const Form& goal) {
+  const auto is_symbol = [&](Form::Term term) {
+    return space.atoms()[term.atom].op == Op::kSymbol;
+  };
+  return std::ranges::any_of(goal.terms, is_symbol) &&
+         std::ranges::count(space.guards(), Form() - goal) > 0;
+}
+
 uint64_t SymbolsOf(const Space& space) {
   uint64_t symbols = 0;
   for (const Atom& atom : space.atoms()) symbols |= atom.op == Op::kSymbol ? atom.depends_on : 0;
   return symbols;
 }
 
-/// Whether a few sizes speak for all. With remainders, any size may be the exception.
+/// Whether a few sizes speak for all. With divisions, any size may be the exception.
 bool FollowsOneSize(const Space& space, const Form& goal) {
   const uint64_t symbols = SymbolsOf(space) & VariablesOf(goal, space.atoms());
   const auto is_periodic = [&](const Atom& atom) {
-    return atom.op == Op::kFloorMod && (atom.depends_on & symbols) != 0;
+    return (atom.op == Op::kFloorMod || atom.op == Op::kFloorDiv) &&
+           (atom.depends_on & symbols) != 0;
   };
   return std::has_single_bit(symbols) && std::ranges::none_of(space.atoms(), is_periodic) &&
          space.variables()[static_cast<size_t>(std::countr_zero(symbols))].is_size;
@@ -151,27 +161,33 @@ std::string Witness::Describe(std::initializer_list<Form> forms) const {
   return text;
 }
 
-std::optional<Witness> FindWitness(const Space& space, const Form& excess, bool always) {
-  always = always || space.has_unknown_guard();
+std::optional<Witness> FindWitness(const Space& space, const Form& excess, Demand demand) {
+  if (!excess.is_known) return std::nullopt;
+  const bool always = demand.in_every_round || space.has_unknown_guard();
+  const bool has_symbols = SymbolsOf(space) != 0;
   const Bounds typical = space.TypicalBounds(excess);
-  if (!excess.is_known || (always ? typical.min : typical.max) < 0) return std::nullopt;
-  if (IsGuardedAgainst(space, excess)) return std::nullopt;
+  const bool is_typical = (always ? typical.min : typical.max) >= 0;
+  const bool is_loose = !always && has_symbols && IsGuardedTooLoosely(space, excess);
+  if (!is_loose && (!is_typical || IsGuardedAgainst(space, excess))) return std::nullopt;
 
   const Search first(space, excess, [](uint32_t variable) { return Space::TypicalSize(variable); });
-  if (!first.found()) return std::nullopt;
-  if (SymbolsOf(space) == 0) return Witness(space, first.point());
+  if (!first.found() && !is_loose) return std::nullopt;
+  if (!has_symbols) return Witness(space, first.point());
   const Search second(space, excess, [](uint32_t variable) { return OddSize(variable); });
   if (!second.found() || (always && !second.holds_everywhere())) return std::nullopt;
-  if (first.value() != second.value() && !FollowsOneSize(space, excess)) return std::nullopt;
+  if (!is_loose && first.value() != second.value() && !FollowsOneSize(space, excess))
+    return std::nullopt;
 
   std::optional<Witness> simplest;
   for (const int64_t size : kEqualSizes) {
     const auto sizes = [size](uint32_t /*variable*/) { return size; };
     const Search search(space, excess, sizes);
-    if (search.is_refuted() && Search(space, Form(), sizes).found()) return std::nullopt;
+    const bool may_excuse = !is_loose && (size > 1 || !demand.from_size_two);
+    if (may_excuse && search.is_refuted() && Search(space, Form(), sizes).found())
+      return std::nullopt;
     if (search.found() && !simplest) simplest.emplace(space, search.point());
   }
-  return simplest ? simplest : Witness(space, first.point());
+  return simplest ? simplest : Witness(space, second.point());
 }
 
 }  // namespace tvmscript::lint

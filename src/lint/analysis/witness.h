@@ -22,12 +22,20 @@ class Witness {
   std::vector<Bounds> atoms_;
 };
 
+/// What a failure has to be like to count.
+struct Demand {
+  /// It is there in every round of the loops. That is always demanded under an unknown guard.
+  bool in_every_round = false;
+  /// A size of one, where nearly all indices are zero, is no excuse.
+  bool from_size_two = false;
+};
+
 /// Finds a run in which the condition `excess` holds, which says how far something is exceeded.
 ///
-/// There is none unless the caller cannot avoid it. So symbols must not matter: the excess has to
-/// be there with every size that is tried, and be the same, unless it depends on just one size.
-/// Under an unknown guard, or with `always`, it has to be there in every round of the loops.
-/// The search gives up after a fixed number of steps.
-std::optional<Witness> FindWitness(const Space& space, const Form& excess, bool always = false);
+/// There is none unless the script is to blame, and not its caller. So symbols must not matter: the
+/// excess has to be there with every size that is tried, and be the same, unless it grows with one
+/// size; or else a guard has to be meant against it, and be off by one. The search gives up
+/// after a fixed number of steps.
+std::optional<Witness> FindWitness(const Space& space, const Form& excess, Demand demand);
 
 }  // namespace tvmscript::lint

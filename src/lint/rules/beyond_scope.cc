@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lint/analysis/control.h"
 #include "lint/analysis/tiles.h"
 #include "lint/subject.h"
 #include "tvmscript/dialect/layouts.h"
@@ -85,7 +86,7 @@ void CheckLayout(Subject& subject, const Ids& ids, const ir::Var& buffer) {
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
     Ids ids;
-    ForEachTirxStatement(kernel.function, [&](const ir::Stmt& statement) {
+    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& statement) {
       if (const auto* id = statement.As<ir::ScopeIdDefStmt>()) ids.push_back(id);
       const auto* branch = statement.As<ir::IfThenElse>();
       if (branch == nullptr || ids.empty()) return;

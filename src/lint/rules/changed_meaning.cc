@@ -77,18 +77,18 @@ void CheckTexts(Subject& subject) {
 void CheckAllocations(Subject& subject, const Kernel& kernel) {
   const auto* root = kernel.function.body.As<ir::SBlockRealize>();
   const auto* body = root != nullptr ? root->block->body.As<ir::SeqStmt>() : nullptr;
-  const ir::Map* attrs = kernel.function.attrs.get();
   if (body == nullptr || !root->block->alloc_buffers.empty()) return;
-  if (attrs != nullptr && attrs->Find("tirx.is_scheduled") != nullptr) return;
+  std::optional<bool> is_scheduled;
   for (const ir::Ref<ir::Stmt>& statement : body->seq) {
     const auto* allocation = statement.As<ir::AllocBuffer>();
     if (allocation == nullptr || allocation->buffer->buffer().storage_scope != "global") continue;
-    for (const eval::Facts::Call& call : subject.facts.calls) {
-      if (call.node->span != allocation->span() || call.callee != "T.alloc_buffer") continue;
-      Report(
-          subject, (*call.node)[0].span, call.callee,
-          "is a statement, which schedules cannot move or shrink; write `T.sblock_alloc_buffer`");
-    }
+    if (!is_scheduled) is_scheduled = kernel.IsScheduled();
+    const Node& call = NodeAt(subject.tree.root(), allocation->span());
+    const Node* name = call.kind == syntax::Kind::kCall ? LastName(call) : nullptr;
+    if (*is_scheduled || name == nullptr || subject.tree.Spelling(name->symbol()) != "alloc_buffer")
+      continue;
+    Report(subject, call[0].span, "T.alloc_buffer",
+           "is a statement, which schedules cannot move or shrink; write `T.sblock_alloc_buffer`");
   }
 }
 

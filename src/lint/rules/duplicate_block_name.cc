@@ -3,57 +3,55 @@
 #include <unordered_map>
 
 #include "lint/subject.h"
-#include "tvmscript/dialect/blocks.h"
 #include "tvmscript/ir/walk.h"
 #include "warnings.h"
 
 namespace tvmscript::lint {
 namespace {
 
-using Places = std::unordered_map<std::string_view, Span>;
+class NameCheck {
+ public:
+  explicit NameCheck(Subject& subject) : subject_(subject) {}
 
-/// A function that says so, or that binds threads, will meet no schedule.
-bool IsScheduled(const ir::PrimFunc& function) {
-  const ir::Map* attrs = function.attrs.get();
-  bool found = attrs != nullptr && (attrs->Find("tirx.is_scheduled") != nullptr ||
-                                    attrs->Find("tir.is_scheduled") != nullptr);
-  ir::Walk(*function.body, [&](const ir::Object& node) {
-    const auto* loop = node.As<ir::For>();
-    const auto* attr = node.As<ir::AttrStmt>();
-    found = found || (loop != nullptr && loop->thread_binding) ||
-            (attr != nullptr && dialect::LaunchedThread(*attr) != nullptr);
-    return !found && node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();
-  });
-  return found;
-}
-
-void CheckNames(Subject& subject, const ir::Object& node, Places& earlier) {
-  if (!node.Is<ir::Stmt>() || node.Is<ir::BufferStore>()) return;
-  if (const auto* branch = node.As<ir::IfThenElse>(); branch != nullptr && branch->else_case) {
-    Places other = earlier;
-    CheckNames(subject, *branch->then_case, earlier);
-    CheckNames(subject, *branch->else_case, other);
-    return earlier.merge(other);
-  }
-  const auto* realize = node.As<ir::SBlockRealize>();
-  if (realize != nullptr && !realize->block->name_hint.empty() && !node.span().empty()) {
-    const std::string_view name = realize->block->name_hint;
-    const Span first = earlier.try_emplace(name, node.span()).first->second;
-    // Tensor intrinsics are full of blocks named `root`, which nothing looks up.
-    if (first != node.span() && name != "root") {
-      subject.Report(subject.FindLiteral(node.span(), name),
-                     fmt::format("another block of this function is named `{}`", name), first,
-                     "the first one");
+  void Visit(const ir::Object& node) {
+    if (!node.Is<ir::Stmt>() || node.Is<ir::BufferStore>()) return;
+    if (const auto* branch = node.As<ir::IfThenElse>(); branch != nullptr && branch->else_case) {
+      const size_t first = added_.size();
+      Visit(*branch->then_case);
+      Places hidden;
+      for (const std::string_view name : std::span(added_).subspan(first))
+        hidden.insert(places_.extract(name));
+      Visit(*branch->else_case);
+      return places_.merge(hidden);
     }
+    if (const auto* realize = node.As<ir::SBlockRealize>())
+      Add(realize->block->name_hint, node.span());
+    ir::ForEachChild(node, [&](const ir::Object& child) { Visit(child); });
   }
-  ir::ForEachChild(node, [&](const ir::Object& child) { CheckNames(subject, child, earlier); });
-}
+
+ private:
+  using Places = std::unordered_map<std::string_view, Span>;
+
+  void Add(std::string_view name, Span span) {
+    // Tensor intrinsics are full of blocks named `root`, which nothing looks up.
+    if (name.empty() || name == "root" || span.empty()) return;
+    const auto [first, is_new] = places_.try_emplace(name, span);
+    if (is_new) added_.push_back(name);
+    if (first->second == span) return;
+    subject_.Report(subject_.FindLiteral(span, name),
+                    fmt::format("another block of this function is named `{}`", name),
+                    first->second, "the first one");
+  }
+
+  Subject& subject_;
+  Places places_;
+  std::vector<std::string_view> added_;
+};
 
 void Check(Subject& subject) {
   if (subject.facts.is_dump) return;
   for (const Kernel& kernel : subject.kernels()) {
-    Places earlier;
-    if (!IsScheduled(kernel.function)) CheckNames(subject, *kernel.function.body, earlier);
+    if (!kernel.IsScheduled()) NameCheck(subject).Visit(*kernel.function.body);
   }
 }
 

@@ -28,7 +28,7 @@ def fill(A: T.Buffer((4,), "int32")):
     {.code = codes::kLimitExceeded,
      .summary = "The input is larger or deeper than a limit allows.",
      .explanation = R"md(```python
-N = len('ab' * 10**9)
+N = len("ab" * 10**9)
 
 
 @T.prim_func(s_tir=True)

@@ -12,31 +12,16 @@ namespace {
 using syntax::Kind;
 using syntax::Node;
 
-bool IsAssignment(const Node* node) {
-  return node->kind >= Kind::kAssign && node->kind <= Kind::kAugmented;
-}
-
 void CheckShadowing(Subject& subject, const eval::Facts::Shadowing& shadowing) {
   const Node& name = *shadowing.name;
-  const std::vector<const Node*> path = PathTo(subject.tree.root(), name.span);
-  const auto statement = std::find_if(path.rbegin(), path.rend(), IsAssignment);
-  const auto function = std::find_if(
-      statement, path.rend(), [](const Node* node) { return node->kind == Kind::kFunction; });
-  if (function == path.rend() || statement[2] == *function) return;
-  const Span assignment = (*statement)->span;
-  const Span block = statement[1]->span;
-  const Node& owner = *statement[2];
-
-  const std::vector<const Node*> mentions = Mentions((*function)->back(), name.symbol());
-  const auto is_mentioned = [&](uint32_t from, uint32_t to) {
-    return std::ranges::any_of(mentions, [&](const Node* mention) {
-      return mention != &name && Span{from, to}.Contains(mention->span);
-    });
-  };
+  const Node& statement = StatementAt(subject.tree.root(), name.span);
+  const std::vector<const Node*> path = PathTo(subject.tree.root(), statement.span);
+  // The statement whose block holds the assignment.
+  const Node& owner = *std::find(path.rbegin(), path.rend(), &statement)[2];
   const bool updates =
-      (*statement)->kind == Kind::kAugmented || is_mentioned(assignment.begin, assignment.end);
-  const bool is_read_inside = is_mentioned(assignment.end, block.end);
-  const bool is_read_after = is_mentioned(owner.span.end, UINT32_MAX);
+      statement.kind == Kind::kAugmented || !Mentions(statement.back(), name.symbol()).empty();
+  const bool is_read_inside = subject.facts.last_reads.at(shadowing.inner.get()) != 0;
+  const bool is_read_after = subject.facts.last_reads.at(shadowing.outer.get()) >= owner.span.end;
   if (is_read_inside ? !(updates && is_read_after) : !(updates || is_read_after)) return;
 
   const std::string_view spelling = subject.tree.Spelling(name.symbol());
@@ -51,7 +36,7 @@ void CheckShadowing(Subject& subject, const eval::Facts::Shadowing& shadowing) {
                  fmt::format("this makes a new `{0}` that ends with the {1}, so the outer `{0}` "
                              "keeps its value; {2}",
                              spelling, scope, cure),
-                 shadowing.outer, fmt::format("the outer `{}`", spelling));
+                 shadowing.outer->span(), fmt::format("the outer `{}`", spelling));
 }
 
 void Check(Subject& subject) {

@@ -19,14 +19,15 @@ size_t MostSlips(std::string_view text) {
   return text.size() >= kLongWord ? 2 : 1;
 }
 
-/// Empty unless `text` is a slip for a word. A word with a tag of its own is none: `local.A`.
+/// Empty unless `text` is a slip for a word. `local.A`, `target2` and `targets` are on purpose.
 std::string_view Meant(std::string_view text, Vocabulary vocabulary) {
   const std::span<const std::string_view> words = Words(vocabulary);
   if (std::ranges::find(words, text) != words.end()) return "";
   const std::string_view word = Nearest(text, words, MostSlips(text));
   const bool is_tagged = text.starts_with(word) && vocabulary == Vocabulary::kScope;
-  const bool is_numbered = text.starts_with(word) && text.back() >= '0' && text.back() <= '9';
-  return is_tagged || is_numbered ? "" : word;
+  const bool is_extended =
+      text.starts_with(word) && (text.back() == 's' || (text.back() >= '0' && text.back() <= '9'));
+  return is_tagged || is_extended ? "" : word;
 }
 
 void Check(Subject& subject) {

@@ -35,12 +35,13 @@ void CheckAxis(Subject& subject, const Access& access, Space& space, size_t axis
   const Form size = space.Size(*buffer.buffer().shape[axis]);
   // A guard may keep the accesses within a region that sticks out.
   const bool is_region = access.kind == Access::Kind::kRegion;
+  const Demand demand{.in_every_round = is_region, .from_size_two = !size.is_constant()};
   const Form* index = is_region ? &reach.first : &reach.last;
-  std::optional<Witness> witness = FindWitness(space, *index - size, is_region);
+  std::optional<Witness> witness = FindWitness(space, *index - size, demand);
   const bool is_beyond = witness.has_value();
   if (!is_beyond) {
     index = is_region ? &reach.last : &reach.first;
-    witness = FindWitness(space, !*index, is_region);
+    witness = FindWitness(space, !*index, demand);
   }
   if (!witness) return;
 
@@ -88,7 +89,8 @@ def difference(A: T.Buffer((8,), "float32"), B: T.Buffer((8,), "float32")):
 
 Loop ranges, threads, `if`, `T.if_then_else`, `T.where`, `assert` and `T.assume` are taken into account.
 With symbolic sizes, or a factory's parameters, an access is reported only if it fails with every size
-that is tried. Under a condition on data, or in a loop with a jump, it must fail in every round. So must a
+that is tried, or if its guard is off by one. Under a condition on data, or in a loop with a jump or
+of unknown length, it must fail in every round. So must a
 region of `T.reads`, `T.writes` or `T.match_buffer`, as a whole.
 
 ```python

@@ -48,7 +48,7 @@ or the threads, that the layout describes.
 @T.prim_func
 def stage(A: T.Buffer((32, 16), "float32")):
     T.device_entry()
-    tile = T.alloc_shared((32, 16), "float32", layout=T.TileLayout(T.S[(16, 16):(1, 16)]))
+    tile = T.alloc_shared((32, 16), "float32", layout=T.TileLayout(T.S[(16, 16) : (1, 16)]))
     T.cta.copy(tile, A)
 ```
 
@@ -58,7 +58,7 @@ Only constant sizes are compared. A layout may place more, as that of a view of 
 @T.prim_func
 def stage(A: T.Buffer((32, 16), "float32")):
     T.device_entry()
-    tile = T.alloc_shared((32, 16), "float32", layout=T.TileLayout(T.S[(32, 16):(1, 32)]))
+    tile = T.alloc_shared((32, 16), "float32", layout=T.TileLayout(T.S[(32, 16) : (1, 32)]))
     T.cta.copy(tile, A)
 ```
 )md",

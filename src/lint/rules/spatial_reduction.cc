@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lint/analysis/control.h"
 #include "lint/subject.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
@@ -19,7 +20,7 @@ bool Accumulates(const ir::BufferStore& store) {
     const auto* load = node.As<ir::TensorLoad>();
     found = found || (load != nullptr && load->source == store.buffer &&
                       std::ranges::equal(load->indices, store.indices, [](auto& a, auto& b) {
-                        return ir::StructuralEqual(*a, *b);
+                        return a == b || ir::StructuralEqual(*a, *b);
                       }));
     return !found;
   });
@@ -28,17 +29,43 @@ bool Accumulates(const ir::BufferStore& store) {
 
 /// Whether the element is chosen by the block's axes and by nothing that may follow from them.
 bool IsIndexedByAxes(const ir::BufferStore& store, const ir::SBlock& block) {
-  const auto is_other = [&](const ir::Var& var) {
-    return std::ranges::none_of(block.iter_vars,
-                                [&](const auto& axis) { return axis->var.get() == &var; });
-  };
-  return std::ranges::none_of(store.indices, [&](const Ref<ir::Expr>& index) {
-    return index->partial() || ir::UsesVar(*index, is_other);
+  bool is_by_axes = true;
+  for (const Ref<ir::Expr>& index : store.indices) {
+    ir::Walk(*index, [&](const ir::Object& node) {
+      const auto is_node = [&](const auto& axis) { return axis->var.get() == &node; };
+      if (node.Is<ir::UnknownExpr>() ||
+          (node.Is<ir::Var>() && std::ranges::none_of(block.iter_vars, is_node)))
+        is_by_axes = false;
+      return is_by_axes;
+    });
+  }
+  return is_by_axes;
+}
+
+bool Uses(const ir::Expr& expr, const ir::Var& var) {
+  return ir::UsesVar(expr, [&](const ir::Var& used) { return &used == &var; });
+}
+
+bool IsIndex(const ir::BufferStore& store, const ir::IterVar& axis) {
+  return std::ranges::any_of(store.indices,
+                             [&](const auto& index) { return Uses(*index, *axis.var); });
+}
+
+/// Whether `value`, that of an axis, runs over a loop on which the element does not depend.
+bool RunsByItself(const ir::Expr& value, const ir::SBlockRealize& realize,
+                  const ir::BufferStore& store) {
+  return ir::UsesVar(value, [&](const ir::Var& counter) {
+    for (size_t i = 0; i < realize.iter_values.size(); ++i) {
+      if (IsIndex(store, *realize.block->iter_vars[i]) && Uses(*realize.iter_values[i], counter))
+        return false;
+    }
+    return true;
   });
 }
 
-void CheckStore(Subject& subject, const Kernel& kernel, const ir::SBlock& block,
+void CheckStore(Subject& subject, const Kernel& kernel, const ir::SBlockRealize& realize,
                 const ir::BufferStore& store) {
+  const ir::SBlock& block = *realize.block;
   if (store.span().empty() || !IsIndexedByAxes(store, block) || !Accumulates(store)) return;
   // Memory of a thread, or of a round of a loop, is another for each value of the axis.
   const Storage& storage = *kernel.storages.Of(*store.buffer);
@@ -49,12 +76,11 @@ void CheckStore(Subject& subject, const Kernel& kernel, const ir::SBlock& block,
       (root == nullptr || std::ranges::none_of(root->block->alloc_buffers, is_owner))) {
     return;
   }
-  for (const Ref<ir::IterVar>& axis : block.iter_vars) {
-    const auto is_axis = [&](const ir::Var& var) { return &var == axis->var.get(); };
-    const auto uses_axis = [&](const Ref<ir::Expr>& expr) { return ir::UsesVar(*expr, is_axis); };
+  for (size_t i = 0; i < realize.iter_values.size(); ++i) {
+    const Ref<ir::IterVar>& axis = block.iter_vars[i];
     if (axis->iter_type != ir::IterVar::IterType::kDataPar || !axis->dom ||
-        ir::IsConstant(*axis->dom->extent, 1) || std::ranges::any_of(store.indices, uses_axis) ||
-        !uses_axis(store.value)) {
+        ir::IsConstant(*axis->dom->extent, 1) || IsIndex(store, *axis) ||
+        !Uses(*store.value, *axis->var) || !RunsByItself(*realize.iter_values[i], realize, store)) {
       continue;
     }
     subject.Report(axis->var->span().empty() ? store.span() : axis->var->span(),
@@ -67,17 +93,16 @@ void CheckStore(Subject& subject, const Kernel& kernel, const ir::SBlock& block,
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
-    ir::Walk(*kernel.function.body, [&](const ir::Object& node) {
-      if (const auto* block = node.As<ir::SBlock>();
-          block != nullptr && !block->iter_vars.empty()) {
-        const auto* sequence = block->body.As<ir::SeqStmt>();
-        for (const Ref<ir::Stmt>& statement :
-             sequence != nullptr ? std::span(sequence->seq) : std::span(&block->body, 1)) {
-          if (const auto* store = statement.As<ir::BufferStore>())
-            CheckStore(subject, kernel, *block, *store);
-        }
+    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& node) {
+      const auto* realize = node.As<ir::SBlockRealize>();
+      if (realize == nullptr || realize->iter_values.empty()) return;
+      const Ref<ir::Stmt>& body = realize->block->body;
+      const auto* sequence = body.As<ir::SeqStmt>();
+      for (const Ref<ir::Stmt>& statement :
+           sequence != nullptr ? std::span(sequence->seq) : std::span(&body, 1)) {
+        if (const auto* store = statement.As<ir::BufferStore>())
+          CheckStore(subject, kernel, *realize, *store);
       }
-      return node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();
     });
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lint/analysis/control.h"
 #include "lint/analysis/tiles.h"
 #include "lint/subject.h"
 #include "tvmscript/dialect/tile_primitives.h"
@@ -81,7 +82,7 @@ void CheckDtypes(Subject& subject, const ir::TilePrimitiveCall& call, const Tile
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
-    ForEachTirxStatement(kernel.function, [&](const ir::Stmt& statement) {
+    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& statement) {
       const auto* call = statement.As<ir::TilePrimitiveCall>();
       if (call == nullptr || call->span().empty()) return;
       const std::vector<Tile> tiles = TilesOf(*call);

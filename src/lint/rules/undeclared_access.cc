@@ -5,9 +5,9 @@
 #include <tuple>
 
 #include "lint/analysis/accesses.h"
+#include "lint/analysis/control.h"
 #include "lint/analysis/witness.h"
 #include "tvmscript/dialect/buffers.h"
-#include "tvmscript/ir/walk.h"
 #include "warnings.h"
 
 namespace tvmscript::lint {
@@ -23,10 +23,9 @@ bool IsDeclared(const Regions& regions) {
 
 bool DeclaresRegions(const ir::Stmt& body) {
   bool found = false;
-  ir::Walk(body, [&](const ir::Object& node) {
-    const auto* block = node.As<ir::SBlock>();
+  ForEachStatement(body, [&](const ir::Stmt& statement) {
+    const auto* block = statement.As<ir::SBlock>();
     found = found || (block != nullptr && (IsDeclared(block->reads) || IsDeclared(block->writes)));
-    return !found && node.Is<ir::Stmt>() && !node.Is<ir::BufferStore>();
   });
   return found;
 }
@@ -62,7 +61,7 @@ bool IsUncovered(Space& space, const Part& part, const std::vector<const Part*>&
   Form uncovered = SticksOut(space, part, *regions.front());
   for (const Part* region : std::span(regions).subspan(1))
     uncovered = space.Apply(Op::kMin, std::move(uncovered), SticksOut(space, part, *region));
-  return FindWitness(space, uncovered).has_value();
+  return FindWitness(space, uncovered, {.from_size_two = true}).has_value();
 }
 
 class KernelCheck {

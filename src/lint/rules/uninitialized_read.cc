@@ -11,36 +11,29 @@
 namespace tvmscript::lint {
 namespace {
 
-const syntax::Node& StatementAround(const syntax::Tree& tree, Span span) {
-  const std::vector<const syntax::Node*> path = PathTo(tree.root(), span);
-  return **std::find_if(path.rbegin(), path.rend(), [](const syntax::Node* node) {
-    return node->kind >= syntax::Kind::kModule;
-  });
-}
-
-/// Whether the text has no use of the buffer, up to `end`, that the IR does not have as a load.
-bool IsOnlyLoaded(const Declaration& declaration, const Storage& storage, uint32_t end) {
+/// Whether the text has no use of the buffer, up to `end`, beside the loads and updates of the IR.
+bool IsAccountedFor(const Declaration& declaration, const Storage& storage, uint32_t end) {
+  std::unordered_set<uint32_t> starts{declaration.name->span.begin};
+  for (const Storage::Load& load : storage.loads) starts.insert(load.span.begin);
+  for (const Span update : storage.updates) starts.insert(update.begin);
   return std::ranges::all_of(declaration.mentions, [&](const syntax::Node* mention) {
-    const auto is_here = [&](const Storage::Load& load) {
-      return load.span.begin == mention->span.begin;
-    };
-    return mention->span.begin >= end || std::ranges::any_of(storage.loads, is_here);
+    return mention->span.begin >= end || starts.contains(mention->span.begin);
   });
 }
 
 void CheckStorage(Subject& subject, const Kernel& kernel, const Storage& storage) {
   if (!storage.is_allocated || storage.escapes || storage.loads.empty()) return;
-  if (storage.stores > 0 && !storage.is_loaded_first) return;
+  if (storage.stores > storage.updates.size() && !storage.is_loaded_first) return;
   const Storage::Load& first = storage.loads.front();
   // A scalar's name stands for one load, wherever it is read.
   const Span place = first.span.empty() ? storage.owner->span() : first.span;
   if (place.empty()) return;
   if (kernel.function.partial()) {
-    const std::optional<Declaration> declaration = FindDeclaration(subject.tree, *storage.owner);
+    const std::optional<Declaration> declaration = FindDeclaration(subject, *storage.owner);
     const uint32_t end = storage.is_loaded_first && !dialect::IsScalar(first.buffer->buffer())
-                             ? StatementAround(subject.tree, place).span.begin
+                             ? StatementAt(subject.tree.root(), place).span.begin
                              : UINT32_MAX;
-    if (!declaration || storage.has_aliases || !IsOnlyLoaded(*declaration, storage, end)) return;
+    if (!declaration || storage.has_aliases || !IsAccountedFor(*declaration, storage, end)) return;
   }
   const std::string_view name = first.buffer->name;
   subject.Report(place,

@@ -13,8 +13,8 @@ void Check(Subject& subject) {
       const bool is_used =
           storage.escapes || storage.has_aliases || storage.stores > 0 || !storage.loads.empty();
       if (is_used || !storage.is_allocated || storage.owner->name.starts_with('_')) continue;
-      const std::optional<Declaration> declaration = FindDeclaration(subject.tree, *storage.owner);
-      if (!declaration || !declaration->mentions.empty()) continue;
+      const std::optional<Declaration> declaration = FindDeclaration(subject, *storage.owner);
+      if (!declaration || declaration->mentions.size() > 1) continue;
       const Span name = declaration->name->span;
       if (subject.IsSample(name)) continue;
       subject.Report(
