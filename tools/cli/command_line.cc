@@ -54,9 +54,7 @@ bool IsIdentifier(std::string_view text) {
          std::all_of(text.begin(), text.end(), is_word);
 }
 
-/// How to read a file: for every command.
-void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
-                     std::vector<eval::Define>& defines, std::string& stdin_filename) {
+void AddVersion(CLI::App& app, workspace::SettingsOptions& settings) {
   const std::string range = Name(dialect::kOldest) + " to " + Name(dialect::kNewest);
   AddOption(app, "--tvm-version", "VERSION",
             "The release of TVM, " + range + " [default: the setting, or told from each file]",
@@ -64,6 +62,22 @@ void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
               version = dialect::ParseVersion(value);
               return version.has_value();
             });
+}
+
+void AddSettingsOptions(CLI::App& app, workspace::SettingsOptions& settings,
+                        std::string& stdin_filename) {
+  app.add_option("--stdin-filename", stdin_filename, "The path that `-` stands for")
+      ->type_name("PATH");
+  CLI::Option* config = app.add_option("--config", settings.config,
+                                       "The settings to use in place of the nearest pyproject.toml")
+                            ->type_name("FILE");
+  app.add_flag("--isolated", settings.isolated, "Read no settings file")->excludes(config);
+}
+
+/// How to read a file: for every command that evaluates it.
+void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
+                     std::vector<eval::Define>& defines, std::string& stdin_filename) {
+  AddVersion(app, settings);
   AddOption(app, "-D,--define", "NAME=VALUE",
             "Set a name that a definition captures to a Python literal or a string", "NAME=VALUE",
             [&defines](const std::string& value) {
@@ -74,12 +88,7 @@ void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
               return true;
             })
       ->take_all();
-  app.add_option("--stdin-filename", stdin_filename, "The path that `-` stands for")
-      ->type_name("PATH");
-  CLI::Option* config = app.add_option("--config", settings.config,
-                                       "The settings to use in place of the nearest pyproject.toml")
-                            ->type_name("FILE");
-  app.add_flag("--isolated", settings.isolated, "Read no settings file")->excludes(config);
+  AddSettingsOptions(app, settings, stdin_filename);
 }
 
 /// One file and the definitions in it: for commands that write the IR out.
@@ -159,14 +168,20 @@ void AddList(CLI::App& app, const std::string& name, const std::string& value_na
   AddOption(app, name, value_name + ",...", help, "", add_all)->take_all()->group(kSelectionGroup);
 }
 
-void AddCheckSelection(CLI::App& app, workspace::Choices& choices) {
-  AddList(app, "--select", "RULE", "Only these rules, or ALL", [&](const std::string& name) {
-    (choices.select ? *choices.select : choices.select.emplace()).Add(name, false);
-  });
-  AddList(app, "--extend-select", "RULE", "These rules too",
-          [&](const std::string& name) { choices.extend_select.Add(name, false); });
-  AddList(app, "--ignore", "RULE", "Not these rules",
-          [&](const std::string& name) { choices.ignore.Add(name, true); });
+void AddPaths(CLI::App& app, std::vector<std::string>& paths) {
+  app.add_option("PATH", paths,
+                 "Files, folders to search for .py files, or `-` for standard input [default: .]")
+      ->type_name("");
+}
+
+void AddJobs(CLI::App& app, size_t& jobs) {
+  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
+            "1 to " + std::to_string(kMostJobs), [&jobs](const std::string& value) {
+              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
+            });
+}
+
+void AddFileSelection(CLI::App& app, workspace::Choices& choices) {
   AddList(app, "--exclude", "PATTERN", "Leave these out, in place of the `exclude` setting",
           [&](const std::string& pattern) {
             (choices.exclude ? *choices.exclude : choices.exclude.emplace())
@@ -186,6 +201,17 @@ void AddCheckSelection(CLI::App& app, workspace::Choices& choices) {
          "Exclude even the files that are named");
   toggle("--respect-gitignore,!--no-respect-gitignore", choices.respect_gitignore,
          "Leave out what git ignores [default: yes]");
+}
+
+void AddCheckSelection(CLI::App& app, workspace::Choices& choices) {
+  AddList(app, "--select", "RULE", "Only these rules, or ALL", [&](const std::string& name) {
+    (choices.select ? *choices.select : choices.select.emplace()).Add(name, false);
+  });
+  AddList(app, "--extend-select", "RULE", "These rules too",
+          [&](const std::string& name) { choices.extend_select.Add(name, false); });
+  AddList(app, "--ignore", "RULE", "Not these rules",
+          [&](const std::string& name) { choices.ignore.Add(name, true); });
+  AddFileSelection(app, choices);
   AddOption(app, "--baseline", "FILE", "Report only the findings that this file lacks", "a path",
             [&](const std::string& path) { return !choices.baseline.emplace(path).empty(); })
       ->group(kSelectionGroup);
@@ -209,9 +235,7 @@ void AddCheckActions(CLI::App& app, workspace::Action& chosen) {
 void Declare(CLI::App& app, CheckCommand& command) {
   using workspace::OutputFormat;
   workspace::CheckOptions& check = command.check;
-  app.add_option("PATH", check.paths,
-                 "Files, folders to search for .py files, or `-` for standard input [default: .]")
-      ->type_name("");
+  AddPaths(app, check.paths);
   AddInputOptions(app, check.settings, check.defines, check.stdin_filename);
   AddCheckActions(app, check.action);
   AddChoice(app, "--output-format", command.format,
@@ -225,11 +249,25 @@ void Declare(CLI::App& app, CheckCommand& command) {
                "Count the findings by rule, and say how much was checked");
   app.add_flag("-q,--quiet", command.is_quiet, "Write no summary");
   app.add_flag("-e,--exit-zero", command.exits_zero, "Exit with 0 even if there are findings");
-  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
-            "1 to " + std::to_string(kMostJobs), [&jobs = check.threads](const std::string& value) {
-              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
-            });
+  AddJobs(app, check.threads);
   AddCheckSelection(app, check.settings.overrides);
+}
+
+[[maybe_unused]] void AddTransformOptions(CLI::App& app, TransformCommand& command) {
+  using workspace::TransformMode;
+  workspace::TransformOptions& files = command.files;
+  AddPaths(app, files.paths);
+  CLI::Option* check = app.add_flag_callback(
+      "--check", [&files] { files.mode = TransformMode::kCheck; },
+      "Name the files that would change, and change nothing");
+  app.add_flag_callback(
+         "--diff", [&files] { files.mode = TransformMode::kDiff; },
+         "Show the changes as a diff, and change nothing")
+      ->excludes(check);
+  AddSettingsOptions(app, files.settings, files.stdin_filename);
+  app.add_flag("-q,--quiet", command.is_quiet, "Write no summary");
+  AddJobs(app, files.threads);
+  AddFileSelection(app, files.settings.overrides);
 }
 
 void Declare(CLI::App& app, RuleCommand& command) {

@@ -9,6 +9,7 @@
 #include "tvmscript/print/print.h"
 #include "tvmscript/workspace/check.h"
 #include "tvmscript/workspace/output.h"
+#include "tvmscript/workspace/transform.h"
 
 /// Each command's arguments and entry point. Only command_line.cc sees CLI11, which is slow to
 /// compile.
@@ -53,6 +54,15 @@ struct CheckCommand {
   bool exits_zero = false;
 };
 Status Run(const CheckCommand& command, const Console& console);
+
+/// What the commands that rewrite source share.
+struct TransformCommand {
+  workspace::TransformOptions files;
+  bool is_quiet = false;
+};
+/// Writes out what a run did. `done` is the command's participle, such as "formatted".
+Status Report(const TransformCommand& command, const workspace::TransformResult& result,
+              std::string_view done, const Console& console);
 
 struct RuleCommand {
   /// Empty for the list of rules.

@@ -1,0 +1,160 @@
+#include "tvmscript/workspace/transform.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include "paths.h"
+#include "tvmscript/base/error.h"
+#include "tvmscript/base/file.h"
+#include "tvmscript/workspace/find_files.h"
+#include "tvmscript/workspace/parallel.h"
+#include "tvmscript/workspace/rewrite.h"
+
+namespace tvmscript::workspace {
+namespace {
+
+/// One file's part in a run. Only one thread works on it.
+struct Task {
+  FoundFile file;
+  /// Kept only while it is needed.
+  std::unique_ptr<Source> source;
+  Transformed outcome;
+};
+
+class Run {
+ public:
+  explicit Run(const TransformOptions& options) : options_(options), settings_(options.settings) {}
+
+  void Perform(const Transformation& transformation, TransformResult& result) {
+    for (FoundFile& file : FindFiles(options_.paths, options_.stdin_filename, settings_))
+      tasks_.push_back({std::move(file)});
+    result.refusals = settings_.diagnostics();
+    if (!result.refusals.empty()) return;
+    if (std::ranges::count(options_.paths, "-") > 0) {
+      stdin_text_ = options_.stdin_text ? *options_.stdin_text : ReadSource("-")->text();
+      // Even if it is excluded: an editor replaces its buffer with the output.
+      if (options_.mode == TransformMode::kInPlace) result.output = stdin_text_;
+    }
+    if (options_.mode == TransformMode::kDiff) result.output.emplace();
+    ForEachInParallel(tasks_.size(), options_.threads,
+                      [&](size_t index) { Transform(tasks_[index], transformation); });
+    if (options_.mode == TransformMode::kInPlace)
+      ForEachInParallel(tasks_.size(), options_.threads, [&](size_t i) { Replace(tasks_[i]); });
+    for (const Task& task : tasks_) Collect(task, result);
+  }
+
+ private:
+  void Transform(Task& task, const Transformation& transformation) const {
+    const std::string& name = task.file.name;
+    try {
+      task.source =
+          task.file.is_stdin ? std::make_unique<Source>(name, stdin_text_) : ReadSource(name);
+    } catch (const Error& error) {
+      task.source = std::make_unique<Source>(name, "");
+      task.outcome = {.diagnostics = {Diagnostic::At(error.code(), *task.source, {}, error.what())},
+                      .is_broken = true};
+      return;
+    }
+    task.outcome = TransformSource(*task.source, transformation, *task.file.settings);
+    if (!task.outcome.text && task.outcome.diagnostics.empty()) task.source.reset();
+  }
+
+  static void Replace(Task& task) {
+    if (!task.outcome.text || task.file.is_stdin) return;
+    try {
+      ReplaceSource(*task.source, *task.outcome.text);
+    } catch (const std::runtime_error& error) {
+      task.outcome.failure = error.what();
+    }
+  }
+
+  void Collect(const Task& task, TransformResult& result) {
+    const Transformed& outcome = task.outcome;
+    result.diagnostics.insert(result.diagnostics.end(), outcome.diagnostics.begin(),
+                              outcome.diagnostics.end());
+    if (!outcome.failure.empty()) result.failures.push_back(outcome.failure);
+    if (outcome.is_broken || !outcome.failure.empty()) {
+      ++result.left_alone;
+    } else if (!outcome.text) {
+      ++result.unchanged;
+    } else {
+      result.changed.push_back(task.file.name);
+      if (options_.mode == TransformMode::kDiff) AddDiff(task, *outcome.text, result);
+      if (options_.mode == TransformMode::kInPlace && task.file.is_stdin)
+        result.output = outcome.text;
+    }
+  }
+
+  void AddDiff(const Task& task, std::string_view text, TransformResult& result) {
+    // `patch` follows no link.
+    const std::string path = task.file.path.empty() ? task.file.name : Resolve(task.file.path);
+    if (result.output && shown_.insert(path).second)
+      *result.output += UnifiedDiff(Shorten(working_folder_, path), task.source->text(), text);
+  }
+
+  TransformOptions options_;
+  SettingsFinder settings_;
+  std::string working_folder_ = WorkingFolder();
+  std::string stdin_text_;
+  std::vector<Task> tasks_;
+  std::set<std::string> shown_;
+};
+
+}  // namespace
+
+Transformed TransformSource(const Source& source, const Transformation& transformation,
+                            const Settings& settings) {
+  if (transformation.may_apply && !transformation.may_apply(source.text())) return {};
+  const syntax::Tree before = syntax::Parse(source);
+  if (HasErrors(before.diagnostics()))
+    return {.diagnostics = before.diagnostics(), .is_broken = true};
+  Plan plan = transformation.plan(before, settings);
+  Transformed outcome{.diagnostics = std::move(plan.diagnostics)};
+  if (plan.edits.empty()) return outcome;
+
+  const Fix all{.edits = std::move(plan.edits)};
+  Edited edited = ApplyFixes(source.text(), {&all, 1});
+  std::string fault = edited.fixes == 0 ? "overlap" : "";
+  if (fault.empty() && edited.text != source.text()) {
+    const Source changed(source.name(), std::move(edited.text));
+    const syntax::Tree after = syntax::Parse(changed);
+    if (HasErrors(after.diagnostics())) {
+      fault = "would break its syntax";
+    } else if (transformation.find_fault) {
+      fault = transformation.find_fault(before, after, settings);
+    }
+    if (fault.empty()) outcome.text = changed.text();
+  }
+  if (!fault.empty()) {
+    outcome.failure = fmt::format("`{}` was left alone, since our edits {}; please report this",
+                                  source.name(), fault);
+  }
+  return outcome;
+}
+
+TransformResult TransformFiles(const TransformOptions& options,
+                               const Transformation& transformation) {
+  const auto run = std::make_shared<Run>(options);
+  TransformResult result{.storage = run};
+  run->Perform(transformation, result);
+  return result;
+}
+
+std::string Summary(const TransformResult& result, TransformMode mode, std::string_view done) {
+  std::string line;
+  const auto add = [&](size_t count, std::string_view what) {
+    if (count == 0) return;
+    line +=
+        fmt::format("{}{} file{} {}", line.empty() ? "" : ", ", count, count == 1 ? "" : "s", what);
+  };
+  add(result.changed.size(),
+      fmt::format("{}{}", mode == TransformMode::kInPlace ? "" : "would be ", done));
+  add(result.unchanged, "unchanged");
+  add(result.left_alone, "left alone because of errors");
+  return line.empty() ? fmt::format("Nothing {}: no .py files.\n", done) : line + ".\n";
+}
+
+}  // namespace tvmscript::workspace
