@@ -211,7 +211,7 @@ std::string_view BufferName(Printer& p, const ir::Var& buffer) {
 void PrintBuffer(Printer& p, const ir::Var& buffer) {
   const std::string_view name = BufferName(p, buffer);
   p.out << name;
-  if (PrintsAsScalar(p, buffer)) p.out << ".source";
+  if (PrintsAsScalar(p, buffer)) p.out << '.' << dialect::BufferFieldOfLoad(p.version);
 }
 
 void PrintLoad(Printer& p, const ir::TensorLoad& load) {

@@ -57,7 +57,7 @@ const ir::Expr* InitialValue(const ir::Var& scalar, Statements next) {
 Statements PrintScalar(Printer& p, const ir::Var& scalar, Statements next) {
   const ir::BufferType& type = scalar.buffer();
   const std::string_view name = p.Define(scalar);
-  DefineData(p, scalar, std::string(name) + ".source");
+  DefineData(p, scalar, std::string(name) + '.' + dialect::BufferFieldOfLoad(p.version));
   p.Statement() << name;
   if (type.storage_scope != "local" || !p.options.sugar) {
     const bool is_named = type.storage_scope == "shared" || type.storage_scope == "local";

@@ -12,6 +12,10 @@ ir::DataType IndexType(const ir::BufferType& buffer);
 
 /// Whether the buffer is one plain element, which from 0.25 on is written like a variable.
 bool IsScalar(const ir::BufferType& buffer);
+/// The attribute that leads from such a variable to its buffer: `x.source`.
+constexpr const char* BufferFieldOfLoad(Version version) {
+  return version >= Version::k27 ? "source" : "buffer";
+}
 
 /// `buffer.data`
 ir::Ref<ir::Expr> DataOf(const ir::Var& buffer, Version version);

@@ -160,10 +160,11 @@ Value Class::Call(Interpreter& in, Arguments& arguments) {
   if (in.context.tir == nullptr || (!initializer.is_bound() && !arguments.items.empty()))
     Fail(codes::kUnsupported, "this object of {} is not modelled", Describe());
   RequireModelled(*this);
-  const Value object = Value::New<Instance>(in, Value::Share(*this));
+  Value object = Value::New<Instance>(in, Value::Share(*this));
   if (!initializer.is_bound()) return object;
-  const Value result = Invoke(in, Bound(in, initializer, object), arguments);
-  return result.is_unknown() ? result : object;
+  Value result = Invoke(in, Bound(in, initializer, object), arguments);
+  if (result.is_unknown()) return result;
+  return object;
 }
 
 Instance::Instance(Interpreter& in, std::string_view name, std::span<const BuiltinRow> methods)

@@ -190,7 +190,8 @@ Value BufferAttribute(Interpreter& in, const Value& value, const Var& buffer,
   if (name == "data") return dialect::DataOf(buffer, in.version);
   if (name == "dtype") return NameOf(in, buffer.buffer().dtype->dtype);
   // TVM prints a one-element parameter as it does a scalar.
-  if (name == "source" && dialect::IsScalar(buffer.buffer())) return value;
+  if (name == dialect::BufferFieldOfLoad(in.version) && dialect::IsScalar(buffer.buffer()))
+    return value;
   if (name == "name" || name == "ty") return {};
   if (Value method = FindMethod(in, kBufferMethods, value, name); method.is_bound()) return method;
   if (Value view = ViewAttribute(in, value, name); view.is_bound()) return view;

@@ -55,7 +55,7 @@ Value MemberOfT(Interpreter& in, std::string_view path) {
   const Value owner = dot == std::string_view::npos ? Value::Of(in.library().Space("T"))
                                                     : MemberOfT(in, path.substr(0, dot));
   if (Cell* cell = owner.cell()) return cell->Attribute(in, name);
-  const Value member =
+  Value member =
       owner.tag() == Value::Tag::kNamespace ? in.library().Find(owner.space(), name) : Value();
   if (!member.is_bound()) Fail(codes::kUnsupported, "`T.{}` is not supported here", path);
   return member;

@@ -36,7 +36,7 @@ Value Restart(Call& call) {
 }
 
 Value Advance(Call& call) {
-  const Value depth = Field(call, "depth");
+  Value depth = Field(call, "depth");
   if (depth.is_unknown()) return depth;
   const Value stage = Field(call, "stage");
   const auto flip = [&] {
