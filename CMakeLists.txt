@@ -23,6 +23,7 @@ tvmscript_layer(print USES json verify PRIVATE PkgConfig::re2)
 tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
+tvmscript_layer(migrate USES eval)
 tvmscript_layer(workspace USES lint
   PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
 tvmscript_layer(library USES workspace print)

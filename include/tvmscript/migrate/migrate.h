@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tvmscript/eval/evaluate.h"
+#include "tvmscript/migrate/step.h"
+
+/// Moves a file to a later release of TVM, by edits to its source.
+namespace tvmscript::migrate {
+
+/// A person must make this change. The message says why, and what to do.
+inline constexpr Code kNotMigrated("not-migrated");
+/// A definition was rewritten, but too little of it is known to compare its IR before and after.
+inline constexpr Code kUnproven("unproven", Severity::kNote);
+
+struct Options {
+  /// Nothing to go by the file's own markers.
+  std::optional<dialect::Version> from;
+  dialect::Version to = dialect::kNewest;
+  /// Empty for all.
+  std::vector<const Step*> steps;
+  /// Null if no other file may be read.
+  eval::Host* host = nullptr;
+};
+
+struct Result {
+  std::string text;
+  /// By place, in the original text.
+  Diagnostics diagnostics;
+};
+
+/// A file with a syntax error stays as it is. Needs a stack of `limits::kStackBytes` for the
+/// deepest input.
+Result Migrate(const syntax::Tree& tree, const Options& options = {});
+
+}  // namespace tvmscript::migrate

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tvmscript/migrate/step.h"
+
+/// The tables of steps, each defined beside its functions. A new table is also listed in steps.cc.
+namespace tvmscript::migrate {
+
+std::span<const Step> NameSteps();
+
+}  // namespace tvmscript::migrate

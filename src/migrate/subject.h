@@ -1,0 +1,68 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "patch.h"
+#include "tvmscript/eval/facts.h"
+
+namespace tvmscript::migrate {
+
+/// What the steps ask for.
+struct Plan {
+  struct Finding {
+    Span span;
+    std::string message;
+    /// The definition around it stays as it was.
+    bool is_refusal = false;
+    const Step* step = nullptr;
+  };
+
+  std::vector<Change> changes;
+  std::vector<Finding> findings;
+};
+
+/// One file, evaluated as one release, as a step sees it. All steps see the original text. The
+/// edits inside a definition are made all or none, and the others one by one.
+class Subject {
+ public:
+  Subject(const syntax::Tree& tree, dialect::Version from, dialect::Version to,
+          const eval::Facts& facts)
+      : tree(tree), from(from), to(to), facts(facts) {}
+
+  const syntax::Tree& tree;
+  const dialect::Version from;
+  const dialect::Version to;
+  const eval::Facts& facts;
+
+  [[nodiscard]] std::string_view Text(Span span) const { return tree.source().Text(span); }
+  [[nodiscard]] std::string_view Spelling(const syntax::Node& name) const {
+    return tree.Spelling(name.symbol());
+  }
+
+  void Replace(Span span, Pieces pieces) {
+    plan_.changes.push_back({span, std::move(pieces), step_});
+  }
+  void Insert(uint32_t offset, Pieces pieces) { Replace({offset, offset}, std::move(pieces)); }
+  /// There is no faithful rewrite, so the definition around `span` stays as it was. The message is
+  /// "why; what to do".
+  void Refuse(Span span, std::string message) {
+    plan_.findings.push_back({span, std::move(message), true, step_});
+  }
+  /// The same for what a person must look at, although the other edits hold.
+  void Report(Span span, std::string message) {
+    plan_.findings.push_back({span, std::move(message), false, step_});
+  }
+
+  void Run(const Step& step) {
+    step_ = &step;
+    step.run(*this);
+  }
+  Plan TakePlan() { return std::move(plan_); }
+
+ private:
+  const Step* step_ = nullptr;
+  Plan plan_;
+};
+
+}  // namespace tvmscript::migrate
