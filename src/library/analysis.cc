@@ -43,7 +43,7 @@ void BindRange(arith::Analyzer& analyzer, const Node& key, const Node& value) {
 void BindDefinitions(arith::Analyzer& analyzer, const Node& root) {
   std::vector<std::pair<const ir::Var*, Ref<Object>>> definitions;
   std::unordered_map<const ir::Var*, const Object*> agreed;
-  const auto define = [&](const Ref<ir::Var>& var, Ref<Object> values) {
+  const auto define = [&](const Ref<ir::Var>& var, const Ref<Object>& values) {
     if (!var->is_prim() || !var->dtype().is_integer()) return;
     const auto [entry, is_new] = agreed.try_emplace(var.get(), values.get());
     if (is_new) definitions.emplace_back(var.get(), values);

@@ -141,11 +141,11 @@ Node MakeArray(std::vector<Node> items) {
   return {ir::Make<ir::Array>(std::move(held)), std::move(provenance)};
 }
 
-Node MakeMap(Entries entries) {
+Node MakeMap(const Entries& entries) {
   Provenance provenance;
   ir::ObjectMap map;
   std::unordered_map<Key, size_t> positions;
-  for (auto& [key, value] : entries) {
+  for (const auto& [key, value] : entries) {
     provenance.Merge(key.provenance());
     provenance.Merge(value.provenance());
     const auto [position, is_new] = positions.try_emplace(KeyOf(key.To()), map.keys.size());
@@ -153,7 +153,7 @@ Node MakeMap(Entries entries) {
       map.keys.emplace_back(key.get());
       map.values.emplace_back();
     }
-    map.values[position->second] = std::move(value).Take();
+    map.values[position->second] = value.get();
   }
   ir::List<ir::String> names;
   for (const Ref<Object>& key : map.keys) {

@@ -150,7 +150,7 @@ Node WithoutAttr(Node node, std::string_view key) {
   });
 }
 
-Node WithFunctions(Node module, NamedValues functions) {
+Node WithFunctions(Node module, const NamedValues& functions) {
   if (!module) module = ir::Make<ir::IRModule>();
   Provenance provenance = module.provenance();
   const auto& original = module.To<ir::IRModule>();

@@ -168,7 +168,7 @@ Node Define(const LiveFile& file, nb::handle decorator, const Opaque& code, nb::
 }  // namespace
 
 void BindLive(nb::module_& module) {
-  nb::class_<Opaque>(module, "Opaque");
+  const nb::class_<Opaque> opaque(module, "Opaque");
   nb::class_<LiveFile>(module, "LiveFile")
       .def("__init__",
            [](LiveFile* self, nb::handle name, nb::handle source) {

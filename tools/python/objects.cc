@@ -130,8 +130,8 @@ void BindEdits(nb::module_& module) {
     return WithoutAttr(TakeNode(node), name);
   });
   Def(module, "with_functions", [](nb::handle node, const nb::dict& functions) {
-    NamedValues values = ToNamedValues(functions);
-    return WithFunctions(TakeNode(node), std::move(values));
+    const NamedValues values = ToNamedValues(functions);
+    return WithFunctions(TakeNode(node), values);
   });
 }
 

@@ -85,7 +85,7 @@ Node ToNodeWithin(nb::handle object, uint32_t depth) {
         throw nb::type_error(("a key is a string or a node, not " + Describe(key.get())).c_str());
       entries.emplace_back(std::move(key), ToNodeWithin(entry[1], depth + 1));
     }
-    return MakeMap(std::move(entries));
+    return MakeMap(entries);
   }
   if (IsNumpy(object, "ndarray")) return ToTensor(object);
   if (PyCallable_Check(raw) != 0) return ToFunction(object);

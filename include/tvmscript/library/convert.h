@@ -26,7 +26,7 @@ ir::Ref<ir::Expr> ToExpr(const Node& value);
 
 Node MakeArray(std::vector<Node> items);
 /// The keys are strings or IR nodes. A key that repeats takes its last value.
-Node MakeMap(Entries entries);
+Node MakeMap(const Entries& entries);
 /// `bytes` holds the elements in row-major order.
 Node MakeTensor(ir::DataType dtype, std::vector<int64_t> shape, std::string bytes);
 

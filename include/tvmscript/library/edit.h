@@ -23,6 +23,6 @@ Node WithoutAttr(Node node, std::string_view key);
 
 /// `module`, which may be None, with functions added or replaced. A call by the name of one of the
 /// module's functions becomes a call of that function.
-Node WithFunctions(Node module, NamedValues functions);
+Node WithFunctions(Node module, const NamedValues& functions);
 
 }  // namespace tvmscript

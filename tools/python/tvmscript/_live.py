@@ -67,8 +67,8 @@ def call(callee: object, arguments: tuple[object, ...], keywords: dict[str, obje
     releases = callee._releases if isinstance(callee, Term) else None
     try:
         result = _core.perform_alone(request, releases[0] if releases else callers_release())
-    except Error:
-        if not isinstance(callee, Term) or isinstance(callee, DType):
+    except Error as error:
+        if type(callee) is DType or not isinstance(callee, Term) or error.code == "limit-exceeded":
             raise
         # Python runs annotations and the statements of a class before the decorator, which gives
         # them their meaning. A real mistake is reported where the value is used.
