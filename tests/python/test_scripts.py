@@ -78,7 +78,7 @@ def test_parse_file_gives_every_definition(tmp_path):
 def test_a_file_imports_its_project_and_a_text_does_not(tmp_path):
     (tmp_path / "sizes.py").write_text("N = 12\n")
     path = tmp_path / "kernel.py"
-    path.write_text("from sizes import N\n@T.prim_func\ndef f():\n    T.evaluate(N)\n")
+    path.write_text("from sizes import N\n" + FACTORY.split("def make")[0].replace("(1)", "(N)"))
     assert ts.parse_file(path)[0].ir.body.value.value == 12
     assert ts.parse(path.read_text(), filename=path).body.value.value == 12
     with pytest.raises(ts.ScriptError, match="unknown-value"):
