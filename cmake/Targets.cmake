@@ -59,6 +59,9 @@ function(tvmscript_program name folder)
   target_compile_definitions(${name} PRIVATE TVMSCRIPT_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE ${ARG_USES} ${ARG_PRIVATE})
   if(TVMSCRIPT_STATIC)
-    target_link_options(${name} PRIVATE -static)
+    # A static program registers its unwinding tables at start, and sorts them at its first throw,
+    # which takes 4 ms. With those calls left unresolved, it uses the linker's index instead.
+    target_link_options(${name} PRIVATE -static
+      LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   endif()
 endfunction()

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <numeric>
 #include <vector>
@@ -14,6 +15,14 @@ namespace {
 constexpr size_t kLongestName = 256;
 
 bool SameLetter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
+/// A bit for each letter, whatever its case. Other characters share bits with letters.
+uint32_t LettersOf(std::string_view word) {
+  constexpr unsigned kBits = 32;
+  uint32_t letters = 0;
+  for (const unsigned char letter : word) letters |= 1U << (letter % kBits);
+  return letters;
+}
 
 /// Insertions, deletions, replacements and swaps of neighbours, without regard to case.
 size_t EditDistance(std::string_view a, std::string_view b) {
@@ -43,9 +52,12 @@ std::string_view Nearest(std::string_view name, std::span<const std::string_view
   if (name.size() > kLongestName) return "";
   std::string_view nearest;
   size_t too_far = most_edits + 1;
+  const uint32_t letters = LettersOf(name);
   for (const std::string_view candidate : candidates) {
     const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
     if (longer - shorter >= too_far || candidate == name) continue;
+    // An edit changes the set of letters by at most two.
+    if (static_cast<size_t>(std::popcount(letters ^ LettersOf(candidate))) >= 2 * too_far) continue;
     const size_t distance = EditDistance(name, candidate);
     if (distance < too_far) {
       too_far = distance;

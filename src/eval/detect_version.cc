@@ -41,6 +41,18 @@ std::string_view RootName(std::string_view path) {
   return last == "ir" ? "I" : "";
 }
 
+/// Each marker, with the identifier that a file must have to use it.
+const std::vector<std::pair<const VersionMarker*, std::string_view>>& MarkersByIdentifier() {
+  static const auto kMarkers = [] {
+    std::vector<std::pair<const VersionMarker*, std::string_view>> markers;
+    for (const VersionMarker& marker : VersionMarkers())
+      markers.emplace_back(&marker,
+                           marker.keyword.empty() ? LastPart(marker.path) : marker.keyword);
+    return markers;
+  }();
+  return kMarkers;
+}
+
 /// One place that speaks for some releases.
 struct Evidence {
   Versions versions;
@@ -139,13 +151,12 @@ class Search {
 
   void ChooseCandidates() {
     const bool names_tvm = MentionsTvm(tree_);
-    for (const VersionMarker& marker : VersionMarkers()) {
-      if (marker.weight == Weight::kPrinted && !printed_) continue;
-      if (marker.weight == Weight::kImport && !names_tvm) continue;
-      const auto symbol =
-          tree_.Find(marker.keyword.empty() ? LastPart(marker.path) : marker.keyword);
-      if (symbol && (marker.path.empty() || tree_.Find(LastPart(marker.path))))
-        candidates_.push_back({&marker, *symbol});
+    for (const auto& [marker, identifier] : MarkersByIdentifier()) {
+      if (marker->weight == Weight::kPrinted && !printed_) continue;
+      if (marker->weight == Weight::kImport && !names_tvm) continue;
+      const auto symbol = tree_.Find(identifier);
+      if (symbol && (marker->path.empty() || tree_.Find(LastPart(marker->path))))
+        candidates_.push_back({marker, *symbol});
     }
     Reconsider();
   }

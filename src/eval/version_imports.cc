@@ -33,9 +33,11 @@ void Walk(const syntax::Tree& tree, const Node& node, bool is_guarded, Visitor v
     const std::string module = Extended(tree, node[0].integer() > 0 ? "." : "", node[1]);
     for (const Node& alias : node.children().subspan(2))
       visit({Extended(tree, module, alias[0]), node, alias, is_guarded});
-  } else if (node.kind >= Kind::kParameters) {
+  } else if (node.kind < Kind::kExpression || node.kind > Kind::kAugmented) {
     is_guarded = is_guarded || node.kind == Kind::kTry || node.kind == Kind::kIf;
-    for (const Node& child : node.children()) Walk(tree, child, is_guarded, visit);
+    for (const Node& child : node.children()) {
+      if (child.kind >= Kind::kBlock) Walk(tree, child, is_guarded, visit);
+    }
   }
 }
 

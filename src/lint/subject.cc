@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/control.h"
 #include "tvmscript/dialect/blocks.h"
+#include "tvmscript/ir/walk.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::lint {
@@ -11,17 +11,37 @@ namespace tvmscript::lint {
 using syntax::Kind;
 using syntax::Node;
 
+namespace {
+
+void Collect(const ir::Stmt& root, std::vector<const ir::Stmt*>& statements) {
+  statements.push_back(&root);
+  if (root.Is<ir::BufferStore>()) return;
+  ir::ForEachChild(root, [&](const ir::Object& child) {
+    if (const auto* statement = child.As<ir::Stmt>()) Collect(*statement, statements);
+  });
+  if (const auto* unknown = root.As<ir::UnknownStmt>(); unknown != nullptr && unknown->body)
+    Collect(*unknown->body, statements);
+}
+
+}  // namespace
+
+Kernel::Kernel(const ir::PrimFunc& function, const Node& statement,
+               const std::unordered_set<const ir::Var*>& lent)
+    : function(function), statement(statement), storages(function, lent) {
+  Collect(*function.body, statements);
+}
+
 bool Kernel::IsScheduled() const {
   const ir::Map* attrs = function.attrs.get();
-  bool found = attrs != nullptr && (attrs->Find("tirx.is_scheduled") != nullptr ||
-                                    attrs->Find("tir.is_scheduled") != nullptr);
-  ForEachStatement(*function.body, [&](const ir::Stmt& statement) {
-    const auto* loop = statement.As<ir::For>();
-    const auto* attr = statement.As<ir::AttrStmt>();
-    found = found || (loop != nullptr && loop->thread_binding) ||
-            (attr != nullptr && dialect::LaunchedThread(*attr) != nullptr);
+  if (attrs != nullptr &&
+      (attrs->Find("tirx.is_scheduled") != nullptr || attrs->Find("tir.is_scheduled") != nullptr))
+    return true;
+  return std::ranges::any_of(statements, [](const ir::Stmt* node) {
+    const auto* loop = node->As<ir::For>();
+    const auto* attr = node->As<ir::AttrStmt>();
+    return (loop != nullptr && loop->thread_binding) ||
+           (attr != nullptr && dialect::LaunchedThread(*attr) != nullptr);
   });
-  return found;
 }
 
 const std::deque<Kernel>& Subject::kernels() {

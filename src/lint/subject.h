@@ -16,15 +16,23 @@ namespace tvmscript::lint {
 /// A prim_func, or a TIR macro that nothing calls, with what several rules need to know of it.
 struct Kernel {
   Kernel(const ir::PrimFunc& function, const syntax::Node& statement,
-         const std::unordered_set<const ir::Var*>& lent)
-      : function(function), statement(statement), storages(function, lent) {}
+         const std::unordered_set<const ir::Var*>& lent);
 
   /// Whether it says so, or binds threads, and so will meet no schedule.
   [[nodiscard]] bool IsScheduled() const;
+  /// Calls `visit` with each statement that is a `T`.
+  template <class T>
+  void ForEach(const auto& visit) const {
+    for (const ir::Stmt* node : statements) {
+      if (const T* typed = node->As<T>()) visit(*typed);
+    }
+  }
 
   const ir::PrimFunc& function;
   const syntax::Node& statement;
   Storages storages;
+  /// All of them, also those inside unknown ones, each before those that it holds.
+  std::vector<const ir::Stmt*> statements;
 };
 
 /// One evaluated file, as a rule sees it.

@@ -35,6 +35,16 @@ class Baseline(ProgramTest):
         self.assertEqual(self.found("b.py", "../a.py", cwd=self.folder / "pkg"), [])
         self.assertEqual(self.found("-", "--stdin-filename=a.py", stdin=BAD), [])
 
+    def test_finding_in_a_macro_belongs_to_its_own_file(self) -> None:
+        head = "from tvm.script import tirx as T\n"
+        self.write("macros.py", head + "@T.inline\ndef clear(A):\n    A[0] = missing\n")
+        self.assertEqual(self.accept(), ["a.py", "macros.py", "pkg/b.py"])
+        caller = "from macros import clear\n" + GOOD + "    clear(A)\n"
+        self.write("c.py", head + caller)
+        self.assertEqual(self.found(), [])
+        self.assertEqual(self.found("--isolated", "c.py"), ["macros.py:4 undefined-name"])
+        self.assertEqual(self.found("--isolated", "--exclude=macros.py", "c.py"), [])
+
     def test_new_findings_are_reported(self) -> None:
         self.write("a.py", BAD.replace("bad", "other") + BAD)
         self.write("c.py", BAD)

@@ -38,13 +38,15 @@ class Walker {
         visit_(visit),
         space_(facts),
         place_(kernel.statement[syntax::kNamePart].span) {
-    FindJumps(*kernel.function.body, jumpy_);
+    const auto is_jump = [](const ir::Stmt* statement) { return IsJump(*statement); };
+    if (std::ranges::any_of(kernel.statements, is_jump)) FindJumps(*kernel.function.body, jumpy_);
     Visit(*kernel.function.body);
   }
 
  private:
   void Visit(const ir::Object& node) {
-    if (node.Is<ir::IntImm>() || node.Is<Var>() || node.Is<ir::Type>()) return;
+    if (node.Is<ir::IntImm>() || node.Is<Var>() || node.Is<ir::Type>() || node.Is<ir::FloatImm>())
+      return;
     const Span outer = node.span().empty() ? place_ : std::exchange(place_, node.span());
     if (const auto* expr = node.As<Expr>()) {
       VisitExpr(*expr);
@@ -278,9 +280,11 @@ class Walker {
 
   Part PartOf(const ir::TensorRegion& region) {
     Part part{region.source.get(), {}, region.span()};
+    part.axes.reserve(region.region.size());
     for (const Ref<ir::Range>& range : region.region) {
       Form first = space_.Value(*range->min);
-      Form last = first + space_.Value(*range->extent) - 1;
+      Form last =
+          ir::IsConstant(*range->extent, 1) ? first : first + space_.Value(*range->extent) - 1;
       part.axes.push_back({std::move(first), std::move(last)});
     }
     return part;

@@ -1,19 +1,8 @@
 #include "control.h"
 
 #include "tvmscript/ir/tirx.h"
-#include "tvmscript/ir/walk.h"
 
 namespace tvmscript::lint {
-
-void ForEachStatement(const ir::Stmt& root, FunctionRef<void(const ir::Stmt&)> visit) {
-  visit(root);
-  if (root.Is<ir::BufferStore>()) return;
-  ir::ForEachChild(root, [&](const ir::Object& child) {
-    if (const auto* statement = child.As<ir::Stmt>()) ForEachStatement(*statement, visit);
-  });
-  if (const auto* unknown = root.As<ir::UnknownStmt>(); unknown != nullptr && unknown->body)
-    ForEachStatement(*unknown->body, visit);
-}
 
 bool Calls(const ir::Call& call, std::string_view name, size_t arguments) {
   return call.Calls(ir::Op::Family::kTir, name) && call.args.size() >= arguments;

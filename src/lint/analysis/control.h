@@ -1,13 +1,9 @@
 #pragma once
 
-#include "tvmscript/base/function_ref.h"
 #include "tvmscript/ir/stmt.h"
 
 /// What a node does to the flow of control, and to its operands.
 namespace tvmscript::lint {
-
-/// Visits `root` and each statement below it, also in those that are unknown.
-void ForEachStatement(const ir::Stmt& root, FunctionRef<void(const ir::Stmt&)> visit);
 
 /// Whether only some of the node's children run.
 bool IsChoice(const ir::Object& node);

@@ -145,11 +145,16 @@ Form Space::Fitting(Form value, ir::DataType dtype) const {
 }
 
 Form Space::Value(const Expr& expr) {
-  if (const auto* constant = expr.As<ir::IntImm>()) return Fitting({constant->value}, expr.dtype());
+  if (const auto* constant = expr.As<ir::IntImm>())
+    return constant->value < 0 && !expr.dtype().is_int() ? Form::Unknown() : Form{constant->value};
   if (!MayBeInteger(expr.dtype())) return Form::Unknown();
   if (const auto* var = expr.As<ir::Var>()) return Lookup(*var);
   if (IsLogical(expr)) return Apply(Op::kHolds, Condition(expr), {});
-  if (const auto* binary = expr.As<ir::Binary>()) return Fitting(Arithmetic(*binary), expr.dtype());
+  if (const auto* binary = expr.As<ir::Binary>()) {
+    // As TVM does, we take it that an index does not overflow, unless it is shifted to.
+    const bool may_wrap = expr.dtype() != ir::kInt32 || expr.kind() == Kind::kLShift;
+    return may_wrap ? Fitting(Arithmetic(*binary), expr.dtype()) : Arithmetic(*binary);
+  }
   if (const auto* cast = expr.As<ir::Cast>()) {
     return expr.dtype().is_bool() ? Apply(Op::kHolds, Condition(*cast->value), {})
                                   : Fitting(Value(*cast->value), expr.dtype());

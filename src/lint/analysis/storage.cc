@@ -49,7 +49,8 @@ class Storages::Scanner {
 
   void Allocate(const Var& var) {
     Storage& storage = StorageOf(var);
-    storage.is_allocated = true;
+    // A buffer at a given address holds what others have put there.
+    storage.is_allocated = !var.is_buffer() || var.buffer().allocated_addr.empty();
     conditions_at_allocation_[&storage] = conditions_;
   }
 

@@ -1,6 +1,5 @@
 #include "tiles.h"
 
-#include "control.h"
 #include "tvmscript/dialect/tile_primitives.h"
 #include "tvmscript/ir/layout.h"
 
@@ -24,12 +23,12 @@ std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
   return tiles;
 }
 
-void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit) {
+void ForEachLaidOutBuffer(const Kernel& kernel, FunctionRef<void(const ir::Var&)> visit) {
   const auto offer = [&](const ir::Var& var) {
     if (var.is_buffer() && var.buffer().layout && !var.buffer().layout->partial()) visit(var);
   };
-  for (const ir::Ref<ir::Var>& parameter : function.params) offer(*parameter);
-  ForEachStatement(*function.body, [&](const ir::Stmt& statement) {
+  for (const ir::Ref<ir::Var>& parameter : kernel.function.params) offer(*parameter);
+  kernel.ForEach<ir::Stmt>([&](const ir::Stmt& statement) {
     if (const auto* allocation = statement.As<ir::AllocBuffer>()) offer(*allocation->buffer);
     if (const auto* declaration = statement.As<ir::DeclBuffer>()) offer(*declaration->buffer);
   });

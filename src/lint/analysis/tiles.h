@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "../subject.h"
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/ir/tirx.h"
 
@@ -28,7 +29,7 @@ struct Tile {
 std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call);
 
 /// Each buffer with a layout that a function takes or defines.
-void ForEachLaidOutBuffer(const ir::PrimFunc& function, FunctionRef<void(const ir::Var&)> visit);
+void ForEachLaidOutBuffer(const Kernel& kernel, FunctionRef<void(const ir::Var&)> visit);
 
 /// Nothing unless all factors are constants and their product fits.
 std::optional<int64_t> ConstantProduct(const ir::List<ir::Expr>& factors);

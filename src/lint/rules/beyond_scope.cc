@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "lint/analysis/control.h"
 #include "lint/analysis/tiles.h"
 #include "lint/subject.h"
 #include "tvmscript/dialect/layouts.h"
@@ -86,7 +85,7 @@ void CheckLayout(Subject& subject, const Ids& ids, const ir::Var& buffer) {
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
     Ids ids;
-    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& statement) {
+    kernel.ForEach<ir::Stmt>([&](const ir::Stmt& statement) {
       if (const auto* id = statement.As<ir::ScopeIdDefStmt>()) ids.push_back(id);
       const auto* branch = statement.As<ir::IfThenElse>();
       if (branch == nullptr || ids.empty()) return;
@@ -96,8 +95,7 @@ void Check(Subject& subject) {
       });
     });
     if (ids.empty()) continue;
-    ForEachLaidOutBuffer(kernel.function,
-                         [&](const ir::Var& buffer) { CheckLayout(subject, ids, buffer); });
+    ForEachLaidOutBuffer(kernel, [&](const ir::Var& buffer) { CheckLayout(subject, ids, buffer); });
   }
 }
 

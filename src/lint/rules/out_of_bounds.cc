@@ -33,6 +33,10 @@ void CheckAxis(Subject& subject, const Access& access, Space& space, size_t axis
   const Reach& reach = access.part.axes[axis];
   if (!reach.first.is_known && !reach.last.is_known) return;
   const Form size = space.Size(*buffer.buffer().shape[axis]);
+  // Nearly every access ends here.
+  if (size.is_constant() && space.TypicalBounds(reach.first).min >= 0 &&
+      space.TypicalBounds(reach.last).max < size.constant)
+    return;
   // A guard may keep the accesses within a region that sticks out.
   const bool is_region = access.kind == Access::Kind::kRegion;
   const Demand demand{.in_every_round = is_region, .from_size_two = !size.is_constant()};

@@ -23,7 +23,7 @@ void Check(Subject& subject) {
   // A view may have the layout of its buffer, and that is one mistake.
   std::unordered_set<const ir::Layout*> reported;
   for (const Kernel& kernel : subject.kernels()) {
-    ForEachLaidOutBuffer(kernel.function, [&](const ir::Var& buffer) {
+    ForEachLaidOutBuffer(kernel, [&](const ir::Var& buffer) {
       const ir::Layout& layout = *buffer.buffer().layout;
       const std::optional<int64_t> placed = PlacedElements(layout);
       const std::optional<int64_t> elements = ConstantProduct(buffer.buffer().shape);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lint/analysis/control.h"
 #include "lint/subject.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
@@ -93,15 +92,14 @@ void CheckStore(Subject& subject, const Kernel& kernel, const ir::SBlockRealize&
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
-    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& node) {
-      const auto* realize = node.As<ir::SBlockRealize>();
-      if (realize == nullptr || realize->iter_values.empty()) return;
-      const Ref<ir::Stmt>& body = realize->block->body;
+    kernel.ForEach<ir::SBlockRealize>([&](const ir::SBlockRealize& realize) {
+      if (realize.iter_values.empty()) return;
+      const Ref<ir::Stmt>& body = realize.block->body;
       const auto* sequence = body.As<ir::SeqStmt>();
       for (const Ref<ir::Stmt>& statement :
            sequence != nullptr ? std::span(sequence->seq) : std::span(&body, 1)) {
         if (const auto* store = statement.As<ir::BufferStore>())
-          CheckStore(subject, kernel, *realize, *store);
+          CheckStore(subject, kernel, realize, *store);
       }
     });
   }

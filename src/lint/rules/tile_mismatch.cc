@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "lint/analysis/control.h"
 #include "lint/analysis/tiles.h"
 #include "lint/subject.h"
 #include "tvmscript/dialect/tile_primitives.h"
@@ -82,7 +81,7 @@ void CheckDtypes(Subject& subject, const ir::TilePrimitiveCall& call, const Tile
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
-    ForEachStatement(*kernel.function.body, [&](const ir::Stmt& statement) {
+    kernel.ForEach<ir::Stmt>([&](const ir::Stmt& statement) {
       const auto* call = statement.As<ir::TilePrimitiveCall>();
       if (call == nullptr || call->span().empty()) return;
       const std::vector<Tile> tiles = TilesOf(*call);

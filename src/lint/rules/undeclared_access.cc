@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "lint/analysis/accesses.h"
-#include "lint/analysis/control.h"
 #include "lint/analysis/witness.h"
 #include "tvmscript/dialect/buffers.h"
 #include "warnings.h"
@@ -21,13 +20,9 @@ bool IsDeclared(const Regions& regions) {
   return !regions.empty() && !regions.front()->span().empty();
 }
 
-bool DeclaresRegions(const ir::Stmt& body) {
-  bool found = false;
-  ForEachStatement(body, [&](const ir::Stmt& statement) {
-    const auto* block = statement.As<ir::SBlock>();
-    found = found || (block != nullptr && (IsDeclared(block->reads) || IsDeclared(block->writes)));
-  });
-  return found;
+bool DeclaresRegions(const ir::Stmt* statement) {
+  const auto* block = statement->As<ir::SBlock>();
+  return block != nullptr && (IsDeclared(block->reads) || IsDeclared(block->writes));
 }
 
 /// A region with an unknown value in it leaves an unknown statement in its place.
@@ -44,6 +39,7 @@ Form SticksOut(Space& space, const Part& part, const Part& region) {
   for (size_t axis = 0; axis < part.axes.size() && axis < region.axes.size(); ++axis) {
     const Reach& inner = part.axes[axis];
     const Reach& outer = region.axes[axis];
+    if (inner.first == outer.first && inner.last == outer.last) continue;
     for (Form excess : {inner.last - outer.last - 1, outer.first - inner.first - 1}) {
       if (excess.is_known && space.TypicalBounds(excess).max >= 0)
         outside = space.Apply(Op::kMax, std::move(outside), std::move(excess));
@@ -61,7 +57,8 @@ bool IsUncovered(Space& space, const Part& part, const std::vector<const Part*>&
   Form uncovered = SticksOut(space, part, *regions.front());
   for (const Part* region : std::span(regions).subspan(1))
     uncovered = space.Apply(Op::kMin, std::move(uncovered), SticksOut(space, part, *region));
-  return FindWitness(space, uncovered, {.from_size_two = true}).has_value();
+  return uncovered != Form{-1} &&
+         FindWitness(space, uncovered, {.from_size_two = true}).has_value();
 }
 
 class KernelCheck {
@@ -139,7 +136,7 @@ class KernelCheck {
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
-    if (!DeclaresRegions(*kernel.function.body)) continue;
+    if (std::ranges::none_of(kernel.statements, DeclaresRegions)) continue;
     KernelCheck check(subject, kernel);
     ForEachAccess(kernel, subject.facts,
                   [&](const Access& access, Space& space) { check.Check(access, space); });
