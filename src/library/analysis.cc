@@ -5,6 +5,7 @@
 #include "library/depth.h"
 #include "library/entries.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/library/traverse.h"
@@ -87,6 +88,11 @@ auto Ask(const Node& within, const Question& question) {
     if (within && IsMap(*within.get())) {
       for (const auto& [var, range] : within.items()) BindRange(analyzer, var, range);
     } else if (within) {
+      if (within.As<ir::Stmt>() == nullptr && within.As<ir::BaseFunc>() == nullptr &&
+          within.As<ir::IRModule>() == nullptr) {
+        Fail(codes::kTypeMismatch, "ranges come from a map, statement, function or module, not {}",
+             Describe(within.get()));
+      }
       BindDefinitions(analyzer, within);
     }
     return question(analyzer);

@@ -131,6 +131,11 @@ def test_arrays_become_tensors(array):
     np.testing.assert_array_equal(ts.load_json(ts.save_json(tensor)).numpy(), array)
 
 
+def test_text_that_is_not_utf_8_keeps_its_bytes():
+    text = ts.load_json(ts.save_json(ts.convert(b"\xff")))
+    assert (text.value, repr(text)) == (b"\xff", '"\\xff"')
+
+
 def test_asobject_is_asked():
     class Twice:
         def asobject(self):

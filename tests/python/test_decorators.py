@@ -79,6 +79,18 @@ def test_annotations_that_python_does_not_evaluate_see_outer_functions(run):
     assert 'T.Buffer((7,), "int8")' in module.outer(7).script()
 
 
+def test_objects_format_themselves(run):
+    module = run("""
+        import decimal
+        SCALE = decimal.Decimal("1.50")
+
+        @T.prim_func(s_tir=True)
+        def f():
+            T.func_attr({"note": f"{SCALE} {SCALE:.1f} {SCALE!r} " + "%s" % SCALE})
+        """)
+    assert module.f.attrs["note"] == "1.50 1.5 Decimal('1.50') 1.50"
+
+
 def test_an_empty_cell_is_unbound_and_hides_the_global(run):
     module = run("""
         later = 1

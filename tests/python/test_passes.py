@@ -127,6 +127,8 @@ def test_the_bounds_of_an_index(kernel):
     assert ts.bounds(index) == (None, None)
     x = ts.Var("x")
     assert ts.bounds(x * 2, {x: range(9, 0, -4)}) == (2, 18)
+    with pytest.raises(ts.Error, match="ranges come from a map"):
+        ts.bounds(x, 5)
 
 
 def test_threads_block_axes_and_bindings_bound_an_index():

@@ -17,7 +17,7 @@ using eval::Request;
 
 constexpr auto kActions =
     std::to_array<std::string_view>({"call", "attribute", "item", "operator", "iterate", "truth",
-                                     "node", "parameters", "look_up", "names"});
+                                     "node", "parameters", "text", "look_up", "names"});
 
 /// A file of the running program.
 struct LiveFile {

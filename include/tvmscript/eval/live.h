@@ -59,6 +59,7 @@ struct Request {
     kNode,  ///< Gives the IR that the operand stands for.
     // The rest are only asked of the program.
     kParameters,  ///< Gives the names of a function's positional parameters.
+    kText,        ///< Gives the text by the format in `name`, which may also be `!s` or `!r`.
     kLookUp,      ///< Gives a tuple with the value of `name`, or an empty one.
     kNames,       ///< Gives the names that can be looked up.
   };

@@ -271,6 +271,7 @@ Value Bridge::Compute(const Request& request) {
     case Action::kNode:
       return Box(in_, subject);
     case Action::kParameters:
+    case Action::kText:
     case Action::kLookUp:
     case Action::kNames:
       break;

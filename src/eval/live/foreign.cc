@@ -44,9 +44,9 @@ constexpr auto kOperators = std::to_array<Named>({
 });
 
 /// The program's answer about `value`, or unbound if that is not one of its objects.
-Value AskAbout(const Value& value, Action action) {
+Value AskAbout(const Value& value, Action action, std::string_view name = "") {
   auto* foreign = value.As<ForeignValue>();
-  return foreign != nullptr ? foreign->bridge.Ask(action, "", {&value, 1}) : Value();
+  return foreign != nullptr ? foreign->bridge.Ask(action, name, {&value, 1}) : Value();
 }
 
 }  // namespace
@@ -111,6 +111,11 @@ std::optional<std::vector<Value>> ForeignItems(const Value& value) {
   const Value list = AskAbout(value, Action::kIterate);
   const auto* items = list.As<Sequence>();
   return items != nullptr ? std::optional(items->items) : std::nullopt;
+}
+
+std::optional<std::string> ForeignText(const Value& value, std::string_view format) {
+  const Value text = AskAbout(value, Action::kText, format);
+  return text.is_text() ? std::optional(std::string(text.text())) : std::nullopt;
 }
 
 ir::Ref<ir::Object> ForeignNode(const Value& value) {

@@ -18,6 +18,8 @@ Value ForeignOperator(syntax::Op op, const Value& left, const Value& right);
 Value ForeignAttribute(Interpreter& in, const Value& value, std::string_view name);
 std::optional<bool> ForeignTruth(const Value& value);
 std::optional<std::vector<Value>> ForeignItems(const Value& value);
+/// `format` is a format specification, `!s` or `!r`.
+std::optional<std::string> ForeignText(const Value& value, std::string_view format);
 /// The IR that the object stands for, such as the tensor of a NumPy array.
 ir::Ref<ir::Object> ForeignNode(const Value& value);
 

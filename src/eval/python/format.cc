@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "../live/foreign.h"
 #include "data.h"
 #include "numbers.h"
 #include "text.h"
@@ -164,6 +165,7 @@ std::string Quote(std::string_view text) {
 
 void AppendRepr(std::string& text, const Value& value, uint32_t depth) {
   if (depth > limits::kNesting) Fail(codes::kLimitExceeded, "this value is nested too deeply");
+  if (const std::optional<std::string> live = ForeignText(value, "!r")) return Append(text, *live);
   const char* separator = "";
   const auto add = [&](std::string_view before, const Value& part) {
     text += before;
@@ -251,6 +253,7 @@ std::string Repr(const Value& value) {
 }
 
 std::string Str(const Value& value) {
+  if (std::optional<std::string> live = ForeignText(value, "!s")) return *std::move(live);
   RequireKnown(value);
   if (const auto* var = value.As<ir::Var>(); var != nullptr && !var->name.empty()) return var->name;
   const std::optional<std::string> text = AsText(value);
@@ -258,6 +261,7 @@ std::string Str(const Value& value) {
 }
 
 std::string Format(const Value& value, std::string_view spec) {
+  if (std::optional<std::string> live = ForeignText(value, spec)) return *std::move(live);
   if (spec.empty()) return Str(value);
   const Spec parsed = ParseSpec(spec);
   if (!Fits(parsed, value))

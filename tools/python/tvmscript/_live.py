@@ -219,6 +219,7 @@ def answer(action: str, name: str, operands: list[Any], keywords: list[str]) -> 
         "truth": lambda: bool(subject),
         "node": lambda: node_for(subject),
         "parameters": lambda: parameters(subject),
+        "text": lambda: (f"{{{name}}}" if name in ("!s", "!r") else "{:{}}").format(subject, name),
         "look_up": lambda: subject.look_up(name),
         "names": lambda: subject.names(),
     }

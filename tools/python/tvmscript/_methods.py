@@ -319,6 +319,9 @@ class FunctionMethods(Object):
     def __call__(self, *arguments: object) -> Any:
         return _core.invoke(self, arguments)
 
+    def __repr__(self) -> str:
+        return "<tvmscript.Function>"
+
 
 class Attributed(Object):
     __slots__ = ()

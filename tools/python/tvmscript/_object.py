@@ -103,7 +103,8 @@ class Object(_core.Handle):
         return _core.address(self) >> 3
 
     def __repr__(self) -> str:
-        return f"<moved {type(self).__name__}>" if _core.is_moved(self) else _core.repr(self)
+        text = f"<moved {type(self).__name__}>" if _core.is_moved(self) else _core.repr(self)
+        return text if isinstance(text, str) else text.decode(errors="backslashreplace")
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[object, ...]]:
         return unpickle, (PICKLE_FORMAT, _core.save_json(self), self.tvm_version is not None)
