@@ -122,7 +122,7 @@ struct Namespace {
 /// The built-in modules and functions of one TVM version, each prepared when it is first named.
 class Library {
  public:
-  explicit Library(Interpreter& interpreter) : in_(interpreter) {}
+  explicit Library(Interpreter& interpreter);
 
   /// What importing a dotted name gives: `tvm.script.tirx` is `T`. Unbound if it is not built in.
   Value Import(std::string_view module);
@@ -146,7 +146,7 @@ class Library {
 
   Interpreter& in_;
   std::deque<Builtin> builtins_;
-  std::unordered_map<const BuiltinRow*, const Builtin*> rows_;
+
   std::unordered_map<std::string, Namespace> spaces_;
   std::unordered_map<std::string, Value> members_;
   /// By name: the last namespace that it was looked up in, and what it is there.

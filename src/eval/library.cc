@@ -165,7 +165,7 @@ bool IsNamespace(const Interpreter& in, std::string_view path) {
       RowsBelow(path), [&](const BuiltinRow* row) { return row->versions.Contains(in.version); });
 }
 
-/// Every file prepares its built-ins anew, and a thread may check thousands of small files.
+/// Every file prepares the intrinsics that it names anew.
 const std::vector<dialect::Parameter>& ParsedOnce(std::string_view signature) {
   struct Parsed {
     std::unique_ptr<const std::string> text;
@@ -191,8 +191,15 @@ Value ParseDefault(std::string_view text) {
 
 }  // namespace
 
+Library::Library(Interpreter& interpreter) : in_(interpreter) {
+  constexpr size_t kUsualMembers = 48;
+  members_.reserve(kUsualMembers);
+}
+
 const Namespace& Library::Space(std::string_view path) {
-  return spaces_.try_emplace(std::string(path), Namespace{std::string(path)}).first->second;
+  const auto [entry, is_new] = spaces_.try_emplace(std::string(path));
+  if (is_new) entry->second.path = path;
+  return entry->second;
 }
 
 Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*handler)(Call&)) {
@@ -213,11 +220,11 @@ Builtin& Library::Prepare(std::string name, std::string_view signature, Value (*
 }
 
 const Builtin& Library::Prepare(const BuiltinRow& row) {
-  const Builtin*& builtin = rows_[&row];
-  if (builtin == nullptr)
-    builtin =
-        &Prepare(std::string(row.name), row.signature == "=" ? "" : row.signature, row.handler);
-  return *builtin;
+  // A row means the same in every file, and a thread may check thousands of small ones.
+  thread_local std::unordered_map<const BuiltinRow*, Builtin> rows;
+  if (const auto found = rows.find(&row); found != rows.end()) return found->second;
+  return rows[&row] = std::move(Prepare(std::string(row.name),
+                                        row.signature == "=" ? "" : row.signature, row.handler));
 }
 
 Value Library::Import(std::string_view module) {
@@ -280,7 +287,7 @@ Value Library::Member(const Namespace& space, const Node& name) {
   if (id < recent_.size() && recent_[id].first == &space) return recent_[id].second;
   Value value = Find(space, in_.Spelling(id));
   if (!value.is_bound()) return ReportMissing(space, name);
-  if (id >= recent_.size()) recent_.resize(id + 1);
+  if (id >= recent_.size()) recent_.resize(std::max<size_t>(id + 1, in_.main_file().ids.size()));
   recent_[id] = {&space, value};
   return value;
 }

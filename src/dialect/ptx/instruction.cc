@@ -1,6 +1,7 @@
 // From a mnemonic, its modifiers and its operands to the one form that they fit.
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "fit.h"
@@ -168,9 +169,14 @@ bool IsPtxTextExact(const ir::Call& call, const PtxForm& form) {
 
 PtxInstruction::PtxInstruction(std::string_view mnemonic) : spelling_(mnemonic) {
   const std::span<const PtxForm> forms = PtxForms();
-  grammars_ = std::make_shared<const std::vector<ptx::Grammar>>(
-      std::ranges::lower_bound(forms, mnemonic, {}, &PtxForm::mnemonic),
-      std::ranges::upper_bound(forms, mnemonic, {}, &PtxForm::mnemonic));
+  const auto first = std::ranges::lower_bound(forms, mnemonic, {}, &PtxForm::mnemonic);
+  const auto last = std::ranges::upper_bound(forms, mnemonic, {}, &PtxForm::mnemonic);
+  // Parsing the forms costs more than most files do.
+  thread_local std::map<std::pair<const PtxForm*, ptrdiff_t>, decltype(grammars_)> parsed;
+  auto& known_grammars = parsed[{std::to_address(first), last - first}];
+  if (!known_grammars)
+    known_grammars = std::make_shared<const std::vector<ptx::Grammar>>(first, last);
+  grammars_ = known_grammars;
   for (const ptx::Grammar& grammar : *grammars_) candidates_.push_back({&grammar});
   if (!candidates_.empty()) return;
   std::vector<std::string_view> known = {"addr", "pred", "SINK"};
