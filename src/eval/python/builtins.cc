@@ -198,8 +198,8 @@ std::optional<bool> IsInstance(const Value& value, std::string_view path) {
 Value IsInstanceOfAny(Call& call) {
   if (call[0].cell() == nullptr) RequireKnown(call[0]);
   bool is_open = false;
-  const bool is_tuple = call[1].As<Sequence>() != nullptr;
-  for (const Value& type : is_tuple ? Iterate(call.in, call[1]) : std::vector{call[1]}) {
+  const auto* tuple = call[1].As<Sequence>();
+  for (const Value& type : tuple != nullptr ? std::span(tuple->items) : std::span(&call[1], 1)) {
     const std::optional<bool> is = type.tag() == Value::Tag::kBuiltin
                                        ? IsInstance(call[0], type.builtin().name)
                                        : std::nullopt;
