@@ -8,7 +8,7 @@ namespace tvmscript::migrate {
 std::span<const Step* const> Steps() {
   static const std::vector<const Step*> kSteps = [] {
     std::vector<const Step*> steps;
-    for (const auto table : {NameSteps}) {
+    for (const auto table : {NameSteps, HostCodeSteps}) {
       for (const Step& step : table()) steps.push_back(&step);
     }
     std::ranges::stable_sort(steps, {}, &Step::release);

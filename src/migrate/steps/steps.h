@@ -6,5 +6,6 @@
 namespace tvmscript::migrate {
 
 std::span<const Step> NameSteps();
+std::span<const Step> HostCodeSteps();
 
 }  // namespace tvmscript::migrate

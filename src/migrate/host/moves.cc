@@ -1,0 +1,366 @@
+#include "moves.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+#include <vector>
+
+namespace tvmscript::migrate::host {
+namespace {
+
+using dialect::Version;
+using enum dialect::Version;
+
+/// A row applies to the result of other rows, so `tvm.tir.Schedule` goes by way of
+/// `tvm.tirx.Schedule`. That also finishes a file in which `tir` was replaced throughout.
+/// tools/compare_moves.py checks the rows against real releases.
+struct Move {
+  Version release;
+  std::string_view from;
+  std::string_view to;
+  /// Separated by spaces, each as `name` or `old>new`. Empty for `from` itself.
+  std::string_view members = {};
+  /// The old name lives on with another meaning.
+  bool is_reused = false;
+};
+
+struct Removal {
+  Version release;
+  std::string_view from;
+  std::string_view members;
+  std::string_view advice = "there is no counterpart, so do without it";
+};
+
+// clang-format off
+constexpr std::string_view kBlockAnalyses =
+    "OOBChecker assert_pure_function calculate_allocated_bytes detect_buffer_access_lca "
+    "estimate_tir_flops get_vtcm_compaction_passes is_pure_function verify_gpu_code "
+    "find_anchor_block>find_anchor_sblock get_block_access_region>get_sblock_access_region "
+    "get_block_read_write_region>get_sblock_read_write_region";
+constexpr std::string_view kBlockPasses =
+    "AnnotateIrregularLoop CanonicalizeLoop CompactBufferAllocation ConvertBlocksToOpaque "
+    "DecorateDeviceScope DefaultGPUSchedule HoistExpression HoistIfThenElse InferFragment "
+    "InjectDoubleBuffer InjectDoubleBufferConfig InjectPTXAsyncCopy InjectPTXLDG32 "
+    "InjectPermutedLayout InjectSoftwarePipeline InjectVirtualThread InstrumentBoundCheckers "
+    "InstrumentProfileIntrinsics LiftThreadBinding LoopPartition LoopPartitionConfig "
+    "LowerAsyncDMA LowerAutoCopy LowerCrossThreadReduction LowerInitBlock LowerMatchBuffer "
+    "LowerOpaqueBlock LowerThreadAllreduce LowerVtcmAlloc ManifestSharedMemoryLocalStage "
+    "MergeSharedMemoryAllocations PlanAndUpdateBufferAllocationLocation RemoveStoreUndef "
+    "RemoveWeightLayoutRewriteBlock RenormalizeSplitPattern RewriteUnsafeSelect ThreadSync "
+    "TransformMmaBufferLayout UnifyThreadBinding UseAssumeToReduceBranches VerifyVTCMLimit";
+constexpr std::string_view kTypeAnalyses =
+    "definable_tir_vars_in_struct_info>definable_tir_vars_in_type struct_info_lca>type_lca "
+    "derive_call_ret_struct_info>derive_call_ret_type struct_info_base_check>type_base_check "
+    "tir_vars_in_struct_info>tir_vars_in_type";
+
+constexpr auto kMoves = std::to_array<Move>({
+    {k24, "tvm.tir", "tvm.tirx"},
+    {k24, "tvm", "tvm.s_tir", "dlight meta_schedule"},
+    {k24, "tvm.tir", "tvm.s_tir", "layout Layout pipeline"},
+    {k24, "tvm.tir.stmt_functor", "tvm.s_tir", "renew_defs"},
+    {k24, "tvm.tirx", "tvm.s_tir",
+     "schedule tensor_intrin data_layout Schedule ScheduleError ScheduleState StmtSRef "
+     "BijectiveLayout bijective_layout BlockScope>SBlockScope block_scope>sblock_scope "
+     "BlockDependenceInfo>SBlockDependenceInfo block_dependence_info>sblock_dependence_info"},
+    {k24, "tvm.tirx", "tvm.tirx", "Block>SBlock BlockRealize>SBlockRealize"},
+    {k24, "tvm.tirx.stmt", "tvm.tirx.stmt", "Block>SBlock BlockRealize>SBlockRealize"},
+    {k24, "tvm.s_tir.schedule", "tvm.s_tir.schedule", "BlockRV>SBlockRV BlockScope>SBlockScope"},
+    {k24, "tvm.s_tir.schedule.schedule", "tvm.s_tir.schedule.schedule", "BlockRV>SBlockRV"},
+    {k24, "tvm.s_tir.sblock_scope", "tvm.s_tir.sblock_scope", "BlockScope>SBlockScope"},
+    {k24, "tvm.s_tir.sblock_dependence_info", "tvm.s_tir.sblock_dependence_info",
+     "BlockDependenceInfo>SBlockDependenceInfo"},
+    {k24, "tvm.tirx.analysis", "tvm.s_tir.analysis", kBlockAnalyses},
+    {k24, "tvm.tirx.analysis.analysis", "tvm.s_tir.analysis", kBlockAnalyses},
+    {k24, "tvm.tirx.transform", "tvm.s_tir.transform", kBlockPasses},
+    {k24, "tvm.tirx.transform.transform", "tvm.s_tir.transform", kBlockPasses},
+    {k24, "tvm.ir.container", "tvm_ffi", "Array Map"},
+    {k24, "tvm.runtime.container", "tvm_ffi", "ShapeTuple>Shape"},
+    {k24, "tvm.runtime", "tvm_ffi", "PackedFunc>Function"},
+
+    {k25, "tvm", "builtins", "TVMError>Exception"},
+    {k25, "tvm.base", "builtins", "TVMError>Exception"},
+    {k25, "tvm.contrib", "tvm.support", "cc clang emcc ndk nvcc popen_pool rocm tar utils xcode"},
+    {k25, "tvm.ir", "tvm_ffi", "structural_equal structural_hash"},
+    {k25, "tvm.ir.base", "tvm_ffi",
+     "structural_equal structural_hash get_first_structural_mismatch"},
+    {k25, "tvm.s_tir", "tvm.s_tir",
+     "Layout>SLayout BijectiveLayout>SBijectiveLayout layout>slayout "
+     "bijective_layout>sbijective_layout"},
+    {k25, "tvm.s_tir.data_layout", "tvm.s_tir.data_layout",
+     "Layout>SLayout BijectiveLayout>SBijectiveLayout layout>slayout "
+     "bijective_layout>sbijective_layout"},
+    {k25, "tvm.s_tir.meta_schedule", "tvm.ir.utils", "derived_object"},
+    {k25, "tvm.s_tir.meta_schedule.utils", "tvm.ir.utils", "derived_object"},
+    {k25, "tvm.tirx.pipeline", "tvm.tirx.compilation_pipeline"},
+    {k25, "tvm.tirx.transform", "tvm.tirx.transform",
+     "Simplify>StmtSimplify SimplifyConfig>StmtSimplifyConfig"},
+    {k25, "tvm.tirx.transform.transform", "tvm.tirx.transform.transform",
+     "Simplify>StmtSimplify SimplifyConfig>StmtSimplifyConfig"},
+
+    {k26, "tvm.ir", "tvm.ir", "BaseExpr>Expr"},
+    {k26, "tvm.ir.expr", "tvm.ir.expr", "BaseExpr>Expr"},
+    {k26, "tvm.relax", "tvm.relax",
+     "StructInfo>Type ObjectStructInfo>AnyType ShapeStructInfo>ShapeType FuncStructInfo>FuncType "
+     "TensorStructInfo>TensorType TupleStructInfo>TupleType struct_info>type"},
+    {k26, "tvm.relax.type", "tvm.relax.type",
+     "StructInfo>Type ObjectStructInfo>AnyType ShapeStructInfo>ShapeType FuncStructInfo>FuncType "
+     "TensorStructInfo>TensorType TupleStructInfo>TupleType"},
+    {k26, "tvm.relax", "tvm.ir", "PrimStructInfo>PrimType"},
+    {k26, "tvm.relax.type", "tvm.ir", "PrimStructInfo>PrimType"},
+    {k26, "tvm.relax.expr", "tvm.relax", "Call StructInfo>Type"},
+    {k26, "tvm.relax.expr", "tvm.relax.expr", "_update_struct_info>_update_type"},
+    {k26, "tvm.relax.analysis", "tvm.relax.analysis", kTypeAnalyses},
+    {k26, "tvm.relax.analysis.analysis", "tvm.relax.analysis", kTypeAnalyses},
+    {k26, "tvm.relax.distributed", "tvm.relax.distributed",
+     "DTensorStructInfo>DTensorType struct_info>type"},
+    {k26, "tvm.relax.distributed.type", "tvm.relax.distributed.type",
+     "DTensorStructInfo>DTensorType"},
+    {k26, "tvm.relax.dpl", "tvm.relax.dpl", "StructInfoPattern>TypePattern"},
+    {k26, "tvm.relax.dpl.pattern", "tvm.relax.dpl.pattern", "StructInfoPattern>TypePattern"},
+    {k26, "tvm.relax.transform", "tvm.relax.transform", "UpdateParamStructInfo>UpdateParamType"},
+
+    {k27, "tvm.arith", "tvm.sym"},
+    {k27, "tvm.sym._ffi_api", "tvm.s_tir._ffi_api", "DomainTouched"},
+    {k27, "tvm.ir", "tvm.relax", "DummyGlobalInfo VDevice"},
+    {k27, "tvm.ir.global_info", "tvm.relax", "DummyGlobalInfo VDevice"},
+    {k27, "tvm.ir", "tvm.tirx", "register_intrin_lowering"},
+    {k27, "tvm.ir.op", "tvm.tirx", "register_intrin_lowering"},
+    {k27, "tvm.ir.type", "tvm.tirx", "TensorMapType"},
+    {k27, "tvm.relax", "tvm.ir", "StringImm"},
+    {k27, "tvm.relax.expr", "tvm.ir", "StringImm"},
+    {k27, "tvm.tirx", "tvm.ir", "StringImm"},
+    {k27, "tvm.tirx.expr", "tvm.ir", "StringImm"},
+    {k27, "tvm.tirx", "tvm.s_tir", "MatchBufferRegion SBlock SBlockRealize TensorIntrin"},
+    {k27, "tvm.tirx.stmt", "tvm.s_tir", "MatchBufferRegion SBlock SBlockRealize"},
+    {k27, "tvm.tirx.function", "tvm.s_tir", "TensorIntrin"},
+    {k27, "tvm.tirx.stmt_functor", "tvm.s_tir", "renew_defs"},
+    {k27, "tvm.tirx.analysis", "tvm.ir.prim", "expr_deep_equal"},
+    // The one that stays behind rejects blocks.
+    {k27, "tvm.tirx.analysis", "tvm.s_tir.analysis", "verify_well_formed", true},
+});
+
+constexpr std::string_view kFlatten =
+    "its successor has no body, so put that and the body in a `SeqStmt`";
+constexpr std::string_view kWiderExpr =
+    "use `tvm.ir.Expr`, which covers both dialects, and test with `tvm.ir.is_prim_expr`";
+constexpr std::string_view kPlainVar = "use a plain variable, which is not known to be positive";
+constexpr std::string_view kCommonCall = "use `tvm.ir.Call(op, args, ret_ty=dtype)`";
+constexpr std::string_view kPrimValue = "use the scalar itself, or call `relax.prim_value`";
+constexpr std::string_view kConstant = "call `relax.const`, and test for `tvm.ir.GenericConst`";
+constexpr std::string_view kOperator = "use Python's operator";
+constexpr std::string_view kDeviceOperator = "look for it under `tvm.backend`";
+constexpr std::string_view kDeviceOperators =
+    "ptx_mma ptx_mma_sp mma_store mma_fill ptx_ldmatrix ptx_cp_async ptx_cp_async_bulk "
+    "ptx_commit_group ptx_wait_group ptx_cp_async_barrier ptx_init_barrier_thread_count "
+    "ptx_arrive_barrier ptx_arrive_barrier_expect_tx ptx_wait_barrier create_barriers "
+    "make_filled_simdgroup_matrix simdgroup_load simdgroup_multiply_accumulate simdgroup_store";
+
+constexpr auto kRemovals = std::to_array<Removal>({
+    // These names live on under `tirx`, with other parameters.
+    {k24, "tvm.tir", "LetStmt AssertStmt DeclBuffer", kFlatten},
+    {k24, "tvm.tir.stmt", "LetStmt AssertStmt DeclBuffer", kFlatten},
+    {k24, "tvm.tirx", "Allocate", "use `AllocBuffer`, which has no body"},
+    {k24, "tvm.tirx", "AllocateConst BufferRealize"},
+    {k24, "tvm.tirx.stmt", "Allocate AllocateConst BufferRealize"},
+    {k24, "tvm.tirx", "ir_builder", "build with `tvm.script.ir_builder`"},
+    {k24, "tvm.tirx.transform", "CommonSubexprElimTIR", "use `CommonSubexprElim`"},
+    {k24, "tvm.tirx.transform", "MakeUnpackedAPI"},
+    {k24, "tvm.contrib", "rocblas tflite_runtime"},
+    {k24, "tvm.ir", "container", "its classes are in `tvm_ffi`"},
+    {k24, "tvm.relax.testing", "relay_translator"},
+    {k24, "tvm.relax.utils", "args_converter", "convert the arguments yourself"},
+    {k24, "tvm.runtime", "String", "use `str`"},
+    {k24, "tvm.runtime.container", "String", "use `str`"},
+    {k24, "tvm.target", "adreno arm_cpu cuda hexagon intel_graphics mali rocm",
+     "give `tvm.target.Target` a tag or a dict"},
+    {k24, "tvm.target.Target", "canon_multi_target_and_host canon_target_and_host",
+     "call `tvm.target.Target(target, host)`"},
+
+    {k25, "tvm.error", "TVMError", "use `RuntimeError`, which catches more"},
+    {k25, "tvm.base", "py_str", "call `decode`"},
+    {k25, "tvm.contrib", "rpc spirv"},
+    {k25, "tvm.contrib.hexagon",
+     "build hexagon_profiler meta_schedule profiling pytest_plugin session"},
+    {k25, "tvm.ir", "analysis diagnostics"},
+    {k25, "tvm.ir.module.IRModule", "replace_global_vars"},
+    {k25, "tvm.ir.supply", "NameSupply GlobalVarSupply", "use `UniqueNameSupply`"},
+    {k25, "tvm.ir.transform", "ApplyPassToFunction"},
+    {k25, "tvm.libinfo", "find_lib_path get_dll_directories"},
+    {k25, "tvm.runtime", "support"},
+    {k25, "tvm.target", "datatype x86"},
+    {k25, "tvm.testing", "Feature requires_* uses_* skip_parameterizations xfail_parameterizations",
+     "use pytest's marks, with a test from `tvm.testing.env`"},
+    {k25, "tvm.tirx", kDeviceOperators, kDeviceOperator},
+    {k25, "tvm.tirx.op", kDeviceOperators, kDeviceOperator},
+    {k25, "tvm.tirx.transform", "AnnotateDeviceRegions LowerCustomDatatypes LowerDeviceKernelLaunch"},
+
+    {k26, "tvm.ir", "PrimExpr RelaxExpr", kWiderExpr},
+    {k26, "tvm.ir.expr", "PrimExpr RelaxExpr", kWiderExpr},
+    {k26, "tvm.tirx", "PrimExpr", kWiderExpr},
+    {k26, "tvm.tirx.expr", "PrimExpr PrimExprWithOp", kWiderExpr},
+    {k26, "tvm.relax", "PrimValue", kPrimValue},
+    {k26, "tvm.relax.expr", "PrimValue", kPrimValue},
+    {k26, "tvm.relax", "Id"},
+    {k26, "tvm.relax.expr", "Id"},
+    {k26, "tvm.relax.ty", "ObjectType ShapeType TensorType FuncType TupleType",
+     "use the class in `tvm.relax`, which takes the arguments of the old struct info"},
+    {k26, "tvm.te", "size_var", kPlainVar},
+    {k26, "tvm.tirx", "SizeVar", kPlainVar},
+    {k26, "tvm.tirx.expr", "SizeVar", kPlainVar},
+    {k26, "tvm.tirx", "Call", kCommonCall},
+    {k26, "tvm.tirx.expr", "Call", kCommonCall},
+    {k26, "tvm.tirx", "ret", "use the statement `Return`"},
+    {k26, "tvm.tirx.op", "ret", "use the statement `Return`"},
+    {k26, "tvm.te", "add multiply subtract", kOperator},
+    {k26, "tvm.tirx", "add multiply subtract generic", kOperator},
+    {k26, "tvm.te", "AXIS_SEPARATOR"},
+    {k26, "tvm.tirx", "Predicate SwizzleLayout predicate"},
+    {k26, "tvm.tirx.layout", "SwizzleLayout", "use `ComposeLayout`"},
+    {k26, "tvm.tirx.Buffer", "READ WRITE", R"(write "r" or "w")"},
+    {k26, "tvm.tirx.IndexMap", "AXIS_SEPARATOR from_func_with_separators"},
+    {k26, "tvm.testing", "exclude_targets known_failing_targets parameters parametrize_targets",
+     "use `pytest.mark.parametrize`"},
+    {k26, "tvm.testing", "get_dtype_range plugin skip_if_no_reference_system"},
+
+    {k27, "tvm.relax", "Constant", kConstant},
+    {k27, "tvm.relax.expr", "Constant", kConstant},
+    {k27, "tvm.relax", "DataTypeImm", "use `tvm.ir.GenericConst`"},
+    {k27, "tvm.relax.expr", "DataTypeImm", "use `tvm.ir.GenericConst`"},
+    {k27, "tvm.sym", "int_solver solve_linear_equations solve_linear_inequalities"},
+    {k27, "tvm.sym._ffi_api", "SolveInequalitiesAsCondition"},
+    {k27, "tvm.target", "VirtualDevice virtual_device"},
+    {k27, "tvm.testing", "check_int_constraints_trans_consistency"},
+    {k27, "tvm.tirx", "DataProducer ProducerLoad"},
+    {k27, "tvm.tirx.expr", "ConstExpr ProducerLoad"},
+    {k27, "tvm.tirx", "call_tir", "call the global variable itself"},
+    {k27, "tvm.tirx.op", "call_tir", "call the global variable itself"},
+    {k27, "tvm.tirx",
+     "ExprFunctor PyStmtExprMutator PyStmtExprVisitor expr_functor functor stmt_functor",
+     "use `tvm_ffi.structural_walk` or `tvm_ffi.structural_map`"},
+});
+
+constexpr auto kKeys = std::to_array<Move>({
+    {k24, "tir", "tirx",
+     "RemoveNoOp Simplify UnrollLoop add_lower_pass debug_keep_trivial_loop disable_assert "
+     "disable_cse_tir disable_storage_rewrite disable_vectorize enable_buffer_level_predication "
+     "enable_debug instrument_bound_checkers instrument_lwp is_entry_func is_global_func "
+     "is_host_func is_scheduled kernel_launch_params merge_static_smem noalias use_async_copy "
+     "use_dyn_shared_memory vtcm_capacity ceil clz if_then_else likely log2 vscale"},
+    {k24, "tir", "s_tir",
+     "HoistExpression HoistIfThenElse InjectDoubleBuffer LoopPartition instr_siblings "
+     "lwp_disable_func_prof lwp_max_depth lwp_min_height reset_start_id"},
+    {k25, "tirx", "tirx", "Simplify>StmtSimplify"},
+    {k27, "tirx", "prim", "ceil clz if_then_else likely log2 vscale"},
+});
+// clang-format on
+
+/// One name of a row.
+struct Rule {
+  Version release;
+  /// Empty for a removal.
+  std::string to;
+  std::string_view advice;
+  bool is_reused = false;
+};
+
+using Rules = std::map<std::string, Rule, std::less<>>;
+
+std::vector<std::string_view> Words(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    words.push_back(text.substr(0, text.find(' ')));
+    text.remove_prefix(std::min(text.size(), words.back().size() + 1));
+  }
+  return words;
+}
+
+std::string Dotted(std::string_view module, std::string_view member) {
+  return std::string(module).append(".").append(member);
+}
+
+Rules MakeRules(std::span<const Move> moves, std::span<const Removal> removals) {
+  Rules rules;
+  for (const Move& move : moves) {
+    if (move.members.empty())
+      rules[std::string(move.from)] = {move.release, std::string(move.to), {}};
+    for (const std::string_view member : Words(move.members)) {
+      const size_t arrow = member.find('>');
+      const auto renamed = arrow == std::string_view::npos ? member : member.substr(arrow + 1);
+      rules[Dotted(move.from, member.substr(0, arrow))] = {
+          move.release, Dotted(move.to, renamed), {}, move.is_reused};
+    }
+  }
+  for (const Removal& removal : removals) {
+    for (const std::string_view member : Words(removal.members))
+      rules[Dotted(removal.from, member)] = {removal.release, {}, removal.advice};
+  }
+  return rules;
+}
+
+/// The rule for exactly `name`, or for `requires_*` if it ends with `requires_llvm`.
+const Rule* FindRule(std::string_view name) {
+  static const Rules kRules = MakeRules(kMoves, kRemovals);
+  auto found = kRules.lower_bound(name);
+  if (found != kRules.end() && found->first == name) return &found->second;
+  if (found == kRules.begin()) return nullptr;
+  const std::string_view before = (--found)->first;
+  const bool matches =
+      before.ends_with('*') && name.starts_with(before.substr(0, before.size() - 1));
+  return matches ? &found->second : nullptr;
+}
+
+struct Match {
+  const Rule* rule = nullptr;
+  size_t length = 0;
+};
+
+/// Of the rules for `name` and the modules above it: the earliest, and of those the longest.
+Match FirstMatch(std::string_view name, dialect::Versions releases) {
+  Match first;
+  for (size_t end = name.size(); end != 0 && end != std::string_view::npos;
+       end = name.rfind('.', end - 1)) {
+    const Rule* rule = FindRule(name.substr(0, end));
+    if (rule == nullptr || rule->release > releases.last) continue;
+    if (rule->is_reused && rule->release <= releases.first) continue;
+    if (first.rule == nullptr || rule->release < first.rule->release) first = {rule, end};
+  }
+  return first;
+}
+
+}  // namespace
+
+bool IsUnder(std::string_view name, std::string_view prefix) {
+  return name.starts_with(prefix) && (name.size() == prefix.size() || name[prefix.size()] == '.');
+}
+
+Destination Follow(std::string_view name, dialect::Versions releases) {
+  Destination destination{std::string(name), {}};
+  if (IsUnder(name, "tvm.tir")) releases.first = k23;
+  while (true) {
+    const auto [rule, length] = FirstMatch(destination.name, releases);
+    if (rule == nullptr) return destination;
+    if (rule->to.empty()) {
+      destination.problem = "TVM " + dialect::Name(rule->release) + " dropped `" +
+                            destination.name.substr(0, length) + "`; " + std::string(rule->advice);
+      return destination;
+    }
+    destination.name.replace(0, length, rule->to);
+  }
+}
+
+bool IsSplit(std::string_view module) {
+  return module == "tvm.tir" || module == "tvm.tir.analysis" || module == "tvm.tir.transform";
+}
+
+std::optional<std::string> FollowKey(std::string_view key, Version release) {
+  static const Rules kRules = MakeRules(kKeys, {});
+  std::optional<std::string> followed;
+  for (auto rule = kRules.find(key); rule != kRules.end() && rule->second.release <= release;
+       rule = kRules.find(*followed)) {
+    followed = rule->second.to;
+  }
+  return followed;
+}
+
+}  // namespace tvmscript::migrate::host
