@@ -13,6 +13,7 @@ include(cmake/Targets.cmake)
 
 tvmscript_layer(base PUBLIC tvmscript_fmt PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
 tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr PkgConfig::re2)
+tvmscript_layer(format USES syntax)
 tvmscript_layer(ir USES base)
 tvmscript_layer(arith USES ir)
 tvmscript_layer(dialect USES arith PRIVATE nlohmann_json::nlohmann_json)
@@ -24,7 +25,7 @@ tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(migrate USES eval)
-tvmscript_layer(workspace USES lint
+tvmscript_layer(workspace USES lint format
   PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
 tvmscript_layer(library USES workspace print)
 
@@ -34,7 +35,7 @@ tvmscript_program(tvmscript tools/cli USES workspace print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 
-tvmscript_tests(files lint print json)
+tvmscript_tests(files lint format print json)
 
 if(TVMSCRIPT_TESTS)
   add_executable(objects_example examples/objects.cc)

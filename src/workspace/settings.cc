@@ -11,6 +11,8 @@
 namespace tvmscript::workspace {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::string_view kDefaultExclude =
     ".*/\n__pycache__/\n__pypackages__/\n_build/\nbuck-out/\ndist/\nnode_modules/\n"
     "site-packages/\nvenv/\n";
@@ -48,6 +50,8 @@ void Apply(const Choices& choices, Settings& settings) {
   settings.force_exclude = choices.force_exclude.value_or(settings.force_exclude);
   settings.respect_gitignore = choices.respect_gitignore.value_or(settings.respect_gitignore);
   if (choices.baseline) settings.baseline = Resolve(*choices.baseline);
+  if (choices.line_length) settings.line_length = choices.line_length;
+  settings.only_fmt_off = choices.only_fmt_off.value_or(settings.only_fmt_off);
 }
 
 }  // namespace
@@ -86,7 +90,24 @@ const Settings& SettingsFinder::InFolder(const std::string& folder) {
     known = Read(Shorten(working_folder_, path), false);
   if (known == nullptr)
     known = folder == "/" ? fallback_ : &InFolder(std::string(FolderOf(folder)));
+  if (const std::optional<uint32_t> length = OthersLineLength(folder);
+      length != known->others_line_length) {
+    Settings& own = settings_.emplace_back(*known);
+    own.others_line_length = length;
+    known = &own;
+  }
   return *known;
+}
+
+std::optional<uint32_t> SettingsFinder::OthersLineLength(const std::string& folder) {
+  const auto [entry, is_new] = others_line_lengths_.try_emplace(folder);
+  std::optional<uint32_t>& length = entry->second;
+  if (!is_new) return length;
+  for (const std::string_view name : {".ruff.toml"sv, "ruff.toml"sv, kProjectFile}) {
+    if (!length) length = ReadOthersLineLength(Join(folder, name));
+  }
+  if (!length && folder != "/") length = OthersLineLength(std::string(FolderOf(folder)));
+  return length;
 }
 
 const Settings& SettingsFinder::ForFile(std::string_view name) {
@@ -105,10 +126,13 @@ const Settings* SettingsFinder::Read(const std::string& path, bool is_required) 
   std::string folder = Resolve(FolderOf(path));
   const std::optional<Choices> table =
       ReadSettingsFile(*sources_.back(), folder, is_required, diagnostics_);
-  return table ? &Combine(std::move(folder), *table) : nullptr;
+  if (!table) return nullptr;
+  Settings& settings = Combine(std::move(folder), *table);
+  settings.others_line_length = ReadOthersLineLength(path);
+  return &settings;
 }
 
-const Settings& SettingsFinder::Combine(std::string folder, const Choices& table) {
+Settings& SettingsFinder::Combine(std::string folder, const Choices& table) {
   Settings& settings = settings_.emplace_back();
   settings.folder = std::move(folder);
   settings.exclude.AddLines(kDefaultExclude, settings.folder);

@@ -8,9 +8,11 @@
 
 #include "paths.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/file.h"
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/format/format.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -30,6 +32,12 @@ Diagnostic Mistake(const Source& source, const toml::source_region& region, std:
   const uint32_t least = begin == 0 && !source.text().empty() ? 1 : begin;
   return Diagnostic::At(codes::kInvalidSettings, source,
                         {begin, std::max(least, Offset(source, region.end))}, std::move(message));
+}
+
+std::optional<uint32_t> LineLength(const toml::node* node) {
+  const int64_t length = node == nullptr ? 0 : node->value_exact<int64_t>().value_or(0);
+  if (length < 1 || length > format::kLongestLine) return std::nullopt;
+  return length;
 }
 
 /// Reads the values of one table, and reports every one that is wrong.
@@ -69,6 +77,8 @@ class TableReader {
         Key{"respect-gitignore",
             [](Reader r, Node v, Choices& c) { c.respect_gitignore = r.Flag(v); }},
         Key{"baseline", [](Reader r, Node v, Choices& c) { c.baseline = r.Path(v); }},
+        Key{"line-length", [](Reader r, Node v, Choices& c) { c.line_length = r.Length(v); }},
+        Key{"only-fmt-off", [](Reader r, Node v, Choices& c) { c.only_fmt_off = r.Flag(v); }},
     };
     std::vector<std::string_view> names;
     for (const Key& known : kKeys) {
@@ -126,6 +136,12 @@ class TableReader {
                                  Name(dialect::kOldest), Name(dialect::kNewest)));
     }
     return version;
+  }
+
+  std::optional<uint32_t> Length(const toml::node& node) {
+    const std::optional<uint32_t> length = LineLength(&node);
+    if (!length) Expected(node, fmt::format("a number from 1 to {}", format::kLongestLine));
+    return length;
   }
 
   std::optional<std::string> Path(const toml::node& node) {
@@ -216,6 +232,26 @@ std::optional<Choices> ReadSettingsFile(const Source& source, const std::string&
   std::ranges::stable_sort(found, {}, [](const Diagnostic& mistake) { return mistake.span.begin; });
   mistakes.insert(mistakes.end(), found.begin(), found.end());
   return choices;
+}
+
+std::optional<uint32_t> ReadOthersLineLength(const std::string& path) {
+  if (!IsFile(path)) return std::nullopt;
+  std::optional<toml::table> document;
+  try {
+    Diagnostics ignored;
+    document = Parse(*ReadSource(path), ignored);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  if (!document) return std::nullopt;
+  const toml::node_view<toml::node> ruff = NameOf(path).ends_with("ruff.toml")
+                                               ? toml::node_view<toml::node>(*document)
+                                               : (*document)["tool"]["ruff"];
+  const toml::node_view<toml::node> black = (*document)["tool"]["black"];
+  for (const auto& value : {ruff["line-length"], black["line-length"], black["line_length"]}) {
+    if (const std::optional<uint32_t> length = LineLength(value.node())) return length;
+  }
+  return ruff || black ? std::optional(format::Options().line_length) : std::nullopt;
 }
 
 }  // namespace tvmscript::workspace

@@ -41,8 +41,7 @@ class Run {
     if (options_.mode == TransformMode::kDiff) result.output.emplace();
     ForEachInParallel(tasks_.size(), options_.threads,
                       [&](size_t index) { Transform(tasks_[index], transformation); });
-    if (options_.mode == TransformMode::kInPlace)
-      ForEachInParallel(tasks_.size(), options_.threads, [&](size_t i) { Replace(tasks_[i]); });
+    if (options_.mode == TransformMode::kInPlace) ReplaceAll();
     for (const Task& task : tasks_) Collect(task, result);
   }
 
@@ -62,10 +61,20 @@ class Run {
     if (!task.outcome.text && task.outcome.diagnostics.empty()) task.source.reset();
   }
 
+  void ReplaceAll() {
+    // Each file waits for the disk, which serves many at the price of one.
+    constexpr size_t kWriters = 16;
+    std::vector<Task*> changed;
+    for (Task& task : tasks_) {
+      if (task.outcome.text && !task.file.is_stdin) changed.push_back(&task);
+    }
+    ForEachInParallel(changed.size(), options_.threads == 0 ? kWriters : options_.threads,
+                      [&](size_t index) { Replace(*changed[index]); });
+  }
+
   static void Replace(Task& task) {
-    if (!task.outcome.text || task.file.is_stdin) return;
     try {
-      ReplaceSource(*task.source, *task.outcome.text);
+      if (task.outcome.text) ReplaceSource(*task.source, *task.outcome.text);
     } catch (const std::runtime_error& error) {
       task.outcome.failure = error.what();
     }

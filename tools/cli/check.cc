@@ -9,17 +9,6 @@ namespace {
 
 using workspace::OutputFormat;
 
-/// Each file's tree and IR are freed for the next, so memory that went back to the system would
-/// only be faulted in again. A thread's heap also grows a page at a time unless it is padded.
-void KeepFreedMemory() {
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
-  constexpr int kLargestBlock = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
-  mallopt(M_TOP_PAD, kLargestBlock / 4);
-#endif
-}
-
 Status StatusOf(const workspace::CheckResult& result, bool exits_zero) {
   const workspace::Statistics& counts = result.statistics;
   if (counts.unreadable_files > 0 || !result.failures.empty()) return Status::kFailure;
@@ -46,6 +35,15 @@ void WriteFindings(const CheckCommand& command, const workspace::CheckResult& re
 }
 
 }  // namespace
+
+void KeepFreedMemory() {
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+  constexpr int kLargestBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
+  mallopt(M_TOP_PAD, kLargestBlock / 4);
+#endif
+}
 
 Status Run(const CheckCommand& command, const Console& console) {
   KeepFreedMemory();

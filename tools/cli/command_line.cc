@@ -9,6 +9,7 @@
 
 #include "tvmscript/base/error.h"
 #include "tvmscript/dialect/version.h"
+#include "tvmscript/format/format.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -253,7 +254,7 @@ void Declare(CLI::App& app, CheckCommand& command) {
   AddCheckSelection(app, check.settings.overrides);
 }
 
-[[maybe_unused]] void AddTransformOptions(CLI::App& app, TransformCommand& command) {
+void AddTransformOptions(CLI::App& app, TransformCommand& command) {
   using workspace::TransformMode;
   workspace::TransformOptions& files = command.files;
   AddPaths(app, files.paths);
@@ -268,6 +269,23 @@ void Declare(CLI::App& app, CheckCommand& command) {
   app.add_flag("-q,--quiet", command.is_quiet, "Write no summary");
   AddJobs(app, files.threads);
   AddFileSelection(app, files.settings.overrides);
+}
+
+void Declare(CLI::App& app, FormatCommand& command) {
+  AddTransformOptions(app, command);
+  workspace::Choices& choices = command.files.settings.overrides;
+  AddOption(app, "--line-length", "N",
+            "The width to fill [default: the setting, ruff's, black's, or 88]",
+            "1 to " + std::to_string(format::kLongestLine), [&choices](const std::string& value) {
+              uint32_t& length = choices.line_length.emplace();
+              return CLI::detail::lexical_cast(value, length) && length >= 1 &&
+                     length <= format::kLongestLine;
+            });
+  app.add_flag_function(
+         "--only-fmt-off,!--no-only-fmt-off",
+         [&choices](int64_t sign) { choices.only_fmt_off = sign > 0; },
+         "Format only inside `fmt: off` regions")
+      ->take_last();
 }
 
 void Declare(CLI::App& app, RuleCommand& command) {
@@ -307,6 +325,7 @@ class CommandLine {
 
     Add<PrintCommand>("print", "Print a file's definitions as TVM's canonical text");
     Add<CheckCommand>("check", "Report the mistakes in files, without running them");
+    Add<FormatCommand>("format", "Lay out the TVMScript definitions in files");
     Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
     Add<RuleCommand>("rule", "List the rules of `check`, or explain one");
   }

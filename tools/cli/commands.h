@@ -30,6 +30,11 @@ inline Status ReportBeforeOutput(const Input& input, const Console& console) {
   return HasErrors(input.result.diagnostics) ? Status::kFindings : Status::kClean;
 }
 
+/// For a command that reads many files. Each file's tree and IR are freed for the next, so memory
+/// that went back to the system would only be faulted in again. A thread's heap also grows a page
+/// at a time unless it is padded.
+void KeepFreedMemory();
+
 struct PrintCommand {
   std::string path;
   InputOptions input;
@@ -63,6 +68,9 @@ struct TransformCommand {
 /// Writes out what a run did. `done` is the command's participle, such as "formatted".
 Status Report(const TransformCommand& command, const workspace::TransformResult& result,
               std::string_view done, const Console& console);
+
+struct FormatCommand : TransformCommand {};
+Status Run(const FormatCommand& command, const Console& console);
 
 struct RuleCommand {
   /// Empty for the list of rules.

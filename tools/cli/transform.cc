@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "tvmscript/workspace/format.h"
 
 namespace tvmscript::cli {
 
@@ -27,6 +28,12 @@ Status Report(const TransformCommand& command, const workspace::TransformResult&
       result.diagnostics, [](const Diagnostic& each) { return each.severity != Severity::kNote; });
   const bool is_pending = mode != workspace::TransformMode::kInPlace && !result.changed.empty();
   return needs_person || is_pending ? Status::kFindings : Status::kClean;
+}
+
+Status Run(const FormatCommand& command, const Console& console) {
+  KeepFreedMemory();
+  return Report(command, TransformFiles(command.files, workspace::Formatting()), "formatted",
+                console);
 }
 
 }  // namespace tvmscript::cli

@@ -43,6 +43,8 @@ struct Choices {
   std::optional<bool> force_exclude;
   std::optional<bool> respect_gitignore;
   std::optional<std::string> baseline;
+  std::optional<uint32_t> line_length;
+  std::optional<bool> only_fmt_off;
 };
 
 /// What holds for the files of one folder: the defaults, then a table, then the command line.
@@ -57,6 +59,10 @@ struct Settings {
   bool respect_gitignore = true;
   /// Resolved; empty for none.
   std::string baseline;
+  std::optional<uint32_t> line_length;
+  /// That of ruff or black, which counts where we have none.
+  std::optional<uint32_t> others_line_length;
+  bool only_fmt_off = false;
 
   /// The rules that are on for the file at an absolute `path`.
   [[nodiscard]] RuleList RulesFor(const std::string& path) const;
@@ -90,12 +96,14 @@ class SettingsFinder {
  private:
   /// Null if the file is of no concern to us, unless it `is_required`.
   const Settings* Read(const std::string& path, bool is_required);
-  const Settings& Combine(std::string folder, const Choices& table);
+  Settings& Combine(std::string folder, const Choices& table);
+  std::optional<uint32_t> OthersLineLength(const std::string& folder);
 
   SettingsOptions options_;
   std::string working_folder_;
   const Settings* fallback_ = nullptr;
   std::map<std::string, const Settings*> by_folder_;
+  std::map<std::string, std::optional<uint32_t>> others_line_lengths_;
   std::deque<Settings> settings_;
   std::vector<std::unique_ptr<Source>> sources_;
   Diagnostics diagnostics_;

@@ -1,0 +1,325 @@
+#include "format/layout.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tvmscript/base/utf8.h"
+
+namespace tvmscript::format {
+namespace {
+
+struct WidthRange {
+  char32_t first;
+  char32_t last;
+  uint32_t width;
+};
+
+/// Combining marks and joiners, then the main blocks of East Asian scripts and of emoji.
+constexpr auto kWidths = std::to_array<WidthRange>({
+    {0x0300, 0x036F, 0},
+    {0x200B, 0x200F, 0},
+    {0xFE00, 0xFE0F, 0},
+    {0x1100, 0x115F, 2},
+    {0x2E80, 0xA4CF, 2},
+    {0xAC00, 0xD7A3, 2},
+    {0xF900, 0xFAFF, 2},
+    {0xFE30, 0xFE6F, 2},
+    {0xFF01, 0xFF60, 2},
+    {0x1F300, 0x1FAFF, 2},
+    {0x20000, 0x3FFFD, 2},
+});
+
+uint32_t CharacterWidth(char32_t character) {
+  if (character == '\t') return kIndentWidth;
+  for (const WidthRange& range : kWidths) {
+    if (range.first <= character && character <= range.last) return range.width;
+  }
+  return 1;
+}
+
+constexpr std::string_view kBeforeComment = "  ";
+
+}  // namespace
+
+uint32_t Width(std::string_view text) {
+  uint32_t width = 0;
+  for (size_t at = 0; at < text.size();) {
+    if (static_cast<signed char>(text[at]) >= ' ') {
+      ++width;
+      ++at;
+    } else {
+      const utf8::Character character = utf8::Decode(text.substr(at));
+      width += CharacterWidth(character.code_point);
+      at += std::max(character.bytes, uint32_t{1});
+    }
+  }
+  return width;
+}
+
+void Layout::Clear() {
+  pieces_.clear();
+  kept_.clear();
+  width_ = 0;
+  is_forced_ = false;
+}
+
+Layout::Piece& Layout::Add(Kind kind, std::string_view text) {
+  const uint32_t width = Width(text);
+  pieces_.push_back(
+      {.kind = kind, .is_exposed = brackets_ == 0, .width = width, .offset = width_, .text = text});
+  if (kind != Kind::kIfBroken) width_ += width;
+  return pieces_.back();
+}
+
+void Layout::Open(Kind kind) {
+  open_.push_back(pieces_.size());
+  Add(kind);
+}
+
+Layout::Piece& Layout::Close(Kind kind) {
+  pieces_[open_.back()].partner = pieces_.size();
+  open_.pop_back();
+  return Add(kind);
+}
+
+void Layout::Lines(std::string_view text) {
+  const size_t line_end = text.find_first_of("\r\n");
+  if (line_end == text.npos) return Text(text);
+  Add(Kind::kLines, text.substr(0, line_end)).text = text;
+  Force();
+}
+
+void Layout::IfBroken(std::string_view text) {
+  if (!in_atom()) Add(Kind::kIfBroken, text);
+}
+
+void Layout::Break(std::string_view flat) { Add(in_atom() ? Kind::kText : Kind::kBreak, flat); }
+
+void Layout::BeginGroup() {
+  if (!in_atom()) Open(Kind::kBegin);
+}
+
+void Layout::EndGroup() {
+  if (!in_atom()) Close(Kind::kEnd);
+}
+
+void Layout::Force() {
+  if (in_atom()) return;
+  is_forced_ = true;
+  for (size_t i = open_.size(); i > 0 && !pieces_[open_[i - 1]].is_forced; --i)
+    pieces_[open_[i - 1]].is_forced = true;
+}
+
+void Layout::Indent() {
+  if (in_atom()) return;
+  // The group around brackets may always break.
+  pieces_[open_.back()].is_exposed = false;
+  ++brackets_;
+  Open(Kind::kIndent);
+}
+
+void Layout::Dedent() {
+  if (in_atom()) return;
+  Close(Kind::kDedent);
+  --brackets_;
+}
+
+void Layout::BeginParentheses(Breaks breaks) {
+  if (in_atom()) return;
+  BeginGroup();
+  pieces_.back().breaks = breaks;
+  // What stands before them may count on this break, unless it is so rarely taken.
+  const bool is_exposed = breaks == Breaks::kWrapIfItHelps;
+  Add(Kind::kIfBroken, "(").is_exposed = is_exposed;
+  if (breaks == Breaks::kIfLong) return Indent();
+  Open(Kind::kIndent);
+  pieces_.back().is_exposed = is_exposed;
+}
+
+void Layout::EndParentheses() {
+  if (in_atom()) return;
+  const bool is_bracket = pieces_[open_[open_.size() - 2]].breaks == Breaks::kIfLong;
+  Close(Kind::kDedent);
+  Add(Kind::kIfBroken, ")");
+  if (is_bracket) --brackets_;
+  EndGroup();
+}
+
+void Layout::Comment(std::string_view text, bool has_own_line, bool takes_room) {
+  // Two comments on one line would be one.
+  for (size_t i = pieces_.size(); i > 0 && !has_own_line; --i) {
+    const Kind kind = pieces_[i - 1].kind;
+    if (kind == Kind::kText || kind == Kind::kLines || kind == Kind::kIfBroken) break;
+    has_own_line = kind == Kind::kComment || kind == Kind::kOwnComment;
+  }
+  LastComment(text, takes_room);
+  if (has_own_line) pieces_.back().kind = Kind::kOwnComment;
+  Force();
+  if (brackets_ > 0) return;
+  for (const uint32_t index : open_) pieces_[index].must_wrap = true;
+}
+
+void Layout::LastComment(std::string_view text, bool takes_room) {
+  Piece& piece = Add(Kind::kComment);
+  piece.text = text;
+  piece.width = takes_room ? kBeforeComment.size() + Width(text) : 0;
+  width_ += piece.width;
+}
+
+class Layout::Printer {
+ public:
+  Printer(const Layout& layout, std::string_view margin, uint32_t line_length, std::string& out)
+      : pieces_(layout.pieces_),
+        margin_(margin),
+        line_length_(line_length),
+        out_(out),
+        indent_(Width(margin)),
+        column_(indent_) {}
+
+  void PrintFlat(size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) PrintPiece(pieces_[i], false);
+  }
+
+  /// The pieces of a group, or of the whole line.
+  void Print(size_t begin, size_t end, bool is_broken) {
+    for (size_t i = begin; i < end; ++i) {
+      if (pieces_[i].kind == Kind::kBegin) {
+        PrintGroup(i);
+        i = pieces_[i].partner;
+      } else {
+        PrintPiece(pieces_[i], is_broken);
+      }
+    }
+  }
+
+ private:
+  void PrintGroup(size_t index) {
+    const Piece& group = pieces_[index];
+    if (!group.is_forced && Fits(group)) return PrintFlat(index, group.partner);
+    if (group.breaks == Breaks::kIfLong) return Print(index + 1, group.partner, IsLive(group));
+    is_wrapped_ = ShouldWrap(index);
+    Print(index + 1, group.partner, is_wrapped_);
+    is_wrapped_ = false;
+  }
+
+  void PrintPiece(const Piece& piece, bool is_broken) {
+    switch (piece.kind) {
+      case Kind::kText:
+        return Write(piece);
+      case Kind::kLines:
+        Write(piece);
+        column_ = Width(piece.text.substr(piece.text.find_last_of("\r\n") + 1));
+        return;
+      case Kind::kIfBroken:
+      case Kind::kIfFlat:
+        if (is_broken == (piece.kind == Kind::kIfBroken)) Write(piece);
+        return;
+      case Kind::kBreak:
+        return is_broken ? EndLine() : Write(piece);
+      case Kind::kIndent:
+      case Kind::kDedent:
+        if (!is_broken) return;
+        indent_ += piece.kind == Kind::kIndent ? kIndentWidth : -kIndentWidth;
+        return EndLine();
+      case Kind::kComment:
+        // It stays on the last line that has text, even if a break has been taken since.
+        out_ += kBeforeComment;
+        out_ += piece.text;
+        return EndLine();
+      case Kind::kOwnComment:
+        EndLine();
+        Write(piece);
+        return EndLine();
+      case Kind::kBegin:
+      case Kind::kEnd:
+        return;
+    }
+  }
+
+  void EndLine() {
+    starts_line_ = true;
+    column_ = indent_;
+  }
+
+  void Write(const Piece& piece) {
+    if (starts_line_) {
+      out_ += '\n';
+      out_ += margin_;
+      out_.append(indent_ - Width(margin_), ' ');
+      starts_line_ = false;
+    }
+    out_ += piece.text;
+    column_ += piece.width;
+  }
+
+  [[nodiscard]] bool IsLive(const Piece& piece) const { return is_wrapped_ || !piece.is_exposed; }
+
+  /// The width that `piece` adds if every live break is taken.
+  [[nodiscard]] uint32_t BrokenWidth(const Piece& piece) const {
+    if (piece.kind == Kind::kIfBroken) return IsLive(piece) ? piece.width : 0;
+    return piece.kind == Kind::kIfFlat && IsLive(piece) ? 0 : piece.width;
+  }
+
+  /// Whether the pieces from `index` on, up to the first place where they could break, fit.
+  [[nodiscard]] bool RestFits(size_t index, uint32_t column) const {
+    for (; index < pieces_.size() && column <= line_length_; ++index) {
+      const Piece& piece = pieces_[index];
+      const bool is_break =
+          piece.kind == Kind::kBreak || piece.kind == Kind::kIndent || piece.kind == Kind::kDedent;
+      if ((is_break && IsLive(piece)) || piece.kind == Kind::kOwnComment) break;
+      column += BrokenWidth(piece);
+      if (piece.kind == Kind::kComment || piece.kind == Kind::kLines) break;
+    }
+    return column <= line_length_;
+  }
+
+  [[nodiscard]] bool Fits(const Piece& group) const {
+    return RestFits(group.partner, column_ + pieces_[group.partner].offset - group.offset);
+  }
+
+  /// The column after a value whose own brackets are all broken, or one beyond the line's length if
+  /// something outside them does not fit. `inside` is the `kIndent` of its parentheses.
+  [[nodiscard]] uint32_t ColumnAfter(size_t inside, uint32_t column, uint32_t indent) const {
+    for (size_t i = inside + 1; i < pieces_[inside].partner; ++i) {
+      const Piece& piece = pieces_[i];
+      column += BrokenWidth(piece);
+      if (column > line_length_) break;
+      if (piece.kind == Kind::kLines) column = 0;
+      if (piece.kind != Kind::kIndent) continue;
+      i = piece.partner;
+      column = indent;
+    }
+    return column;
+  }
+
+  [[nodiscard]] bool ShouldWrap(size_t index) const {
+    const Piece& group = pieces_[index];
+    if (group.must_wrap || group.breaks == Breaks::kWrapIfLong) return true;
+    const size_t inside = index + 2;
+    if (RestFits(group.partner, ColumnAfter(inside, column_, indent_))) return false;
+    const uint32_t deeper = indent_ + kIndentWidth;
+    return group.breaks == Breaks::kWrapAsLastResort ||
+           (column_ < line_length_ && ColumnAfter(inside, deeper, deeper) <= line_length_);
+  }
+
+  const std::vector<Piece>& pieces_;
+  std::string_view margin_;
+  uint32_t line_length_;
+  std::string& out_;
+  uint32_t indent_;
+  uint32_t column_;
+  /// A break has been taken, and is written with the next text.
+  bool starts_line_ = false;
+  bool is_wrapped_ = false;
+};
+
+void Layout::Print(std::string_view margin, uint32_t line_length, std::string& out) const {
+  Printer printer(*this, margin, line_length, out);
+  if (!is_forced_ && Width(margin) + width_ <= line_length) {
+    printer.PrintFlat(0, pieces_.size());
+  } else {
+    printer.Print(0, pieces_.size(), false);
+  }
+}
+
+}  // namespace tvmscript::format

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tvmscript::format {
+
+inline constexpr uint32_t kIndentWidth = 4;
+
+/// The columns that one line of text takes on a screen.
+uint32_t Width(std::string_view text);
+
+/// When a group breaks.
+enum class Breaks : uint8_t {
+  kIfLong,
+  /// The rest are for the parentheses that a statement may put around its value.
+  kWrapIfLong,
+  kWrapAsLastResort,  ///< Only if breaking the value's own brackets is not enough.
+  kWrapIfItHelps,     ///< Likewise, and only if the value then fits.
+};
+
+/// One logical line, as text and the places where it may break. Breaks belong to the innermost
+/// group around them, and a group takes all of its breaks or none, outer groups first.
+class Layout {
+ public:
+  void Clear();
+
+  /// `text` must outlive the line; see `Keep`.
+  void Text(std::string_view text) { Add(Kind::kText, text); }
+  /// Likewise for text that may hold line ends.
+  void Lines(std::string_view text);
+  void IfBroken(std::string_view text);
+  void IfFlat(std::string_view text) { Add(Kind::kIfFlat, text); }
+  std::string_view Keep(std::string text) { return kept_.emplace_back(std::move(text)); }
+
+  /// A break, which is `flat` if it is not taken.
+  void Break(std::string_view flat = " ");
+  void BeginGroup();
+  void EndGroup();
+  /// Breaks the open groups, whatever their width.
+  void Force();
+
+  /// The inside of brackets: a break at each end, and one level of indentation.
+  void Indent();
+  void Dedent();
+  /// A group in parentheses that show only if it breaks.
+  void BeginParentheses(Breaks breaks);
+  void EndParentheses();
+
+  /// Nothing breaks between these two. They nest.
+  void BeginAtom() { ++atoms_; }
+  void EndAtom() { --atoms_; }
+  [[nodiscard]] bool in_atom() const { return atoms_ > 0; }
+
+  /// A comment inside the line, which breaks the groups around it.
+  void Comment(std::string_view text, bool has_own_line, bool takes_room);
+  /// The comment at its end.
+  void LastComment(std::string_view text, bool takes_room);
+
+  /// Appends the line to `out`, which ends in `margin`.
+  void Print(std::string_view margin, uint32_t line_length, std::string& out) const;
+
+ private:
+  class Printer;
+
+  enum class Kind : uint8_t {
+    kText,
+    kLines,
+    kIfBroken,
+    kIfFlat,
+    kBreak,
+    kIndent,
+    kDedent,
+    kBegin,
+    kEnd,
+    kComment,
+    kOwnComment,
+  };
+
+  struct Piece {
+    Kind kind = Kind::kText;
+    Breaks breaks = Breaks::kIfLong;
+    /// Outside all brackets, where Python allows a break only once the value is wrapped.
+    bool is_exposed = false;
+    bool is_forced = false;
+    /// Of a value's parentheses: a comment needs them.
+    bool must_wrap = false;
+    uint32_t width = 0;
+    /// The width of all before it, were nothing broken.
+    uint32_t offset = 0;
+    /// The `kEnd` of a `kBegin`, or the `kDedent` of a `kIndent`.
+    uint32_t partner = 0;
+    std::string_view text;
+  };
+
+  Piece& Add(Kind kind, std::string_view text = {});
+  void Open(Kind kind);
+  Piece& Close(Kind kind);
+
+  std::vector<Piece> pieces_;
+  std::deque<std::string> kept_;
+  /// The pieces that wait for their partner.
+  std::vector<uint32_t> open_;
+  uint32_t width_ = 0;
+  uint32_t brackets_ = 0;
+  uint32_t atoms_ = 0;
+  bool is_forced_ = false;
+};
+
+}  // namespace tvmscript::format

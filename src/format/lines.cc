@@ -1,0 +1,308 @@
+// Simple statements and the headers of compound ones.
+
+#include "format/line_builder.h"
+
+namespace tvmscript::format {
+namespace {
+
+using syntax::Op;
+using enum syntax::Kind;
+
+bool HasFilledBrackets(const Node& node) {
+  return IsParenthesized(node) || (IsBracketed(node) && node.count > 0) ||
+         (node.kind == kCall && node.count > 1);
+}
+
+/// The operand or callee that `node` starts with, unless that is in brackets; or null.
+const Node* Head(const Node& node) {
+  const bool has_head = node.kind == kAttribute || node.kind == kCall || node.kind == kSubscript ||
+                        node.kind == kUnary || node.kind == kAwait;
+  return has_head ? &node[0] : nullptr;
+}
+
+bool HasOperators(const Node& node) {
+  return node.kind == kBinary || node.kind == kBoolean || node.kind == kCompare ||
+         node.kind == kConditional;
+}
+
+/// Whether `node` has only one of its loosest operator, and brackets at one end. Black then breaks
+/// those brackets before it adds parentheses.
+bool MayBreakAtAnEnd(const Node& node) {
+  if (node.kind == kConditional || node.count > 2) return false;
+  for (const Node& side : node.children()) {
+    if (node.kind == kBinary && side.kind == kBinary && !IsParenthesized(side) &&
+        Precedence(side.op) == Precedence(node.op))
+      return false;
+    if (node.kind == kBoolean && side.kind == kBoolean && !IsParenthesized(side)) return false;
+  }
+  const Node* first = &node[0];
+  while (!IsParenthesized(*first) && first->kind != kUnary &&
+         (HasOperators(*first) || Head(*first) != nullptr))
+    first = &(*first)[0];
+  const Node* last = &node.back();
+  while (!IsParenthesized(*last) &&
+         (HasOperators(*last) || last->kind == kUnary || last->kind == kComparison))
+    last = &last->back();
+  return HasFilledBrackets(*first) || HasFilledBrackets(*last);
+}
+
+/// A name, a constant or a chain of attributes.
+bool IsWord(const Node& node) {
+  if (node.kind == kAttribute) return !IsParenthesized(node[0]) && IsWord(node[0]);
+  return node.kind >= kName && node.kind <= kFString;
+}
+
+}  // namespace
+
+Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
+  if (HasOperators(node)) {
+    if (IsString(node[0]) && HasLineEnd(cursor_.Text(node[0].span)) && SoleString(node[0]))
+      return Breaks::kWrapIfItHelps;
+    // We break at the loosest operator, unless the text is already broken in black's way.
+    const bool is_kept = !IsParenthesized(node) && HasLineEnd(cursor_.Text(node.span));
+    return is_kept && MayBreakAtAnEnd(node) ? Breaks::kWrapAsLastResort : Breaks::kWrapIfLong;
+  }
+  if (IsFluent(node)) return Breaks::kWrapIfLong;
+  const Node* first = &node;
+  while (Head(*first) != nullptr && !IsParenthesized(*Head(*first))) first = Head(*first);
+  if (IsString(*first) && !SoleString(*first)) return Breaks::kWrapIfLong;
+  if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]))
+    return BreaksOf(node[0], place);
+  const bool is_eager = place == Place::kAfterBracket || place == Place::kEager;
+  return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;
+}
+
+void LineBuilder::Value(const Node& node, Place place) {
+  const bool is_yield = node.kind == kYield || node.kind == kYieldFrom;
+  const bool keeps_parentheses = place == Place::kAlone ||
+                                 (is_yield && place != Place::kAssigned) ||
+                                 (node.kind == kNamed && place != Place::kHeader);
+  if (keeps_parentheses && IsParenthesized(node)) return Expression(node);
+  if (node.kind == kTuple && !IsParenthesized(node)) return Bare(node);
+  if (node.kind == kStarred) return Bare(node);
+  const Breaks breaks = BreaksOf(node, place);
+  const uint32_t written = cursor_.OpenParentheses(node);
+  const bool is_last =
+      place == Place::kAssigned || place == Place::kReturned || place == Place::kAfterBracket;
+  if (written == 0 && (IsBracketed(node) || (place == Place::kAlone && !HasOperators(node))))
+    return Bare(node);
+
+  // The comment after a word goes wherever the word goes.
+  Cursor after = cursor_;
+  after.MoveTo(node.span.end);
+  after.CloseParentheses(written);
+  const uint32_t line_end = after.LineEnd(after.at());
+  const Span* comment = cursor_.CommentBefore(line_end);
+  const bool takes_comment =
+      is_last && comment != nullptr && IsWord(node) && breaks != Breaks::kWrapIfLong &&
+      comment->begin >= node.span.end && cursor_.TokenAfter(node.span.end) > comment->begin &&
+      !cursor_.StartsLine(comment->begin) && !HasComments({comment->end, line_end});
+  Optional(IsBracketed(node) ? Breaks::kWrapIfItHelps : breaks, written, [&] {
+    Bare(node);
+    if (takes_comment) LastComment();
+  });
+}
+
+void LineBuilder::LastComment() {
+  uint32_t at = cursor_.at();
+  while (syntax::IsBlank(cursor_[at]) || cursor_[at] == ';') ++at;
+  if (cursor_[at] == '#' && cursor_.CommentBefore(at) == nullptr &&
+      cursor_.CommentBefore(at + 1) != nullptr) {
+    const std::string_view text = cursor_.TakeComment();
+    layout_.LastComment(layout_.Keep(SpellComment(text)), !IsPragma(text));
+    at += text.size();
+  }
+  cursor_.MoveTo(at);
+}
+
+void LineBuilder::Assignment(const Node& statement) {
+  const Node& value = statement.back();
+  const Node& before = statement[statement.count - 2];
+  Expression(statement[0]);
+  if (statement.kind == kAnnotated) {
+    Prefix(":");
+    if (!value.present()) return Value(before, Place::kMiddle);
+    IsParenthesized(before) ? Value(before, Place::kMiddle) : Expression(before);
+  } else {
+    for (const Node& target : statement.children().subspan(1, statement.count - 2)) {
+      Infix("=");
+      IsParenthesized(target) ? Value(target, Place::kMiddle) : Expression(target);
+    }
+  }
+  Infix(statement.kind == kAugmented ? layout_.Keep(std::string(Spelling(statement.op)) + '=')
+                                     : "=");
+  const bool ends_in_bracket = IsBracketed(before) || before.kind == kTuple ||
+                               before.kind == kCall || before.kind == kSubscript;
+  Value(value, ends_in_bracket ? Place::kAfterBracket : Place::kAssigned);
+}
+
+void LineBuilder::Import(const Node& statement) {
+  const auto dotted = [&](const Node& name) {
+    for (const Node& part : name.children()) {
+      if (&part != &name[0]) Token(".");
+      Copy(part);
+    }
+  };
+  Nodes aliases = statement.children();
+  const auto list = [&] {
+    for (const Node& alias : aliases) {
+      if (&alias != aliases.data()) Separator();
+      alias[0].count == 0 ? Token("*") : dotted(alias[0]);
+      if (alias[1].present()) Infix("as");
+      if (alias[1].present()) Copy(alias[1]);
+    }
+    LastSeparator(true);
+  };
+  if (statement.kind == kImport) {
+    Prefix("import");
+    return list();
+  }
+  Prefix("from");
+  for (uint64_t dots = statement[0].integer(); dots > 0; --dots) Token(".");
+  dotted(statement[1]);
+  Infix("import");
+  aliases = aliases.subspan(2);
+  if (aliases[0][0].count == 0) return list();
+  Optional(Breaks::kIfLong, cursor_.Take('(') ? 1 : 0, list);
+}
+
+void LineBuilder::SimpleStatement(const Node& statement) {
+  const syntax::Kind kind = statement.kind;
+  if (kind == kExpression) return Value(statement[0], Place::kAlone);
+  if (kind == kAssign || kind == kAnnotated || kind == kAugmented) return Assignment(statement);
+  if (kind == kImport || kind == kImportFrom) return Import(statement);
+
+  uint32_t end = statement.span.begin;
+  while (syntax::IsWordByte(cursor_[end])) ++end;
+  Token(cursor_.Text({statement.span.begin, end}));
+  if (statement.count == 0 || !statement[0].present()) return;
+  layout_.Text(" ");
+  if (kind == kReturn) return Value(statement[0], Place::kReturned);
+  if (kind == kAssert) {
+    Value(statement[0], Place::kMiddle);
+    if (statement[1].present()) Prefix(",");
+    if (statement[1].present()) Value(statement[1], Place::kEager);
+  } else if (kind == kRaise) {
+    Expression(statement[0]);
+    if (statement[1].present()) Infix("from");
+    if (statement[1].present()) Expression(statement[1]);
+  } else if (kind == kTypeAlias) {
+    Copy(statement[0]);
+    if (statement[1].count > 0) Brackets("[", "]", [&] { ParameterList(statement[1]); });
+    Infix("=");
+    Value(statement[2], Place::kReturned);
+  } else {
+    for (const Node& item : statement.children()) {
+      if (&item != &statement[0]) Prefix(",");
+      Expression(item);
+    }
+    cursor_.Take(',');
+  }
+}
+
+void LineBuilder::Decorator(const Node& expression) {
+  Token("@");
+  Expression(expression);
+}
+
+void LineBuilder::ParameterList(const Node& list) {
+  CommentsBefore(cursor_.NextToken());
+  LastSeparator(Parameters(list) > 0);
+  CommentsBefore(cursor_.NextToken());
+}
+
+void LineBuilder::Signature(const Node& function) {
+  const Node& parameters = function[syntax::kParametersPart];
+  const Node& result = function[syntax::kReturnsPart];
+  // A long signature gets one parameter a line. One that is already broken is laid out in black's
+  // way, which may keep the parameters on one line and break the result.
+  const uint32_t end = result.present() ? result.span.end : cursor_.TokenAfter(parameters.span.end);
+  const bool is_kept = HasLineEnd(cursor_.Text({cursor_.at(), end}));
+  layout_.BeginGroup();
+  Token("(");
+  const bool is_filled =
+      parameters.count > 0 || cursor_.CommentBefore(cursor_.NextToken()) != nullptr;
+  if (is_filled) {
+    const bool may_share_line = is_kept && parameters.count > 1;
+    layout_.Indent();
+    OpeningComment();
+    if (may_share_line) layout_.BeginGroup();
+    ParameterList(parameters);
+    if (may_share_line) layout_.EndGroup();
+    layout_.Dedent();
+  }
+  Token(")");
+  if (is_kept) layout_.EndGroup();
+  if (result.present()) {
+    Infix("->");
+    Value(result, is_filled ? Place::kMiddle : Place::kEager);
+  }
+  if (!is_kept) layout_.EndGroup();
+}
+
+void LineBuilder::LoopTarget(const Node& target) {
+  if (target.kind != kTuple || target.count < 2) return Expression(target);
+  const uint32_t written = cursor_.OpenParentheses(target);
+  const bool has_own = IsParenthesized(target) && cursor_.Take('(');
+  Optional(Breaks::kIfLong, written + (has_own ? 1 : 0), [&] { Items(target.children()); });
+}
+
+void LineBuilder::WithItems(Nodes items) {
+  const Node& first = items[0][0];
+  const uint32_t written = cursor_.OpenParentheses(items[0]);
+  const bool is_alone = items.size() == 1 && cursor_[cursor_.TokenAfter(items[0].span.end)] != ',';
+  if (!is_alone) return Optional(Breaks::kIfLong, written, [&] { Items(items); });
+  // Without its second pair, `with ((a, b)):` would have two items.
+  const bool needs_parentheses = first.kind == kTuple || first.kind == kNamed;
+  if (written == 0 && !items[0][1].present() && !needs_parentheses)
+    return Value(first, Place::kMiddle);
+  if (written > 0 && needs_parentheses) layout_.Text("(");
+  Optional(items[0][1].present() ? Breaks::kWrapIfItHelps : BreaksOf(first, Place::kMiddle),
+           written, [&] { Part(items[0]); });
+  if (written > 0 && needs_parentheses) layout_.Text(")");
+}
+
+void LineBuilder::Header(const Node& statement) {
+  const syntax::Kind kind = statement.kind;
+  if (statement.Has(Node::kAsync)) Prefix("async");
+  const uint32_t begin = cursor_.NextToken();
+  uint32_t end = begin;
+  while (syntax::IsWordByte(cursor_[end])) ++end;
+  Token(cursor_.Text({begin, end}));
+  if (statement.Has(Node::kGroup)) Token("*");
+  if (statement[0].present()) layout_.Text(" ");
+
+  if (kind == kFunction || kind == kClass) {
+    Copy(statement[syntax::kNamePart]);
+    const Node& variables = statement[syntax::kTypeParametersPart];
+    if (variables.count > 0) Brackets("[", "]", [&] { ParameterList(variables); });
+    const Node& bases = statement[syntax::kParametersPart];
+    if (kind == kFunction) {
+      Signature(statement);
+    } else if (bases.count > 0 || HasComments(bases.span)) {
+      Arguments(bases.children());
+    } else if (cursor_.Take('(')) {
+      cursor_.Pass(")");
+    }
+  } else if (kind == kFor) {
+    LoopTarget(statement[0]);
+    Infix("in");
+    Value(statement[1], Place::kMiddle);
+  } else if (kind == kWith) {
+    WithItems(statement.children().first(statement.count - 1));
+  } else if (kind == kHandler || kind == kCase) {
+    if (statement[0].present()) Value(statement[0], Place::kMiddle);
+    if (statement[1].present()) Infix(kind == kCase ? "if" : "as");
+    if (statement[1].present()) Expression(statement[1]);
+  } else {
+    Value(statement[0], Place::kHeader);
+  }
+  Token(":");
+}
+
+void LineBuilder::BareHeader(std::string_view keyword) {
+  Token(keyword);
+  Token(":");
+}
+
+}  // namespace tvmscript::format

@@ -1,0 +1,296 @@
+// Blocks: margins, empty lines, the comments between statements, and what must stay as it is.
+
+#include "format/writer.h"
+
+#include "format/line_builder.h"
+#include "tvmscript/syntax/search.h"
+
+namespace tvmscript::format {
+namespace {
+
+using enum syntax::Kind;
+using Nodes = std::span<const Node>;
+
+bool IsDefinition(const Node& statement) {
+  return statement.kind == kFunction || statement.kind == kClass;
+}
+
+bool IsImport(const Node& statement) {
+  return statement.kind == kImport || statement.kind == kImportFrom;
+}
+
+bool EndsInDefinition(const Node& statement) {
+  if (IsDefinition(statement)) return true;
+  if (!IsCompound(statement) && statement.kind != kBlock && statement.kind != kHandler)
+    return false;
+  size_t last = statement.count - 1;
+  while (!statement[last].present()) --last;
+  return EndsInDefinition(statement[last]);
+}
+
+bool IsDocstring(const Node& statement) {
+  return statement.kind == kExpression && statement[0].kind == kString &&
+         !IsParenthesized(statement[0]);
+}
+
+/// `def f(): ...`
+bool IsStub(const Node& statement) {
+  if (!IsDefinition(statement) || statement.back().count != 1) return false;
+  const Node& only = statement.back()[0];
+  return only.kind == kExpression && only[0].kind == kEllipsis && !IsParenthesized(only[0]);
+}
+
+/// Whether an empty line goes before the next line.
+enum class Gap : uint8_t { kNever, kAsWritten, kAlways };
+
+class Writer {
+ public:
+  Writer(const Cursor& cursor, const Options& options) : cursor_(cursor), options_(options) {}
+
+  Edit Run(Nodes statements) && {
+    const uint32_t begin = statements[0].span.begin;
+    limit_ = statements.back().span.end;
+    margin_ = cursor_.Margin(begin);
+    cursor_.JumpTo(begin);
+    out_.reserve(limit_ - begin);
+    Statements(statements, kModule);
+    return {{begin, cursor_.at()}, std::move(out_)};
+  }
+
+ private:
+  /// What holds while one block is written.
+  struct Level {
+    /// As the source has it.
+    std::string_view margin;
+    /// The statement before, or null.
+    const Node* previous = nullptr;
+    bool is_off = false;
+  };
+
+  /// Begins a line for what stands at `offset`.
+  void StartLine(uint32_t offset) {
+    const bool is_apart = gap_ == Gap::kAlways ||
+                          (gap_ == Gap::kAsWritten && cursor_.HasEmptyLine({cursor_.at(), offset}));
+    gap_ = Gap::kAsWritten;
+    if (out_.empty()) return;
+    out_ += is_apart ? "\n\n" : "\n";
+    out_ += margin_;
+  }
+
+  void Line(FunctionRef<void()> build) {
+    const uint32_t begin = cursor_.NextToken();
+    const Span* comment = cursor_.CommentBefore(UINT32_MAX);
+    StartLine(begin);
+    layout_.Clear();
+    build();
+    line_.LastComment();
+    // A comment that found no place, as in an f-string, keeps its line as it is too.
+    const Span span{begin, cursor_.at()};
+    const bool has_comments = comment != nullptr && comment->begin < span.end;
+    if (cursor_.CommentBefore(span.end) == nullptr && !(has_comments && IsProtected(span)))
+      return layout_.Print(margin_, options_.line_length, out_);
+    const std::string_view text = cursor_.Text(span);
+    out_ += text.substr(0, text.find_last_not_of(" \t\f") + 1);
+    cursor_.JumpTo(span.end);
+  }
+
+  [[nodiscard]] bool IsProtected(Span line) const {
+    return std::ranges::any_of(cursor_.CommentsIn(line), [&](Span comment) {
+      return SaysSkip(cursor_.Text(comment)) ||
+             (!options_.only_fmt_off && SaysOff(cursor_.Text(comment)) &&
+              cursor_.StartsLine(comment.begin));
+    });
+  }
+
+  /// Copies the text up to `end`. Lines move with their block, except inside strings.
+  void Verbatim(uint32_t end, Nodes statements, const Level& level) {
+    uint32_t copied = cursor_.at();
+    const auto shift_to = [&](uint32_t stop) {
+      for (; copied < stop; ++copied) {
+        out_ += cursor_[copied];
+        if (!syntax::IsLineEnd(cursor_[copied]) || syntax::IsLineEnd(cursor_[copied + 1])) continue;
+        if (!cursor_.Text({copied + 1, end}).starts_with(level.margin)) continue;
+        out_ += margin_;
+        copied += level.margin.size();
+      }
+    };
+    for (const Node& statement : statements) {
+      syntax::Walk(statement, [&](const Node& node) {
+        if (!IsString(node)) return true;
+        shift_to(node.span.begin);
+        out_ += cursor_.Text(node.span);
+        copied = node.span.end;
+        return false;
+      });
+    }
+    shift_to(end);
+    cursor_.JumpTo(end);
+  }
+
+  void Comment(Span comment, Level& level) {
+    const std::string_view text = cursor_.Text(comment);
+    const bool is_deeper = level.previous != nullptr && IsCompound(*level.previous) &&
+                           cursor_.Column(comment.begin) > Indentation(level.margin);
+    if (level.is_off && (is_deeper || !SaysOn(text))) return Verbatim(comment.end, {}, level);
+    StartLine(comment.begin);
+    out_ += SpellComment(cursor_.TakeComment());
+    cursor_.MoveTo(comment.end);
+    level.is_off = SaysOff(text) && !options_.only_fmt_off;
+  }
+
+  void CommentsBefore(uint32_t offset, Level& level) {
+    while (const Span* comment = cursor_.CommentBefore(offset)) Comment(*comment, level);
+  }
+
+  /// Those that share a line with the first, through semicolons.
+  [[nodiscard]] Nodes FirstLine(Nodes statements) const {
+    size_t count = 1;
+    while (count < statements.size() &&
+           cursor_[cursor_.TokenAfter(statements[count - 1].span.end)] == ';' &&
+           cursor_.LineEnd(statements[count - 1].span.end) > statements[count].span.begin)
+      ++count;
+    return statements.first(count);
+  }
+
+  [[nodiscard]] bool IsSkipped(Nodes line) const {
+    const uint32_t end = line.back().span.end;
+    if (IsCompound(line[0]) && cursor_.LineEnd(line[0].span.begin) < end) return false;
+    const uint32_t line_end = cursor_.LineEnd(end);
+    return cursor_.CommentBefore(line_end) != nullptr && IsProtected({end, line_end});
+  }
+
+  [[nodiscard]] Gap GapBefore(const Node& statement, const Level& level, syntax::Kind owner) const {
+    const Node* previous = level.previous;
+    if (previous == nullptr) {
+      if (owner == kFunction && !IsDocstring(statement)) return Gap::kAsWritten;
+      const bool is_nested = IsDefinition(statement) && owner != kClass && owner != kModule;
+      return is_nested && cursor_.CommentBefore(statement.span.begin) == nullptr ? Gap::kAlways
+                                                                                 : Gap::kNever;
+    }
+    if (IsStub(*previous) && previous->kind == kFunction && statement.kind == kFunction)
+      return Gap::kAsWritten;
+    if (EndsInDefinition(*previous)) return Gap::kAlways;
+    // A comment right above such a statement stays with it.
+    const bool stands_apart =
+        IsDefinition(statement) || (IsImport(*previous) && !IsImport(statement));
+    return stands_apart && !cursor_.HasEmptyLine({cursor_.at(), statement.span.begin})
+               ? Gap::kAlways
+               : gap_;
+  }
+
+  /// `owner` is the kind of the statement that they belong to, or `kModule`.
+  void Statements(Nodes statements, syntax::Kind owner) {
+    Level level{cursor_.Margin(statements[0].span.begin)};
+    const bool is_indented = cursor_.StartsLine(statements[0].span.begin);
+    while (!statements.empty()) {
+      const Nodes line = FirstLine(statements);
+      statements = statements.subspan(line.size());
+      gap_ = level.is_off ? Gap::kAsWritten : GapBefore(line[0], level, owner);
+      CommentsBefore(line[0].span.begin, level);
+      if (level.is_off || IsSkipped(line)) {
+        if (!level.is_off) StartLine(line[0].span.begin);
+        if (!level.is_off) cursor_.MoveTo(line[0].span.begin);
+        Verbatim(cursor_.LineEnd(line.back().span.end), line, level);
+        gap_ = Gap::kAsWritten;
+      } else {
+        for (const Node& statement : line) {
+          Statement(statement, level.previous == nullptr ? owner : kModule);
+          level.previous = &statement;
+        }
+      }
+      level.previous = &line.back();
+    }
+    if (is_indented) LastComments(level);
+  }
+
+  /// The comments after a block that are indented as far as it is.
+  void LastComments(Level& level) {
+    while (const Span* comment = cursor_.CommentBefore(std::min(limit_, cursor_.NextToken()))) {
+      if (cursor_.Column(comment->begin) < Indentation(level.margin)) return;
+      if (IsDefinition(*level.previous) &&
+          cursor_.at() <= cursor_.LineEnd(level.previous->span.end))
+        gap_ = Gap::kAlways;
+      Comment(*comment, level);
+    }
+  }
+
+  void Block(Nodes statements, syntax::Kind owner) {
+    margin_.append(kIndentWidth, ' ');
+    Statements(statements, owner);
+    margin_.resize(margin_.size() - kIndentWidth);
+  }
+
+  /// The comments before a later line of a compound statement.
+  void ClauseComments() {
+    Level level;
+    while (const Span* comment = cursor_.CommentBefore(cursor_.NextToken())) {
+      Comment(*comment, level);
+      level.is_off = false;
+    }
+  }
+
+  /// `first_of` is the kind of the statement whose block it starts, or else `kModule`.
+  void Statement(const Node& statement, syntax::Kind first_of) {
+    if (IsDefinition(statement)) return Definition(statement);
+    if (IsCompound(statement)) return Compound(statement);
+    if ((first_of != kFunction && first_of != kClass) || !IsDocstring(statement))
+      return Line([&] { line_.SimpleStatement(statement); });
+    Line([&] { line_.Docstring(statement[0], margin_); });
+    if (first_of == kClass) gap_ = Gap::kAlways;
+  }
+
+  void Definition(const Node& statement) {
+    for (const Node& decorator : statement[syntax::kDecoratorsPart].children()) {
+      Line([&] { line_.Decorator(decorator); });
+      if (cursor_.CommentBefore(cursor_.NextToken()) == nullptr) gap_ = Gap::kNever;
+      ClauseComments();
+    }
+    const Node& body = statement.back();
+    bool is_one_line = false;
+    Line([&] {
+      line_.Header(statement);
+      is_one_line = IsStub(statement) && cursor_.CommentBefore(body[0].span.begin) == nullptr;
+      if (!is_one_line) return;
+      layout_.Text(" ");
+      line_.SimpleStatement(body[0]);
+    });
+    if (!is_one_line) Block(body.children(), statement.kind);
+  }
+
+  void Compound(const Node& statement) {
+    const bool is_try = statement.kind == kTry;
+    Line([&] { is_try ? line_.BareHeader("try") : line_.Header(statement); });
+    if (statement.kind == kMatch) return Block(statement.children().subspan(1), kMatch);
+    bool is_first = true;
+    for (const Node& part : statement.children()) {
+      if (part.kind != kBlock && part.kind != kHandler) continue;
+      if (!is_first) {
+        ClauseComments();
+        const bool is_elif = statement.kind == kIf && cursor_.NextToken() == part[0].span.begin;
+        if (is_elif) return Compound(part[0]);
+        if (part.kind == kBlock)
+          Line([&] { line_.BareHeader(cursor_.Peek() == 'e' ? "else" : "finally"); });
+      }
+      part.kind == kHandler ? Compound(part) : Block(part.children(), statement.kind);
+      is_first = false;
+    }
+  }
+
+  Cursor cursor_;
+  const Options& options_;
+  Layout layout_;
+  LineBuilder line_{cursor_, layout_};
+  /// The end of the last statement. Comments on later lines are not ours.
+  uint32_t limit_ = 0;
+  std::string margin_;
+  Gap gap_ = Gap::kNever;
+  std::string out_;
+};
+
+}  // namespace
+
+Edit FormatStatements(Nodes statements, const Cursor& cursor, const Options& options) {
+  return Writer(cursor, options).Run(statements);
+}
+
+}  // namespace tvmscript::format
