@@ -37,6 +37,7 @@ uint32_t CharacterWidth(char32_t character) {
   return 1;
 }
 
+constexpr uint32_t kShortValue = 16;
 constexpr std::string_view kBeforeComment = "  ";
 
 }  // namespace
@@ -61,6 +62,7 @@ void Layout::Clear() {
   kept_.clear();
   width_ = 0;
   is_forced_ = false;
+  is_given_up_ = false;
 }
 
 Layout::Piece& Layout::Add(Kind kind, std::string_view text) {
@@ -197,6 +199,10 @@ class Layout::Printer {
     const Piece& group = pieces_[index];
     if (!group.is_forced && Fits(group)) return PrintFlat(index, group.partner);
     if (group.breaks == Breaks::kIfLong) return Print(index + 1, group.partner, IsLive(group));
+    // No parentheses can rescue a line that is too long before them, so a short value stays on it.
+    const uint32_t width = pieces_[group.partner].offset - group.offset;
+    if (!group.is_forced && column_ >= line_length_ && width <= kShortValue)
+      return PrintFlat(index, group.partner);
     is_wrapped_ = ShouldWrap(index);
     Print(index + 1, group.partner, is_wrapped_);
     is_wrapped_ = false;

@@ -60,6 +60,10 @@ class Layout {
   /// The comment at its end.
   void LastComment(std::string_view text, bool takes_room);
 
+  /// For a line that must stay as it is written.
+  void GiveUp() { is_given_up_ = true; }
+  [[nodiscard]] bool is_given_up() const { return is_given_up_; }
+
   /// Appends the line to `out`, which ends in `margin`.
   void Print(std::string_view margin, uint32_t line_length, std::string& out) const;
 
@@ -108,6 +112,7 @@ class Layout {
   uint32_t brackets_ = 0;
   uint32_t atoms_ = 0;
   bool is_forced_ = false;
+  bool is_given_up_ = false;
 };
 
 }  // namespace tvmscript::format

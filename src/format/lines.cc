@@ -56,8 +56,6 @@ bool IsWord(const Node& node) {
 
 Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
   if (HasOperators(node)) {
-    if (IsString(node[0]) && HasLineEnd(cursor_.Text(node[0].span)) && SoleString(node[0]))
-      return Breaks::kWrapIfItHelps;
     // We break at the loosest operator, unless the text is already broken in black's way.
     const bool is_kept = !IsParenthesized(node) && HasLineEnd(cursor_.Text(node.span));
     return is_kept && MayBreakAtAnEnd(node) ? Breaks::kWrapAsLastResort : Breaks::kWrapIfLong;
@@ -253,7 +251,8 @@ void LineBuilder::WithItems(Nodes items) {
   const bool is_alone = items.size() == 1 && cursor_[cursor_.TokenAfter(items[0].span.end)] != ',';
   if (!is_alone) return Optional(Breaks::kIfLong, written, [&] { Items(items); });
   // Without its second pair, `with ((a, b)):` would have two items.
-  const bool needs_parentheses = first.kind == kTuple || first.kind == kNamed;
+  const bool needs_parentheses = first.kind == kTuple || first.kind == kNamed ||
+                                 first.kind == kYield || first.kind == kYieldFrom;
   if (written == 0 && !items[0][1].present() && !needs_parentheses)
     return Value(first, Place::kMiddle);
   if (written > 0 && needs_parentheses) layout_.Text("(");

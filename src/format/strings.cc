@@ -61,6 +61,7 @@ void LineBuilder::AppendField(const Node& field, std::string& out) const {
 std::string_view LineBuilder::Spell(const Quoted& string, Nodes fields) {
   const uint32_t body_end = cursor_.at() - string.quotes.size();
   const Span body{body_end - static_cast<uint32_t>(string.body.size()), body_end};
+  if (HasComments(body)) layout_.GiveUp();
   std::vector<const Node*> own;
   bool is_delicate = false;
   for (const Node& field : fields) {

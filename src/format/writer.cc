@@ -84,11 +84,12 @@ class Writer {
     layout_.Clear();
     build();
     line_.LastComment();
-    // A comment that found no place, as in an f-string, keeps its line as it is too.
     const Span span{begin, cursor_.at()};
     const bool has_comments = comment != nullptr && comment->begin < span.end;
-    if (cursor_.CommentBefore(span.end) == nullptr && !(has_comments && IsProtected(span)))
-      return layout_.Print(margin_, options_.line_length, out_);
+    // A comment that found no place, as in a lambda's parameters, protects its line too.
+    if (has_comments && (IsProtected(span) || cursor_.CommentBefore(span.end) != nullptr))
+      layout_.GiveUp();
+    if (!layout_.is_given_up()) return layout_.Print(margin_, options_.line_length, out_);
     const std::string_view text = cursor_.Text(span);
     out_ += text.substr(0, text.find_last_not_of(" \t\f") + 1);
     cursor_.JumpTo(span.end);

@@ -9,6 +9,7 @@
 #include "tvmscript/eval/whole.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/lint/suppression.h"
+#include "tvmscript/workspace/format.h"
 #include "tvmscript/workspace/project.h"
 
 namespace tvmscript {
@@ -158,6 +159,20 @@ std::vector<Finding> Check(std::string text, const CheckOptions& options) {
 
 std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& options) {
   return OnLargeStack([&] { return Checked(Reader(Read(path), true, options.read), options); });
+}
+
+std::string Format(std::string text, const format::Options& options) {
+  if (options.line_length < 1 || options.line_length > format::kLongestLine)
+    Fail(codes::kInvalidSettings, "the line length must be from 1 to {}", format::kLongestLine);
+  return OnLargeStack([&] {
+    const auto source = std::make_shared<const Source>("<string>", std::move(text));
+    workspace::Transformed result = workspace::TransformSource(
+        *source, workspace::Formatting(),
+        {.line_length = options.line_length, .only_fmt_off = options.only_fmt_off});
+    if (result.is_broken) throw ScriptError(Sources{source}.Keep(result.diagnostics));
+    if (!result.failure.empty()) Fail(codes::kUnsupported, "{}", result.failure);
+    return std::move(result.text).value_or(source->text());
+  });
 }
 
 }  // namespace tvmscript

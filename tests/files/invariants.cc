@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "format/formatted.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/structural.h"
@@ -116,6 +117,9 @@ std::vector<Style> Styles(dialect::Version version) {
 
 void ExpectInvariants(const Script& script) {
   ExpectNested(script.tree.root());
+  if (!HasErrors(script.tree.diagnostics())) {
+    for (const uint32_t width : {30, 88}) format::Formatted(script.source.text(), {width});
+  }
   for (const eval::Definition& definition : script.result.definitions) {
     SCOPED_TRACE(definition.name);
     ExpectNested(script, definition);

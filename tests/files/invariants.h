@@ -18,7 +18,8 @@ struct Style {
 std::vector<Style> Styles(dialect::Version version);
 
 /// Fails the current test unless spans nest, and each whole definition comes back equal from its
-/// text, in every style, and from JSON. No snapshot can excuse these.
+/// text, in every style, and from JSON; and unless formatting keeps the tree and is done in one
+/// pass. No snapshot can excuse these.
 void ExpectInvariants(const Script& script);
 
 }  // namespace tvmscript::files

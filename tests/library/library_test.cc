@@ -135,6 +135,11 @@ TEST(Scripts, ErrorsOutliveTheirText) {
   EXPECT_EQ(Check(text).at(0).code, codes::kUndefinedName);
 }
 
+TEST(Scripts, AreFormatted) {
+  EXPECT_EQ(Format("n=1\n@T.macro\ndef f( a ): a[0]=n"), "n=1\n@T.macro\ndef f(a):\n    a[0] = n");
+  EXPECT_THROW(Format("@T.macro\ndef f(:"), ScriptError);
+}
+
 TEST(Scripts, AFileGivesItsPartlyKnownDefinitions) {
   const ParsedFile file = ParseFile(TVMSCRIPT_SOURCE_DIR "/examples/factory.py");
   ASSERT_EQ(file.definitions.size(), 1);

@@ -90,6 +90,17 @@ def test_the_import_tells_the_version():
     assert [ts.parse(text.format(name)).tvm_version for name in ("tir", "tirx")] == ["0.23", "0.27"]
 
 
+def test_format_source_lays_out_only_the_definitions():
+    text = "n=1\n@T.prim_func\ndef f(a,b):\n  T.evaluate(n+1)\n"
+    assert ts.format_source(text) == "n=1\n@T.prim_func\ndef f(a, b):\n    T.evaluate(n + 1)\n"
+    assert "def f(\n    a,\n    b,\n):" in ts.format_source(text, line_length=10)
+    assert ts.format_source(text, only_fmt_off=True) == text
+    with pytest.raises(ts.ScriptError, match="syntax-error"):
+        ts.format_source(text + "(")
+    with pytest.raises(ts.Error, match="line length"):
+        ts.format_source(text, line_length=0)
+
+
 def test_check_takes_a_text_or_a_path(tmp_path):
     text = '@T.prim_func\ndef f(A: T.Buffer((4,), "int32")):\n    A[4] = 0\n    A[0] = b\n'
     path = tmp_path / "kernel.py"

@@ -90,6 +90,11 @@ nb::list CheckScript(nb::handle source, const nb::tuple& given, nb::handle selec
   }));
 }
 
+nb::object FormatText(nb::handle source, uint32_t line_length, bool only_fmt_off) {
+  std::string text = ToText(source);
+  return ToString(WithoutGil([&] { return Format(std::move(text), {line_length, only_fmt_off}); }));
+}
+
 }  // namespace
 
 dialect::Version ToVersion(nb::handle name) {
@@ -103,6 +108,7 @@ void BindScripts(nb::module_& module) {
   Def(module, "parse", ParseText);
   Def(module, "parse_file", ParsePath);
   Def(module, "check", CheckScript);
+  Def(module, "format", FormatText);
 }
 
 }  // namespace tvmscript::python

@@ -7,6 +7,7 @@
 
 #include "tvmscript/base/error.h"
 #include "tvmscript/eval/evaluate.h"
+#include "tvmscript/format/format.h"
 #include "tvmscript/library/node.h"
 
 /// From a script's text to nodes and findings. Nothing is run, and threads may do it side by side.
@@ -84,6 +85,9 @@ struct CheckOptions {
 /// What `tvmscript check --isolated` finds.
 std::vector<Finding> Check(std::string text, const CheckOptions& options = {});
 std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& options = {});
+
+/// What `tvmscript format --isolated -` writes. Throws `ScriptError` for a syntax error.
+std::string Format(std::string text, const format::Options& options = {});
 
 /// The last definition of a result, or `ScriptError`. `storage` keeps the other sources alive.
 Node WholeDefinition(eval::Result result, std::shared_ptr<const Source> source,

@@ -105,6 +105,7 @@ def parse_file(options: _Options, /) -> tuple[str, list[tuple[Any, ...]], list[A
 def check(
     text: str | bytes | None, options: _Options, select: list[str] | None, ignore: list[str], /
 ) -> list[Any]: ...
+def format(text: str, line_length: int, only_fmt_off: bool, /) -> str: ...
 
 # live.cc
 _Request = tuple[str, str, tuple[object, ...], tuple[str, ...]]

@@ -144,3 +144,8 @@ def check(
     ):
         return _core.check(source, options(tvm_version, None, defines, filename), *rules)
     return _core.check(None, options(tvm_version, None, defines, source), *rules)
+
+
+def format_source(text: str, *, line_length: int = 88, only_fmt_off: bool = False) -> str:
+    """`text` with its definitions laid out, as by `tvmscript format --isolated -`."""
+    return _core.format(text, line_length, only_fmt_off)
