@@ -43,6 +43,7 @@ bool Conflicts(const Accepted& accepted, const Edit& edit) {
 std::string Replacement(std::string_view text, const Edit& edit) {
   if (edit.text.find('\n') == std::string::npos) return edit.text;
   const std::string_view line_end = LineEnd(text, edit.span.begin);
+  if (line_end == "\n") return edit.text;
   std::string replacement;
   char previous = 0;
   for (const char& c : edit.text) {

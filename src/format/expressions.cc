@@ -117,7 +117,7 @@ void LineBuilder::BreakBefore(std::string_view text, bool has_spaces) {
 }
 
 void LineBuilder::Copy(const Node& leaf) {
-  layout_.Text(cursor_.Text(leaf.span));
+  layout_.Word(cursor_.Text(leaf.span));
   cursor_.MoveTo(leaf.span.end);
 }
 
@@ -130,8 +130,7 @@ void LineBuilder::CommentsBefore(uint32_t offset) {
   if (layout_.in_atom()) return;
   while (const Span* comment = cursor_.CommentBefore(offset)) {
     const std::string_view text = cursor_.TakeComment();
-    layout_.Comment(layout_.Keep(SpellComment(text)), cursor_.StartsLine(comment->begin),
-                    !IsPragma(text));
+    layout_.Comment(SpellComment(text), cursor_.StartsLine(comment->begin), !IsPragma(text));
   }
 }
 
@@ -276,8 +275,8 @@ void LineBuilder::Bare(const Node& node) {
   if (is_among(kInteger, kFloat, kImaginary)) {
     const std::string_view text = cursor_.Text(node.span);
     cursor_.MoveTo(node.span.end);
-    return layout_.Text(
-        std::ranges::all_of(text, syntax::IsDigit) ? text : layout_.Keep(SpellNumber(text)));
+    return std::ranges::all_of(text, syntax::IsDigit) ? layout_.Text(text)
+                                                      : layout_.Text(SpellNumber(text));
   }
   if (IsString(node)) return String(node);
   if (IsTrailer(node) && !IsFluent(node)) return Trailers(node, false);

@@ -57,20 +57,26 @@ uint32_t Width(std::string_view text) {
   return width;
 }
 
-void Layout::Clear() {
+void Layout::Clear(bool is_trial) {
   pieces_.clear();
-  kept_.clear();
+  broken_.clear();
+  size_ = 0;
   width_ = 0;
+  is_trial_ = is_trial;
   is_forced_ = false;
   is_given_up_ = false;
 }
 
-Layout::Piece& Layout::Add(Kind kind, std::string_view text) {
-  const uint32_t width = Width(text);
-  pieces_.push_back(
-      {.kind = kind, .is_exposed = brackets_ == 0, .width = width, .offset = width_, .text = text});
-  if (kind != Kind::kIfBroken) width_ += width;
-  return pieces_.back();
+void Layout::Add(Kind kind, std::string_view text, uint32_t width) {
+  if (!is_trial_) {
+    pieces_.push_back({.kind = kind,
+                       .is_exposed = brackets_ == 0,
+                       .width = width,
+                       .offset = width_,
+                       .begin = size_,
+                       .end = size_ + static_cast<uint32_t>(text.size())});
+  }
+  Append(text, width);
 }
 
 void Layout::Open(Kind kind) {
@@ -78,31 +84,36 @@ void Layout::Open(Kind kind) {
   Add(kind);
 }
 
-Layout::Piece& Layout::Close(Kind kind) {
+void Layout::Close(Kind kind) {
   pieces_[open_.back()].partner = pieces_.size();
   open_.pop_back();
-  return Add(kind);
+  Add(kind);
 }
 
 void Layout::Lines(std::string_view text) {
   const size_t line_end = text.find_first_of("\r\n");
-  if (line_end == text.npos) return Text(text);
-  Add(Kind::kLines, text.substr(0, line_end)).text = text;
+  if (line_end == text.npos) return Word(text);
+  Add(Kind::kLines, text, Width(text.substr(0, line_end)));
   Force();
 }
 
 void Layout::IfBroken(std::string_view text) {
-  if (!in_atom()) Add(Kind::kIfBroken, text);
+  if (!keeps_breaks()) return;
+  Add(Kind::kIfBroken);
+  pieces_.back().partner = broken_.size();
+  broken_.emplace_back(text);
 }
 
-void Layout::Break(std::string_view flat) { Add(in_atom() ? Kind::kText : Kind::kBreak, flat); }
+void Layout::Break(std::string_view flat) {
+  keeps_breaks() ? Add(Kind::kBreak, flat, flat.size()) : Text(flat);
+}
 
 void Layout::BeginGroup() {
-  if (!in_atom()) Open(Kind::kBegin);
+  if (keeps_breaks()) Open(Kind::kBegin);
 }
 
 void Layout::EndGroup() {
-  if (!in_atom()) Close(Kind::kEnd);
+  if (keeps_breaks()) Close(Kind::kEnd);
 }
 
 void Layout::Force() {
@@ -113,7 +124,7 @@ void Layout::Force() {
 }
 
 void Layout::Indent() {
-  if (in_atom()) return;
+  if (!keeps_breaks()) return;
   // The group around brackets may always break.
   pieces_[open_.back()].is_exposed = false;
   ++brackets_;
@@ -121,70 +132,75 @@ void Layout::Indent() {
 }
 
 void Layout::Dedent() {
-  if (in_atom()) return;
+  if (!keeps_breaks()) return;
   Close(Kind::kDedent);
   --brackets_;
 }
 
 void Layout::BeginParentheses(Breaks breaks) {
-  if (in_atom()) return;
+  if (!keeps_breaks()) return;
   BeginGroup();
   pieces_.back().breaks = breaks;
   // What stands before them may count on this break, unless it is so rarely taken.
   const bool is_exposed = breaks == Breaks::kWrapIfItHelps;
-  Add(Kind::kIfBroken, "(").is_exposed = is_exposed;
+  IfBroken("(");
+  pieces_.back().is_exposed = is_exposed;
   if (breaks == Breaks::kIfLong) return Indent();
   Open(Kind::kIndent);
   pieces_.back().is_exposed = is_exposed;
 }
 
 void Layout::EndParentheses() {
-  if (in_atom()) return;
+  if (!keeps_breaks()) return;
   const bool is_bracket = pieces_[open_[open_.size() - 2]].breaks == Breaks::kIfLong;
   Close(Kind::kDedent);
-  Add(Kind::kIfBroken, ")");
+  IfBroken(")");
   if (is_bracket) --brackets_;
   EndGroup();
 }
 
 void Layout::Comment(std::string_view text, bool has_own_line, bool takes_room) {
-  // Two comments on one line would be one.
-  for (size_t i = pieces_.size(); i > 0 && !has_own_line; --i) {
-    const Kind kind = pieces_[i - 1].kind;
-    if (kind == Kind::kText || kind == Kind::kLines || kind == Kind::kIfBroken) break;
-    has_own_line = kind == Kind::kComment || kind == Kind::kOwnComment;
-  }
-  LastComment(text, takes_room);
-  if (has_own_line) pieces_.back().kind = Kind::kOwnComment;
   Force();
+  if (is_trial_) return;
+  // Two comments on one line would be one.
+  uint32_t begin = size_;
+  for (size_t i = pieces_.size(); i > 0 && !has_own_line && pieces_[i - 1].end == begin; --i) {
+    const Piece& before = pieces_[i - 1];
+    if (before.kind == Kind::kLines || before.kind == Kind::kIfBroken) break;
+    has_own_line = before.kind == Kind::kComment || before.kind == Kind::kOwnComment;
+    begin = before.begin;
+  }
+  has_own_line ? Add(Kind::kOwnComment, text) : LastComment(text, takes_room);
   if (brackets_ > 0) return;
   for (const uint32_t index : open_) pieces_[index].must_wrap = true;
 }
 
 void Layout::LastComment(std::string_view text, bool takes_room) {
-  Piece& piece = Add(Kind::kComment);
-  piece.text = text;
-  piece.width = takes_room ? kBeforeComment.size() + Width(text) : 0;
-  width_ += piece.width;
+  const std::string spaced = std::string(kBeforeComment).append(text);
+  Add(Kind::kComment, spaced, takes_room ? Width(spaced) : 0);
 }
 
 class Layout::Printer {
  public:
   Printer(const Layout& layout, std::string_view margin, uint32_t line_length, std::string& out)
-      : pieces_(layout.pieces_),
+      : layout_(layout),
+        pieces_(layout.pieces_),
         margin_(margin),
         line_length_(line_length),
         out_(out),
-        indent_(Width(margin)),
+        indent_(margin_width_),
         column_(indent_) {}
 
-  void PrintFlat(size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) PrintPiece(pieces_[i], false);
+  void Run() {
+    Print(0, pieces_.size(), false);
+    TextBefore(pieces_.size());
   }
 
-  /// The pieces of a group, or of the whole line.
+ private:
+  /// The pieces of a group, or of the whole line, each after the text before it.
   void Print(size_t begin, size_t end, bool is_broken) {
     for (size_t i = begin; i < end; ++i) {
+      TextBefore(i);
       if (pieces_[i].kind == Kind::kBegin) {
         PrintGroup(i);
         i = pieces_[i].partner;
@@ -194,34 +210,36 @@ class Layout::Printer {
     }
   }
 
- private:
   void PrintGroup(size_t index) {
     const Piece& group = pieces_[index];
-    if (!group.is_forced && Fits(group)) return PrintFlat(index, group.partner);
-    if (group.breaks == Breaks::kIfLong) return Print(index + 1, group.partner, IsLive(group));
+    const Piece& end = pieces_[group.partner];
+    const uint32_t width = end.offset - group.offset;
     // No parentheses can rescue a line that is too long before them, so a short value stays on it.
-    const uint32_t width = pieces_[group.partner].offset - group.offset;
-    if (!group.is_forced && column_ >= line_length_ && width <= kShortValue)
-      return PrintFlat(index, group.partner);
+    const bool is_in_vain =
+        group.breaks != Breaks::kIfLong && column_ >= line_length_ && width <= kShortValue;
+    if (!group.is_forced && (is_in_vain || RestFits(group.partner + 1, column_ + width)))
+      return Write(Flat(group.begin, end.begin), width);
+    if (group.breaks == Breaks::kIfLong) return Print(index + 1, group.partner + 1, IsLive(group));
     is_wrapped_ = ShouldWrap(index);
-    Print(index + 1, group.partner, is_wrapped_);
+    Print(index + 1, group.partner + 1, is_wrapped_);
     is_wrapped_ = false;
   }
 
   void PrintPiece(const Piece& piece, bool is_broken) {
+    const std::string_view text = Flat(piece.begin, piece.end);
     switch (piece.kind) {
-      case Kind::kText:
-        return Write(piece);
       case Kind::kLines:
-        Write(piece);
-        column_ = Width(piece.text.substr(piece.text.find_last_of("\r\n") + 1));
+        Write(text, 0);
+        column_ = Width(text.substr(text.find_last_of("\r\n") + 1));
         return;
       case Kind::kIfBroken:
+        if (is_broken) Write(layout_.broken_[piece.partner], Width(layout_.broken_[piece.partner]));
+        return;
       case Kind::kIfFlat:
-        if (is_broken == (piece.kind == Kind::kIfBroken)) Write(piece);
+        if (!is_broken) Write(text, piece.width);
         return;
       case Kind::kBreak:
-        return is_broken ? EndLine() : Write(piece);
+        return is_broken ? EndLine() : Write(text, piece.width);
       case Kind::kIndent:
       case Kind::kDedent:
         if (!is_broken) return;
@@ -229,12 +247,11 @@ class Layout::Printer {
         return EndLine();
       case Kind::kComment:
         // It stays on the last line that has text, even if a break has been taken since.
-        out_ += kBeforeComment;
-        out_ += piece.text;
+        out_ += text;
         return EndLine();
       case Kind::kOwnComment:
         EndLine();
-        Write(piece);
+        Write(text, 0);
         return EndLine();
       case Kind::kBegin:
       case Kind::kEnd:
@@ -242,33 +259,52 @@ class Layout::Printer {
     }
   }
 
+  [[nodiscard]] std::string_view Flat(uint32_t begin, uint32_t end) const {
+    return layout_.flat().substr(begin, end - begin);
+  }
+
+  /// That of the plain text before a piece, or before the end of the line.
+  [[nodiscard]] uint32_t WidthBefore(size_t index) const {
+    const uint32_t end = index < pieces_.size() ? pieces_[index].offset : layout_.width_;
+    return index == 0 ? end : end - pieces_[index - 1].offset - pieces_[index - 1].width;
+  }
+
+  void TextBefore(size_t index) {
+    const uint32_t end = index < pieces_.size() ? pieces_[index].begin : layout_.size_;
+    Write(Flat(index == 0 ? 0 : pieces_[index - 1].end, end), WidthBefore(index));
+  }
+
   void EndLine() {
     starts_line_ = true;
     column_ = indent_;
   }
 
-  void Write(const Piece& piece) {
+  void Write(std::string_view text, uint32_t width) {
+    if (text.empty()) return;
     if (starts_line_) {
       out_ += '\n';
       out_ += margin_;
-      out_.append(indent_ - Width(margin_), ' ');
+      out_.append(indent_ - margin_width_, ' ');
       starts_line_ = false;
     }
-    out_ += piece.text;
-    column_ += piece.width;
+    out_ += text;
+    column_ += width;
   }
 
   [[nodiscard]] bool IsLive(const Piece& piece) const { return is_wrapped_ || !piece.is_exposed; }
 
   /// The width that `piece` adds if every live break is taken.
   [[nodiscard]] uint32_t BrokenWidth(const Piece& piece) const {
-    if (piece.kind == Kind::kIfBroken) return IsLive(piece) ? piece.width : 0;
+    if (piece.kind == Kind::kIfBroken)
+      return IsLive(piece) ? Width(layout_.broken_[piece.partner]) : 0;
     return piece.kind == Kind::kIfFlat && IsLive(piece) ? 0 : piece.width;
   }
 
-  /// Whether the pieces from `index` on, up to the first place where they could break, fit.
+  /// Whether all after the piece before `index` fits, up to the first place where it could break.
   [[nodiscard]] bool RestFits(size_t index, uint32_t column) const {
-    for (; index < pieces_.size() && column <= line_length_; ++index) {
+    for (; column <= line_length_; ++index) {
+      column += WidthBefore(index);
+      if (index == pieces_.size()) break;
       const Piece& piece = pieces_[index];
       const bool is_break =
           piece.kind == Kind::kBreak || piece.kind == Kind::kIndent || piece.kind == Kind::kDedent;
@@ -279,16 +315,12 @@ class Layout::Printer {
     return column <= line_length_;
   }
 
-  [[nodiscard]] bool Fits(const Piece& group) const {
-    return RestFits(group.partner, column_ + pieces_[group.partner].offset - group.offset);
-  }
-
   /// The column after a value whose own brackets are all broken, or one beyond the line's length if
   /// something outside them does not fit. `inside` is the `kIndent` of its parentheses.
   [[nodiscard]] uint32_t ColumnAfter(size_t inside, uint32_t column, uint32_t indent) const {
-    for (size_t i = inside + 1; i < pieces_[inside].partner; ++i) {
+    for (size_t i = inside + 1; i <= pieces_[inside].partner; ++i) {
       const Piece& piece = pieces_[i];
-      column += BrokenWidth(piece);
+      column += WidthBefore(i) + BrokenWidth(piece);
       if (column > line_length_) break;
       if (piece.kind == Kind::kLines) column = 0;
       if (piece.kind != Kind::kIndent) continue;
@@ -302,14 +334,16 @@ class Layout::Printer {
     const Piece& group = pieces_[index];
     if (group.must_wrap || group.breaks == Breaks::kWrapIfLong) return true;
     const size_t inside = index + 2;
-    if (RestFits(group.partner, ColumnAfter(inside, column_, indent_))) return false;
+    if (RestFits(group.partner + 1, ColumnAfter(inside, column_, indent_))) return false;
     const uint32_t deeper = indent_ + kIndentWidth;
     return group.breaks == Breaks::kWrapAsLastResort ||
            (column_ < line_length_ && ColumnAfter(inside, deeper, deeper) <= line_length_);
   }
 
+  const Layout& layout_;
   const std::vector<Piece>& pieces_;
   std::string_view margin_;
+  uint32_t margin_width_ = Width(margin_);
   uint32_t line_length_;
   std::string& out_;
   uint32_t indent_;
@@ -320,12 +354,7 @@ class Layout::Printer {
 };
 
 void Layout::Print(std::string_view margin, uint32_t line_length, std::string& out) const {
-  Printer printer(*this, margin, line_length, out);
-  if (!is_forced_ && Width(margin) + width_ <= line_length) {
-    printer.PrintFlat(0, pieces_.size());
-  } else {
-    printer.Print(0, pieces_.size(), false);
-  }
+  Printer(*this, margin, line_length, out).Run();
 }
 
 }  // namespace tvmscript::format

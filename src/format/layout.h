@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,15 +25,16 @@ enum class Breaks : uint8_t {
 /// group around them, and a group takes all of its breaks or none, outer groups first.
 class Layout {
  public:
-  void Clear();
+  /// Starts a line. A trial keeps only the text and no breaks, which is all that most lines need.
+  void Clear(bool is_trial);
 
-  /// `text` must outlive the line; see `Keep`.
-  void Text(std::string_view text) { Add(Kind::kText, text); }
-  /// Likewise for text that may hold line ends.
+  /// Printable ASCII.
+  void Text(std::string_view text) { Append(text, text.size()); }
+  /// Any text, and text that may hold line ends.
+  void Word(std::string_view text) { Append(text, Width(text)); }
   void Lines(std::string_view text);
   void IfBroken(std::string_view text);
-  void IfFlat(std::string_view text) { Add(Kind::kIfFlat, text); }
-  std::string_view Keep(std::string text) { return kept_.emplace_back(std::move(text)); }
+  void IfFlat(std::string_view text) { Add(Kind::kIfFlat, text, Width(text)); }
 
   /// A break, which is `flat` if it is not taken.
   void Break(std::string_view flat = " ");
@@ -64,14 +64,18 @@ class Layout {
   void GiveUp() { is_given_up_ = true; }
   [[nodiscard]] bool is_given_up() const { return is_given_up_; }
 
-  /// Appends the line to `out`, which ends in `margin`.
+  [[nodiscard]] bool FitsFlat(uint32_t column, uint32_t line_length) const {
+    return !is_forced_ && column + width_ <= line_length;
+  }
+  [[nodiscard]] std::string_view flat() const { return {flat_.data(), size_}; }
+
+  /// Appends the line to `out`, which ends in `margin`. Not for a trial.
   void Print(std::string_view margin, uint32_t line_length, std::string& out) const;
 
  private:
   class Printer;
 
   enum class Kind : uint8_t {
-    kText,
     kLines,
     kIfBroken,
     kIfFlat,
@@ -84,8 +88,9 @@ class Layout {
     kOwnComment,
   };
 
+  /// What is more than plain text, which lies between the pieces in `flat_`.
   struct Piece {
-    Kind kind = Kind::kText;
+    Kind kind = Kind::kBreak;
     Breaks breaks = Breaks::kIfLong;
     /// Outside all brackets, where Python allows a break only once the value is wrapped.
     bool is_exposed = false;
@@ -95,22 +100,40 @@ class Layout {
     uint32_t width = 0;
     /// The width of all before it, were nothing broken.
     uint32_t offset = 0;
-    /// The `kEnd` of a `kBegin`, or the `kDedent` of a `kIndent`.
+    /// The `kEnd` of a `kBegin`, the `kDedent` of a `kIndent`, or a `kIfBroken`'s index in
+    /// `broken_`.
     uint32_t partner = 0;
-    std::string_view text;
+    /// Where it lies in `flat_`.
+    uint32_t begin = 0;
+    uint32_t end = 0;
   };
 
-  Piece& Add(Kind kind, std::string_view text = {});
+  void Append(std::string_view text, uint32_t width) {
+    if (size_ + text.size() > flat_.size()) flat_.resize(2 * (size_ + text.size()) + kUsualBytes);
+    // Tokens are too short for a call of `memcpy` to pay.
+    char* out = flat_.data() + size_;
+    for (const char c : text) *out++ = c;
+    size_ += text.size();
+    width_ += width;
+  }
+  void Add(Kind kind, std::string_view text = {}, uint32_t width = 0);
   void Open(Kind kind);
-  Piece& Close(Kind kind);
+  void Close(Kind kind);
+  [[nodiscard]] bool keeps_breaks() const { return !is_trial_ && !in_atom(); }
 
+  static constexpr size_t kUsualBytes = 256;
+
+  /// The line with no break taken, in its first `size_` bytes.
+  std::string flat_;
+  uint32_t size_ = 0;
   std::vector<Piece> pieces_;
-  std::deque<std::string> kept_;
+  std::vector<std::string> broken_;
   /// The pieces that wait for their partner.
   std::vector<uint32_t> open_;
   uint32_t width_ = 0;
   uint32_t brackets_ = 0;
   uint32_t atoms_ = 0;
+  bool is_trial_ = false;
   bool is_forced_ = false;
   bool is_given_up_ = false;
 };

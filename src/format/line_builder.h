@@ -107,7 +107,7 @@ class LineBuilder {
   Quoted ReadString(Nodes fields);
   /// Nothing if `node` is made of several.
   [[nodiscard]] std::optional<Quoted> SoleString(const Node& node) const;
-  std::string_view Spell(const Quoted& string, Nodes fields);
+  std::string Spell(const Quoted& string, Nodes fields);
   void AppendField(const Node& field, std::string& out) const;
 
   Cursor& cursor_;

@@ -107,7 +107,7 @@ void LineBuilder::LastComment() {
   if (cursor_[at] == '#' && cursor_.CommentBefore(at) == nullptr &&
       cursor_.CommentBefore(at + 1) != nullptr) {
     const std::string_view text = cursor_.TakeComment();
-    layout_.LastComment(layout_.Keep(SpellComment(text)), !IsPragma(text));
+    layout_.LastComment(SpellComment(text), !IsPragma(text));
     at += text.size();
   }
   cursor_.MoveTo(at);
@@ -127,8 +127,7 @@ void LineBuilder::Assignment(const Node& statement) {
       IsParenthesized(target) ? Value(target, Place::kMiddle) : Expression(target);
     }
   }
-  Infix(statement.kind == kAugmented ? layout_.Keep(std::string(Spelling(statement.op)) + '=')
-                                     : "=");
+  Infix(statement.kind == kAugmented ? std::string(Spelling(statement.op)) + '=' : "=");
   const bool ends_in_bracket = IsBracketed(before) || before.kind == kTuple ||
                                before.kind == kCall || before.kind == kSubscript;
   Value(value, ends_in_bracket ? Place::kAfterBracket : Place::kAssigned);

@@ -54,11 +54,11 @@ void LineBuilder::AppendField(const Node& field, std::string& out) const {
     return;
   }
   out += '{';
-  layout.Print("", UINT32_MAX, out);
+  out += layout.flat();
   out += cursor.Text({cursor.NextToken(), field.span.end});
 }
 
-std::string_view LineBuilder::Spell(const Quoted& string, Nodes fields) {
+std::string LineBuilder::Spell(const Quoted& string, Nodes fields) {
   const uint32_t body_end = cursor_.at() - string.quotes.size();
   const Span body{body_end - static_cast<uint32_t>(string.body.size()), body_end};
   if (HasComments(body)) layout_.GiveUp();
@@ -71,8 +71,7 @@ std::string_view LineBuilder::Spell(const Quoted& string, Nodes fields) {
   }
   std::string spelt = SpellPrefix(string);
   // What may stand in a field depends on the quotes around it, and on the release of Python.
-  if (is_delicate)
-    return layout_.Keep(spelt.append(string.quotes).append(string.body).append(string.quotes));
+  if (is_delicate) return spelt.append(string.quotes).append(string.body).append(string.quotes);
 
   const char quote = ChooseQuote(string, string.body);
   spelt.append(string.quotes.size(), quote);
@@ -83,7 +82,7 @@ std::string_view LineBuilder::Spell(const Quoted& string, Nodes fields) {
     copied = field->span.end;
   }
   AppendText(string, cursor_.Text({copied, body.end}), quote, spelt);
-  return layout_.Keep(spelt.append(string.quotes.size(), quote));
+  return spelt.append(string.quotes.size(), quote);
 }
 
 void LineBuilder::String(const Node& node) {
@@ -94,8 +93,8 @@ void LineBuilder::String(const Node& node) {
 
   std::vector<Quoted> strings;
   while (cursor_.at() < node.span.end) strings.push_back(ReadString(node.children()));
-  const std::string_view joined =
-      strings.size() == 1 || HasComments(node.span) ? "" : layout_.Keep(JoinStrings(strings));
+  const std::string joined =
+      strings.size() == 1 || HasComments(node.span) ? "" : JoinStrings(strings);
   cursor_.MoveTo(node.span.begin);
   layout_.BeginGroup();
   layout_.IfFlat(joined);
@@ -106,7 +105,7 @@ void LineBuilder::String(const Node& node) {
       if (joined.empty() && HasLineEnd(cursor_.Text(between))) layout_.Force();
       layout_.Break(joined.empty() ? " " : "");
     }
-    const std::string_view spelt = Spell(ReadString(node.children()), node.children());
+    const std::string spelt = Spell(ReadString(node.children()), node.children());
     if (joined.empty()) layout_.Lines(spelt);
     if (!joined.empty()) layout_.IfBroken(spelt);
   }
@@ -117,7 +116,7 @@ void LineBuilder::Docstring(const Node& node, std::string_view margin) {
   const std::optional<Quoted> string = SoleString(node);
   std::string spelt = string ? SpellDocstring(*string, margin) : "";
   if (spelt.empty()) return String(node);
-  layout_.Lines(layout_.Keep(std::move(spelt)));
+  layout_.Lines(spelt);
   cursor_.MoveTo(node.span.end);
 }
 

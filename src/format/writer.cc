@@ -81,18 +81,40 @@ class Writer {
     const uint32_t begin = cursor_.NextToken();
     const Span* comment = cursor_.CommentBefore(UINT32_MAX);
     StartLine(begin);
-    layout_.Clear();
-    build();
-    line_.LastComment();
+    const auto read = [&](bool is_trial) {
+      layout_.Clear(is_trial);
+      build();
+      line_.LastComment();
+      return layout_.FitsFlat(Width(margin_), options_.line_length);
+    };
+    const Cursor start = cursor_;
+    const bool is_flat = IsLikelyFlat(begin) && read(true);
+    if (!is_flat) {
+      cursor_ = start;
+      read(false);
+    }
     const Span span{begin, cursor_.at()};
     const bool has_comments = comment != nullptr && comment->begin < span.end;
     // A comment that found no place, as in a lambda's parameters, protects its line too.
     if (has_comments && (IsProtected(span) || cursor_.CommentBefore(span.end) != nullptr))
       layout_.GiveUp();
-    if (!layout_.is_given_up()) return layout_.Print(margin_, options_.line_length, out_);
-    const std::string_view text = cursor_.Text(span);
-    out_ += text.substr(0, text.find_last_not_of(" \t\f") + 1);
-    cursor_.JumpTo(span.end);
+    if (layout_.is_given_up()) {
+      const std::string_view text = cursor_.Text(span);
+      out_ += text.substr(0, text.find_last_not_of(" \t\f") + 1);
+      cursor_.JumpTo(span.end);
+    } else if (is_flat) {
+      out_ += layout_.flat();
+    } else {
+      layout_.Print(margin_, options_.line_length, out_);
+    }
+  }
+
+  /// Only a guess, which saves reading a line twice.
+  [[nodiscard]] bool IsLikelyFlat(uint32_t begin) const {
+    const std::string_view text = cursor_.Text({begin, begin + options_.line_length});
+    const size_t end = std::min(text.find('\n'), text.size());
+    return end + margin_.size() <= options_.line_length && text[end - 1] != '(' &&
+           text[end - 1] != ',';
   }
 
   [[nodiscard]] bool IsProtected(Span line) const {

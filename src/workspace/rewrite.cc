@@ -33,10 +33,23 @@ Edited FixOnce(const Source& source, const Diagnostics& findings) {
   return ApplyFixes(source.text(), fixes);
 }
 
+/// The file that a name leads to.
+struct Target {
+  explicit Target(const std::string& name) : path(name), exists(lstat(name.c_str(), &status) == 0) {
+    if (exists && !S_ISLNK(status.st_mode)) return;
+    path = Resolve(name);
+    exists = stat(path.c_str(), &status) == 0;
+  }
+
+  std::string path;
+  struct stat status {};
+  bool exists;
+};
+
 /// A new file beside `target`, which is removed unless it takes the target's place.
 class Draft {
  public:
-  Draft(const std::string& name, const std::string& target) : name_(name), target_(target) {}
+  Draft(const std::string& name, const Target& target) : name_(name), target_(target) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
@@ -45,14 +58,14 @@ class Draft {
   }
 
   void Create() {
-    struct stat old {};
-    const bool exists = stat(target_.c_str(), &old) == 0;
+    const struct stat& old = target_.status;
+    const bool exists = target_.exists;
     if (exists && !S_ISREG(old.st_mode)) Fail(S_ISDIR(old.st_mode) ? EISDIR : ENOTSUP);
     if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) Fail(EACCES);
-    Require(!exists || access(target_.c_str(), W_OK) == 0);
-    for (int attempt = 0; descriptor_ < 0; ++attempt) {
-      std::string path =
-          Join(FolderOf(target_), fmt::format(".tvmscript-{}-{}", getpid(), attempt));
+    Require(!exists || access(target_.path.c_str(), W_OK) == 0);
+    // Threads that write into one folder start at different numbers.
+    for (size_t number = std::hash<std::string>()(name_); descriptor_ < 0; ++number) {
+      std::string path = Join(FolderOf(target_.path), fmt::format(".tvmscript-{:x}", number));
       descriptor_ =
           open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
       Require(descriptor_ >= 0 || errno == EEXIST);
@@ -60,7 +73,10 @@ class Draft {
     }
     if (!exists) return;
     // Only root may give a file away, but a member of its group may keep that.
-    [[maybe_unused]] const bool is_kept = fchown(descriptor_, old.st_uid, old.st_gid) == 0 ||
+    struct stat now {};
+    Require(fstat(descriptor_, &now) == 0);
+    [[maybe_unused]] const bool is_kept = (now.st_uid == old.st_uid && now.st_gid == old.st_gid) ||
+                                          fchown(descriptor_, old.st_uid, old.st_gid) == 0 ||
                                           fchown(descriptor_, -1, old.st_gid) == 0;
     Require(fchmod(descriptor_, old.st_mode & ~S_IFMT) == 0);
   }
@@ -74,7 +90,7 @@ class Draft {
   }
 
   void Commit() {
-    Require(fsync(descriptor_) == 0 && rename(path_.c_str(), target_.c_str()) == 0);
+    Require(fsync(descriptor_) == 0 && rename(path_.c_str(), target_.path.c_str()) == 0);
     path_.clear();
   }
 
@@ -89,10 +105,17 @@ class Draft {
   }
 
   const std::string& name_;
-  const std::string& target_;
+  const Target& target_;
   std::string path_;
   int descriptor_ = -1;
 };
+
+void Replace(const std::string& name, const Target& target, std::string_view text) {
+  Draft draft(name, target);
+  draft.Create();
+  draft.Write(text);
+  draft.Commit();
+}
 
 }  // namespace
 
@@ -117,22 +140,20 @@ Edited FixUntilDone(const Source& source, const Diagnostics& findings,
 }
 
 void ReplaceFile(const std::string& path, std::string_view text) {
-  const std::string target = Resolve(path);
-  Draft draft(path, target);
-  draft.Create();
-  draft.Write(text);
-  draft.Commit();
+  Replace(path, Target(path), text);
 }
 
 void ReplaceSource(const Source& original, std::string_view text) {
   const std::string& name = original.name();
-  if (!IsFile(name)) throw std::runtime_error(fmt::format("`{}` is not a regular file", name));
+  const Target target(name);
+  if (!target.exists || !S_ISREG(target.status.st_mode))
+    throw std::runtime_error(fmt::format("`{}` is not a regular file", name));
   const std::unique_ptr<Source> current = ReadSource(name);
   // It was rewritten under another of its names.
   if (current->text() == text) return;
   if (current->text() != original.text())
     throw std::runtime_error(fmt::format("`{}` was left alone, since it changed meanwhile", name));
-  ReplaceFile(name, text);
+  Replace(name, target, text);
 }
 
 }  // namespace tvmscript::workspace

@@ -1,4 +1,4 @@
-"""`format` beside `ruff format`, neither with settings or a cache. Each run gets fresh copies."""
+"""`format` beside `ruff format`, neither with settings or a cache."""
 
 from __future__ import annotations
 
@@ -25,22 +25,26 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def compare(path: Path, folder: Path, options: argparse.Namespace) -> list[str]:
     sources = [script.source.encode() for script in load_scripts(path)]
 
-    def cpu(command: Command) -> float:
+    def cpu(command: Command) -> list[float]:
+        """That of a run that rewrites the files, and of the next, which changes nothing."""
         folder.mkdir()
         for number, source in enumerate(sources):
             (folder / f"script_{number}.py").write_bytes(source)
-        cost = measure([*command, "--isolated", folder], 1)
+        costs = [measure([*command, "--isolated", folder], 1).cpu for _ in range(2)]
         shutil.rmtree(folder)
-        return cost.cpu
+        return costs
 
-    commands = ([options.tool, "format"], [options.ruff, "format", "--no-cache"])
-    runs = [[cpu(command) for command in commands] for _ in range(options.runs)]
-    we, they = map(statistics.median, zip(*runs))
+    ours, theirs = [options.tool, "format"], [options.ruff, "format", "--no-cache"]
+    runs = [[*cpu(ours), *cpu(theirs)] for _ in range(options.runs)]
+    medians = [statistics.median(column) for column in zip(*runs)]
     row = [path.name, f"{len(sources):,}", f"{sum(map(len, sources)) / 1e6:.1f} MB"]
-    return [*row, milliseconds(we), milliseconds(they), f"{we / they:.2f}"]
+    for we, they in zip(medians[:2], medians[2:]):
+        row += [milliseconds(we), milliseconds(they), f"{we / they:.2f}"]
+    return row
 
 
 def report(options: argparse.Namespace, scratch: Path) -> None:
     if options.format:
         rows = (compare(path, scratch / "format", options) for path in options.format)
-        table(["Scripts", "Files", "Size", "Our CPU", "Ruff's CPU", "We / ruff"], rows)
+        both = ["Ruff", "We / ruff"]
+        table(["Scripts", "Files", "Size", "First run", *both, "Second run", *both], rows)
