@@ -3,6 +3,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/build/naming.h"
 #include "tvmscript/dialect/buffers.h"
 
 namespace tvmscript::build {
@@ -112,14 +113,20 @@ Ref<Var> CopyBuffer(const Var& buffer) {
 }
 
 void SetName(const Var& var, std::string_view name) {
+  SetNameUnless(var, name, [](const Var& /*each*/) { return false; });
+}
+
+void SetNameUnless(const Var& var, std::string_view name,
+                   FunctionRef<bool(const Var&)> is_finished) {
+  if (is_finished(var)) return;
   ir::Unfinished(var).name = name;
   if (!var.is_buffer()) return;
   const ir::BufferType& type = var.buffer();
-  if (type.data && type.data->name.empty()) SetName(*type.data, name);
+  if (type.data && type.data->name.empty()) SetNameUnless(*type.data, name, is_finished);
   for (size_t i = 0; i < type.strides.size(); ++i) {
     const auto* stride = type.strides[i].As<Var>();
     if (stride != nullptr && stride->name.empty())
-      SetName(*stride, std::string(name) + "_s" + std::to_string(i));
+      SetNameUnless(*stride, std::string(name) + "_s" + std::to_string(i), is_finished);
   }
 }
 

@@ -107,7 +107,7 @@ void TirBuilder::Emit(Ref<Stmt> statement, Span span) {
     for (const Ref<Stmt>& item : sequence->seq) Emit(item, span);
     return;
   }
-  statement->Place(span);
+  if (!span.empty()) statement->Place(span);
   if (const auto* declaration = statement.As<ir::DeclBuffer>())
     visible_.push_back(declaration->buffer);
   if (const auto* allocation = statement.As<ir::AllocBuffer>())

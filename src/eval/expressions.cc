@@ -4,6 +4,7 @@
 
 #include "builtin.h"
 #include "convert.h"
+#include "live/captured.h"
 #include "names.h"
 #include "operators.h"
 #include "python/python.h"
@@ -207,7 +208,7 @@ Value EvalCaught(Interpreter& in, const Node& node) {
     if (const auto* built = value.As<ir::Object>()) {
       if (IsLargeAndShared(*built))
         CountNodes(in, built->Is<ir::Var>() ? *built->To<ir::Var>().ty : *built);
-      node.kind == Kind::kName ? RecordRead(in, node, *built) : in.Place(*built, node.span);
+      node.kind == Kind::kName ? RecordRead(in, node, *built) : PlaceOwn(in, *built, node.span);
     }
     return value;
   } catch (const Error& error) {

@@ -6,7 +6,9 @@
 #include "../convert.h"
 #include "../operators.h"
 #include "../python/world.h"
+#include "captured.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/ir/reflection.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -83,6 +85,21 @@ Value Bridge::Wrap(const Foreign& object) {
   return value;
 }
 
+void Bridge::NoteCrossing(const ir::Object& node, Owner owner) {
+  if (owner == Owner::kOffered && !node.unique()) owner = Owner::kProgram;
+  if (!crossed_.try_emplace(&node, Crossed{&node, owner == Owner::kProgram}).second) return;
+  for (const ir::FieldInfo& field : ir::FieldsOf(node.kind())) {
+    for (size_t i = 0, count = field.ChildCount(node); i < count; ++i) {
+      if (const ir::Object* child = field.Child(node, i)) NoteCrossing(*child, owner);
+    }
+  }
+}
+
+bool Bridge::IsCaptured(const ir::Object& node) const {
+  const auto found = crossed_.find(&node);
+  return found != crossed_.end() && found->second.is_captured;
+}
+
 Value Bridge::FromItems(const Items& container) {
   in_.Step(container.items.size());
   std::vector<Value> items;
@@ -121,19 +138,22 @@ Value Bridge::ToValue(const Datum& datum) {
     const Interpreter::Nested nested(in_);
     return Compute(request);
   };
-  return std::visit(
-      Overloaded{[](std::monostate) { return Value::None(); },
-                 [](bool flag) { return Value::Bool(flag); },
-                 [](int64_t integer) { return Value::Int(integer); },
-                 [](uint64_t integer) { return Value::Unsigned(integer); },
-                 [](double real) { return Value::Float(real); },
-                 [&](const std::string& text) { return in_.Keep(text); },
-                 [](ir::DataType dtype) { return Value::DType(dtype); },
-                 [&](const ir::Ref<ir::Object>& node) { return Unbox(in_, node.get()); },
-                 [&](const Items& container) { return FromItems(container); },
-                 [&](const BuiltinName& name) { return FromName(name.path); },
-                 [&](const Foreign& object) { return Wrap(object); }, closure, loan, computed},
-      datum.value);
+  const auto unboxed = [&](const ir::Ref<ir::Object>& node) {
+    if (node) NoteCrossing(*node, Owner::kOffered);
+    return Unbox(in_, node.get());
+  };
+  return std::visit(Overloaded{[](std::monostate) { return Value::None(); },
+                               [](bool flag) { return Value::Bool(flag); },
+                               [](int64_t integer) { return Value::Int(integer); },
+                               [](uint64_t integer) { return Value::Unsigned(integer); },
+                               [](double real) { return Value::Float(real); },
+                               [&](const std::string& text) { return in_.Keep(text); },
+                               [](ir::DataType dtype) { return Value::DType(dtype); },
+                               [&](const Items& container) { return FromItems(container); },
+                               [&](const BuiltinName& name) { return FromName(name.path); },
+                               [&](const Foreign& object) { return Wrap(object); }, closure, loan,
+                               computed, unboxed},
+                    datum.value);
 }
 
 Datum Bridge::ToDatum(const Value& value, uint32_t depth) {
@@ -159,6 +179,7 @@ Datum Bridge::ToDatum(const Value& value, uint32_t depth) {
       if (value.builtin().name.find('.') == std::string::npos) break;
       return {BuiltinName{value.builtin().name}};
     case Tag::kNode:
+      NoteCrossing(*value.As<ir::Object>(), Owner::kEvaluator);
       return {ir::Ref<ir::Object>(value.As<ir::Object>())};
     case Tag::kUnknown:
     case Tag::kCell:
@@ -287,7 +308,7 @@ Datum Bridge::Perform(const Request& request) {
     const std::string& why = origin->label.message;
     Fail(codes::kUnknownValue, "{}", why.empty() ? "this depends on an earlier mistake" : why);
   }
-  if (const auto* built = result.As<ir::Object>()) in_.Place(*built, call_);
+  if (const auto* built = result.As<ir::Object>()) PlaceOwn(in_, *built, call_);
   return ToDatum(result);
 }
 

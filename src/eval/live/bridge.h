@@ -29,12 +29,24 @@ class Bridge final : public Host, public Session {
   /// Whether the value is the copy of a container of the program.
   [[nodiscard]] bool IsCopy(const Value& value) const { return copies_.contains(value.cell()); }
 
+  /// Whether the node is the program's, and was not made by this evaluation or for it.
+  [[nodiscard]] bool IsCaptured(const ir::Object& node) const;
+
   Datum Perform(const Request& request) override;
   const syntax::Tree* Import(const Source& from, std::string_view module, uint32_t dots) override {
     return program_.Import(from, module, dots);
   }
 
  private:
+  /// A node that has passed between the program and the evaluator.
+  struct Crossed {
+    ir::Ref<ir::Object> node;
+    bool is_captured;
+  };
+  /// `kOffered` comes from the program, and is captured from the first node that has other holders.
+  enum class Owner : uint8_t { kEvaluator, kOffered, kProgram };
+
+  void NoteCrossing(const ir::Object& node, Owner owner);
   Value FromItems(const Items& container);
   Value FromName(std::string_view path);
   Value Compute(const Request& request);
@@ -48,6 +60,7 @@ class Bridge final : public Host, public Session {
   std::unordered_map<const syntax::Tree*, const File*> files_;
   std::unordered_map<const void*, Value> objects_;
   std::unordered_map<const Cell*, std::pair<Value, Foreign>> copies_;
+  std::unordered_map<const ir::Object*, Crossed> crossed_;
   std::shared_ptr<const void> identity_ = std::make_shared<char>();
   std::vector<Value> loans_;
   Span call_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "../live/captured.h"
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
@@ -106,7 +107,7 @@ void NameBuffers(Interpreter& in, const Value& value, const std::string& name) {
   const auto* load = value.As<ir::TensorLoad>();
   const ir::Var* buffer = load != nullptr ? load->source.get() : value.As<ir::Var>();
   if (buffer != nullptr && buffer->is_buffer() && buffer->name.empty()) {
-    build::SetName(*buffer, name);
+    NameOwn(in, *buffer, name);
   } else if (auto* object = value.As<Instance>(); object != nullptr && object->is_meta()) {
     object->Name(in, name);
   } else if (const auto* sequence = value.As<Sequence>()) {

@@ -2,6 +2,7 @@
 
 #include "statements.h"
 
+#include "../live/captured.h"
 #include "annotations.h"
 #include "eval/recording.h"
 #include "eval/symbols.h"
@@ -215,7 +216,7 @@ class StatementReader {
     Value earlier = in_.Lookup(in_.Id(name));
     const auto* symbol = earlier.As<ir::Var>();
     if (symbol == nullptr) {
-      ir::Unfinished(fresh).name = spelling;
+      NameOwn(in_, fresh, spelling);
       return Ref<ir::Var>(&fresh);
     }
     if (!symbol->is_prim())
@@ -225,7 +226,8 @@ class StatementReader {
       Fail(codes::kTypeMismatch, "the symbol `{}` is `{}`, not `{}`", spelling,
            symbol->dtype().Name(), fresh.dtype().Name());
     }
-    if (fresh.is_size && in_.context.symbols->Find(in_.Id(name)).get() == symbol)
+    if (fresh.is_size && in_.context.symbols->Find(in_.Id(name)).get() == symbol &&
+        !IsCaptured(in_, *symbol))
       ir::Unfinished(*symbol).is_size = true;
     return earlier;
   }

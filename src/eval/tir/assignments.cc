@@ -1,6 +1,7 @@
 // What `x = e` means in each version: a name, a binding, a new scalar or a store.
 
 #include "../convert.h"
+#include "../live/captured.h"
 #include "../operators.h"
 #include "../python/objects.h"
 #include "../recording.h"
@@ -25,11 +26,11 @@ void NameVariable(Interpreter& in, const Var& var, std::string_view name, Span s
   // Until 0.25, every variable among a buffer's strides is renamed after the buffer.
   if (var.is_buffer() && !HasUnifiedTypes(in.version) && !in.is_dump) {
     for (const Ref<Expr>& stride : var.buffer().strides) {
-      if (const auto* symbol = stride.As<Var>()) build::SetName(*symbol, "");
+      if (const auto* symbol = stride.As<Var>()) NameOwn(in, *symbol, "");
     }
   }
-  build::SetName(var, name);
-  in.Place(var, span);
+  NameOwn(in, var, name);
+  PlaceOwn(in, var, span);
 }
 
 /// TVM declares a variable that is used before or beyond its definition, as in `n = T.int32()`, and

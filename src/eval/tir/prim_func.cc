@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../convert.h"
+#include "../live/captured.h"
 #include "../symbols.h"
 #include "../tirx/tirx.h"
 #include "statements.h"
@@ -36,8 +37,8 @@ Value MakeParam(Interpreter& in, const Node& parameter) {
   if (annotation.is_unknown()) return annotation;
   const auto* given = annotation.As<Var>();
   // An annotation that the host made once may serve several parameters.
-  const bool is_new =
-      given != nullptr && parameter[1].kind == syntax::Kind::kCall && given->name.empty();
+  const bool is_new = given != nullptr && parameter[1].kind == syntax::Kind::kCall &&
+                      given->name.empty() && !IsCaptured(in, *given);
   Ref<Var> param = is_new ? given : ir::Make<Var>(ToType(in, annotation));
   if (!is_new && param->is_buffer()) param = build::CopyBuffer(*param);
   if (Ref<Var> symbol = in.context.symbols->Find(in.Id(parameter[0]))) {
@@ -46,8 +47,8 @@ Value MakeParam(Interpreter& in, const Node& parameter) {
            symbol->dtype().Name());
     param = std::move(symbol);
   }
-  build::SetName(*param, name);
-  in.Place(*param, parameter[0].span);
+  NameOwn(in, *param, name);
+  PlaceOwn(in, *param, parameter[0].span);
   return param;
 }
 

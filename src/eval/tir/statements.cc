@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "../convert.h"
+#include "../live/captured.h"
 #include "../python/objects.h"
 #include "../recording.h"
 #include "../symbols.h"
@@ -189,7 +190,7 @@ void RunExpression(Interpreter& in, const Node& statement) {
   } else if (value.is_unknown()) {
     Emit(in, ir::Make<ir::UnknownStmt>(), statement.span);
   } else if (const auto* built = value.As<ir::Stmt>()) {
-    Emit(in, built, statement.span);
+    in.context.tir->Emit(built, PlaceFor(in, *built, statement.span));
   } else if (value.As<ir::Var>() != nullptr && HasFlatStatements(in.version)) {
     // `T.bind(e)` and `T.decl_buffer(...)` have emitted their statements.
   } else if (value.As<Expr>() != nullptr || value.is_int() || value.is_bool()) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../live/captured.h"
 #include "../tir/frames.h"
 #include "arguments.h"
 #include "tvmscript/base/fail.h"
@@ -105,7 +106,7 @@ Value Jump(Call& call) {
 
 Value AddToParent(Call& call) {
   if (const auto* statement = call[0].As<ir::Stmt>()) {
-    call.tir().Emit(statement, call.in.Own(call.span));
+    call.tir().Emit(statement, PlaceFor(call.in, *statement, call.span));
   } else if (!call[0].is_none()) {
     Fail(codes::kTypeMismatch, "`T.add_to_parent` takes a statement, not {}", call[0].Describe());
   }
