@@ -2,9 +2,12 @@
 
 #include <bit>
 #include <cmath>
+#include <set>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "sharing.h"
 #include "tvmscript/ir/expr.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/structural.h"
@@ -93,10 +96,22 @@ class Comparison {
         left->kind() == Kind::kPackedFunc) {
       return left == right || DifferentNodes(left, right);
     }
-    return EqualFields(*left, *right, defining);
+    ++steps_;
+    return MayRecur(*left) || MayRecur(*right) ? EqualShared(*left, *right, defining)
+                                               : EqualFields(*left, *right, defining);
   }
 
  private:
+  /// An answer holds until another pair of variables is made.
+  bool EqualShared(const Object& left, const Object& right, bool defining) {
+    const Question question{&left, &right, defining, partners_.size()};
+    if (affirmed_.contains(question)) return true;
+    const uint64_t first_step = steps_;
+    if (!EqualFields(left, right, defining)) return false;
+    if (steps_ - first_step > kStepsWorthSaving) affirmed_.insert(question);
+    return true;
+  }
+
   bool EqualVars(const Object& left, const Object& right, bool defining) {
     if (const auto partner = partners_.find(&left); partner != partners_.end()) {
       return partner->second == &right || DifferentNodes(&left, &right);
@@ -162,7 +177,11 @@ class Comparison {
     return false;
   }
 
+  using Question = std::tuple<const Object*, const Object*, bool, size_t>;
+
   Mismatch* mismatch_;
+  uint64_t steps_ = 0;
+  std::set<Question> affirmed_;
   std::unordered_map<const Object*, const Object*> partners_;
   std::unordered_set<const Object*> taken_;
 };

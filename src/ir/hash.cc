@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "sharing.h"
 #include "tvmscript/ir/expr.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/structural.h"
@@ -12,26 +13,40 @@
 namespace tvmscript::ir {
 namespace {
 
+/// A node's hash follows from its children's, so it is the same whether or not they are shared.
 class Hasher {
  public:
-  [[nodiscard]] uint64_t hash() const { return hash_; }
-
-  void Add(const Object* node) {
-    Mix(node != nullptr ? static_cast<uint64_t>(node->kind()) + 1 : 0);
-    if (node == nullptr) return;
-    if (const auto* map = node->As<Map>()) return AddMap(*map);
+  uint64_t Of(const Object* node) {
+    if (node == nullptr) return 0;
+    const uint64_t first_step = ++steps_;
     if (node->Is<Var>()) {
       // A variable is known by the order of its first appearance.
-      const auto [entry, is_new] = numbers_.try_emplace(node, numbers_.size());
-      Mix(entry->second);
-      if (!is_new) return;
+      const auto [entry, is_new] = vars_.try_emplace(node, vars_.size());
+      uint64_t& hash = entry->second;
+      if (is_new) hash = OfContents(*node, hash);
+      return hash;
     }
-    for (const FieldInfo& field : FieldsOf(node->kind())) {
-      if (field.essential()) AddField(field, *node);
-    }
+    if (!MayRecur(*node)) return OfContents(*node, 0);
+    if (const auto found = shared_.find(node); found != shared_.end()) return found->second;
+    const uint64_t hash = OfContents(*node, 0);
+    if (steps_ - first_step > kStepsWorthSaving) shared_.emplace(node, hash);
+    return hash;
   }
 
  private:
+  uint64_t OfContents(const Object& node, uint64_t number) {
+    const uint64_t outer = std::exchange(hash_, number);
+    Mix(static_cast<uint64_t>(node.kind()) + 1);
+    if (const auto* map = node.As<Map>()) {
+      AddMap(*map);
+    } else {
+      for (const FieldInfo& field : FieldsOf(node.kind())) {
+        if (field.essential()) AddField(field, node);
+      }
+    }
+    return std::exchange(hash_, outer);
+  }
+
   void Mix(uint64_t word) {
     constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
     hash_ = (std::rotl(hash_, 23) ^ word) * kGoldenRatio;
@@ -45,7 +60,7 @@ class Hasher {
                       [&](size_t a, size_t b) { return map.keys[a]->value < map.keys[b]->value; });
     for (const size_t i : order) {
       MixText(map.keys[i]->value);
-      Add(map.values[i].get());
+      Mix(Of(map.values[i].get()));
     }
   }
 
@@ -74,20 +89,18 @@ class Hasher {
       case FieldType::kNodes:
         Mix(field.ChildCount(node));
         for (size_t i = 0, count = field.ChildCount(node); i < count; ++i)
-          Add(field.Child(node, i));
+          Mix(Of(field.Child(node, i)));
     }
   }
 
   uint64_t hash_ = 0;
-  std::unordered_map<const Object*, uint64_t> numbers_;
+  uint64_t steps_ = 0;
+  std::unordered_map<const Object*, uint64_t> vars_;
+  std::unordered_map<const Object*, uint64_t> shared_;
 };
 
 }  // namespace
 
-uint64_t StructuralHash(const Object& node) {
-  Hasher hasher;
-  hasher.Add(&node);
-  return hasher.hash();
-}
+uint64_t StructuralHash(const Object& node) { return Hasher().Of(&node); }
 
 }  // namespace tvmscript::ir
