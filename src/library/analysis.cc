@@ -28,7 +28,14 @@ Ref<Expr> ToScalar(const Node& value) {
 
 void BindRange(arith::Analyzer& analyzer, const Node& key, const Node& value) {
   const Node var = ToScalar(key);
-  if (const auto* range = value.As<ir::Range>()) return analyzer.Bind(var.To<ir::Var>(), *range);
+  const auto bind = [&](const ir::Range& range) {
+    const auto* extent = range.extent.As<ir::IntImm>();
+    if (extent != nullptr &&
+        (extent->value == 0 || (extent->value < 0 && extent->dtype().is_int())))
+      Fail(codes::kInvalidCall, "the range of `{}` is empty", var.To<ir::Var>().name);
+    analyzer.Bind(var.To<ir::Var>(), range);
+  };
+  if (const auto* range = value.As<ir::Range>()) return bind(*range);
   if (value.As<ir::Array>() == nullptr || value.size() != 2) {
     Fail(codes::kTypeMismatch, "the range of `{}` must be a `Range` or a pair, not {}",
          var.To<ir::Var>().name, Describe(value.get()));
@@ -36,8 +43,29 @@ void BindRange(arith::Analyzer& analyzer, const Node& key, const Node& value) {
   const auto end = [&](size_t i) {
     return IsPlain(value.At(i).To()) ? Const(value.At(i), var.To<Expr>().dtype()) : value.At(i);
   };
-  analyzer.Bind(var.To<ir::Var>(),
-                *ir::Make<ir::Range>(ToScalar(end(0)), ToScalar(end(1) - end(0))));
+  bind(*ir::Make<ir::Range>(ToScalar(end(0)), ToScalar(end(1) - end(0))));
+}
+
+/// The analyzer takes it that nothing overflows, which is fair only for the types of indices.
+bool MayWrap(arith::Analyzer& analyzer, const Expr& expr) {
+  const auto* cast = expr.As<ir::Cast>();
+  if (cast == nullptr && !expr.Is<ir::Binary>()) return false;
+  const ir::DataType dtype = expr.dtype();
+  if (!dtype.is_integer() || dtype.element() == ir::kInt32 || dtype.element() == ir::kInt64)
+    return false;
+  const arith::Bounds room = analyzer.BoundsOf(*ir::Make<ir::Var>(expr.ty));
+  const arith::Bounds value = analyzer.BoundsOf(cast != nullptr ? *cast->value : expr);
+  return value.min < room.min || value.max > room.max || value.max == arith::Bounds::kInfinity;
+}
+
+/// `expr` with a new variable for each part that may wrap around.
+Ref<Expr> WithoutWrapping(arith::Analyzer& analyzer, const Ref<Expr>& expr) {
+  const auto hide = [&](Node part) -> Node {
+    const auto* value = part.As<Expr>();
+    if (value == nullptr || !MayWrap(analyzer, *value)) return part;
+    return ir::Make<ir::Var>(value->ty);
+  };
+  return ToExpr(Mutate(expr, hide, Shared::kOnce));
 }
 
 /// Binds the variables that statements define. One that has several definitions is left free.
@@ -72,7 +100,7 @@ void BindDefinitions(arith::Analyzer& analyzer, const Node& root) {
     if (const auto* range = values.As<ir::Range>()) analyzer.Bind(*var, *range);
     // Only the bounds of a bound value: it may read memory that changes later.
     if (const auto* value = values.As<Expr>(); value != nullptr && value->is_prim()) {
-      const auto [least, most] = analyzer.BoundsOf(*value);
+      const auto [least, most] = analyzer.BoundsOf(*WithoutWrapping(analyzer, value));
       if (least <= -INT32_MAX / 2 || most >= INT32_MAX / 2 || var->dtype().bits < 32) continue;
       analyzer.Bind(*var, *ir::Make<ir::Range>(ir::IntImm::Get(var->dtype(), least),
                                                ir::IntImm::Get(var->dtype(), most - least + 1)));
@@ -101,7 +129,8 @@ auto Ask(const Node& within, const Question& question) {
 
 class Simplification final : public Mutator {
  public:
-  explicit Simplification(arith::Analyzer& analyzer) : analyzer_(analyzer) {}
+  explicit Simplification(arith::Analyzer& analyzer)
+      : Mutator(Shared::kOnce), analyzer_(analyzer) {}
 
  private:
   bool Before(Node& node) override {
@@ -118,10 +147,11 @@ class Simplification final : public Mutator {
   }
 
   Node VisitBuffers(Node expr) {
-    return Mutate(std::move(expr), [&](Node part) {
+    const auto visit = [&](Node part) {
       const auto* var = part.As<ir::Var>();
       return var != nullptr && !var->is_prim() ? Visit(std::move(part)) : std::move(part);
-    });
+    };
+    return Mutate(std::move(expr), visit, Shared::kOnce);
   }
 
   arith::Analyzer& analyzer_;
@@ -164,10 +194,10 @@ arith::Bounds BoundsOf(const Node& index, const Node& within) {
   if (!expr->dtype().is_integer() && !expr->dtype().is_bool())
     Fail(codes::kTypeMismatch, "an index is an integer, not of type `{}`", expr->dtype().Name());
   arith::Bounds bounds = Ask(within, [&](arith::Analyzer& analyzer) {
-    return analyzer.BoundsOf(*analyzer.Simplify(*expr));
+    return analyzer.BoundsOf(*analyzer.Simplify(*WithoutWrapping(analyzer, expr)));
   });
   // What only the width of an `int32` limits has no bound worth the name.
-  if (expr->dtype().element() == ir::kInt32) {
+  if (expr->dtype().element() == ir::kInt32 && bounds.min != bounds.max) {
     if (bounds.min <= -INT32_MAX) bounds.min = -arith::Bounds::kInfinity;
     if (bounds.max >= INT32_MAX) bounds.max = arith::Bounds::kInfinity;
   }
@@ -175,8 +205,9 @@ arith::Bounds BoundsOf(const Node& index, const Node& within) {
 }
 
 bool CanProve(const Node& condition, const Node& within) {
-  return Ask(within,
-             [&](arith::Analyzer& analyzer) { return analyzer.CanProve(*ToScalar(condition)); });
+  return Ask(within, [&](arith::Analyzer& analyzer) {
+    return analyzer.CanProve(*WithoutWrapping(analyzer, ToScalar(condition)));
+  });
 }
 
 }  // namespace tvmscript

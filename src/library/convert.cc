@@ -98,13 +98,8 @@ DataType ToDataType(const Node& dtype) {
 
 Node Const(const Node& value, std::optional<DataType> dtype,
            const std::optional<Location>& location) {
-  Ref<Object> constant;
-  if (value.As<ir::String>() != nullptr && !dtype) {
-    constant = ToExpr(value);
-  } else {
-    const Number number = ToNumber(value);
-    constant = dtype ? Typed(*dtype, number) : ToExpr(value);
-  }
+  const Number number = ToNumber(value);
+  Ref<Object> constant = dtype ? Typed(*dtype, number) : ToExpr(value);
   if (!location) return {std::move(constant), value.provenance()};
   return {Placed(*constant, location->span), {.source = location->source}};
 }

@@ -50,6 +50,9 @@ void SetField(Object& node, Kind kind, const ir::FieldInfo& field, Node value, i
       field.Write<bool>(node) = IsTrue(Const(value, ir::kBool));
       return;
     case FieldType::kEnum:
+      if (value.As<ir::String>() != nullptr)
+        Fail(codes::kTypeMismatch, "`{}` of `{}` takes a number, not a name", field.name,
+             ir::KindName(kind));
       field.Write<uint8_t>(node) = Const(value, ir::DataType::UInt(8)).To<ir::IntImm>().value;
       return;
     case FieldType::kInt:
@@ -175,11 +178,12 @@ Node WithFunctions(Node module, const NamedValues& functions) {
       result.functions.push_back(std::move(member.function));
     }
   });
-  return Mutate({std::move(assembled), std::move(provenance)}, [&](Node node) {
+  const auto relink = [&](Node node) {
     const auto* global = node.As<ir::GlobalVar>();
     const auto found = global != nullptr ? members.find(global->name_hint) : members.end();
     return found != members.end() ? Node(found->second.global) : std::move(node);
-  });
+  };
+  return Mutate({std::move(assembled), std::move(provenance)}, relink, Shared::kOnce);
 }
 
 }  // namespace tvmscript

@@ -43,6 +43,10 @@ Node MakeFunction(FunctionBody body) {
   return ir::Make<ir::PackedFunc>(std::make_shared<const Body>(Body{std::move(body)}));
 }
 
+const FunctionBody& BodyOf(const Node& function) {
+  return function.To<ir::PackedFunc>().body->call;
+}
+
 Node Invoke(const Node& function, const std::vector<Node>& arguments) {
   const auto body = function.To<ir::PackedFunc>().body;
   return body->call(arguments);

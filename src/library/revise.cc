@@ -91,7 +91,31 @@ void RequireDType(const Expr& value, ir::DataType wanted, std::string_view field
        value.dtype().Name());
 }
 
+/// As in TVM, a constant takes the variable's dtype, and no other bound may be wider than that.
+void FitLoop(ir::For& loop) {
+  const ir::DataType counter = DTypeOf(loop.loop_var.get());
+  const auto fit = [&](const Expr* value, std::string_view field) {
+    if (value == nullptr || value->partial()) return;
+    const ir::DataType dtype = DTypeOf(value);
+    if (!dtype.is_scalar() || !dtype.is_integer())
+      Fail(codes::kTypeMismatch, "`{}` must be a scalar integer, not of type `{}`", field,
+           dtype.Name());
+    if (!counter.is_unknown() && dtype.bits > counter.bits && !value->Is<ir::IntImm>())
+      Fail(codes::kTypeMismatch, "`{}` is of type `{}`, which is wider than the variable's `{}`",
+           field, dtype.Name(), counter.Name());
+  };
+  fit(loop.loop_var.get(), "loop_var");
+  for (const auto& [bound, field] : {std::pair(&loop.min, "min"), std::pair(&loop.extent, "extent"),
+                                     std::pair(&loop.step, "step")}) {
+    fit(bound->get(), field);
+    if (bound->As<ir::IntImm>() != nullptr && !counter.is_unknown() &&
+        !(*bound)->dtype().Agrees(counter))
+      *bound = ToExpr(Const(*bound, counter));
+  }
+}
+
 void Derive(Object& node, dialect::Version version) {
+  if (const auto* loop = node.As<ir::For>()) FitLoop(ir::Unfinished(*loop));
   if (const auto* expr = node.As<Expr>()) ir::Unfinished(*expr).ty = TypeOf(*expr, version);
   if (const auto* sequence = node.As<ir::SeqStmt>()) Flatten(ir::Unfinished(*sequence));
   if (const auto* store = node.As<ir::BufferStore>();

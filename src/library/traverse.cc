@@ -9,6 +9,7 @@
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/update.h"
 #include "tvmscript/ir/walk.h"
+#include "tvmscript/library/analysis.h"
 
 namespace tvmscript {
 namespace {
@@ -41,6 +42,12 @@ bool HasIdentity(const Object& node) {
   return var != nullptr ? !var->is_prim() : node.Is<ir::IterVar>();
 }
 
+/// None for what is no expression.
+Node TypeOf(const Object& node) {
+  const auto* expr = node.As<ir::Expr>();
+  return expr != nullptr ? Node(expr->ty) : Node();
+}
+
 }  // namespace
 
 void Visit(const Node& root, FunctionRef<bool(const Object&)> enter) {
@@ -66,7 +73,7 @@ class Mutator::Pass {
     while (!frames_.empty()) {
       if (has_result_) PutBack(frames_.back());
       if (Node child = NextChild(frames_.back())) {
-        Enter(std::move(child), true);
+        EnterChild(std::move(child));
       } else {
         Leave();
       }
@@ -91,12 +98,16 @@ class Mutator::Pass {
     const Object* child = nullptr;
     ir::Kind child_kind = {};
     ir::DataType child_dtype = {};
+    Node child_type = {};
+    /// The same child, if its result is to be remembered.
+    Node shared_child = {};
     bool is_changed = false;
     std::vector<Change> changes = {};
   };
 
   void Finish(Node node) {
     result_ = std::move(node);
+    is_result_revised_ = false;
     has_result_ = true;
   }
 
@@ -116,9 +127,29 @@ class Mutator::Pass {
 
   /// Runs the hooks that are left for a node whose children are done.
   void Complete(Node node, bool with_hooks) {
-    const bool is_var = node.As<ir::Var>() != nullptr;
-    if (with_hooks && (!is_var || Before(node))) Offer(node, [&] { mutator_.After(node); });
+    const Node var = with_hooks && node.As<ir::Var>() != nullptr ? node : Node();
+    if (with_hooks && (!var || Before(node))) Offer(node, [&] { mutator_.After(node); });
+    if (var && node.As<ir::Var>() != nullptr && node.get()->unique()) Unify(var, node);
     Finish(std::move(node));
+  }
+
+  /// A hook that renames a variable makes a new one for each occurrence, and means only one.
+  void Unify(const Node& original, Node& fresh) {
+    auto& [held, earlier] = mutator_.renewed_[original.get()];
+    if (earlier && earlier.get()->kind() == fresh.get()->kind() &&
+        earlier.To<ir::Var>().name == fresh.To<ir::Var>().name &&
+        StructuralEqual(earlier.To<ir::Var>().ty, fresh.To<ir::Var>().ty)) {
+      fresh = earlier;
+    } else {
+      held = original;
+      earlier = fresh;
+    }
+  }
+
+  void EnterChild(Node child) {
+    const auto found = frames_.back().shared_child ? done_.find(child.get()) : done_.end();
+    if (found != done_.end()) return Finish(found->second.second);
+    Enter(std::move(child), true);
   }
 
   void Reuse(const Node& settled, bool with_hooks) {
@@ -142,7 +173,7 @@ class Mutator::Pass {
   }
 
   /// None after the last.
-  static Node NextChild(Frame& frame) {
+  Node NextChild(Frame& frame) const {
     const Object& node = *frame.node.get();
     const std::span<const ir::FieldInfo> fields = ir::FieldsOf(node.kind());
     for (; frame.field < fields.size(); ++frame.field, frame.index = 0) {
@@ -152,6 +183,9 @@ class Mutator::Pass {
         if (frame.child == nullptr || IsPlain(*frame.child)) continue;
         frame.child_kind = frame.child->kind();
         frame.child_dtype = DTypeOf(frame.child);
+        if (frame.is_owned) frame.child_type = TypeOf(*frame.child);
+        if (mutator_.shared_ == Shared::kOnce && !frame.child->unique())
+          frame.shared_child = Ref<Object>(frame.child);
         Node child = Ref<Object>(frame.child);
         if (frame.is_owned) field.SetChild(ir::Unfinished(node), frame.index, nullptr);
         return child;
@@ -165,10 +199,12 @@ class Mutator::Pass {
     const Object& node = *frame.node.get();
     const ir::FieldInfo& field = ir::FieldsOf(node.kind())[frame.field];
     const size_t index = frame.index++;
+    if (frame.shared_child)
+      done_.try_emplace(frame.child, std::exchange(frame.shared_child, {}), result_);
     // A child that was updated in place, or freed, can have the address of the old one.
-    const bool is_same = result_.get() == frame.child &&
+    const bool is_same = result_.get() == frame.child && !is_result_revised_ &&
                          result_.get()->kind() == frame.child_kind &&
-                         DTypeOf(result_.get()) == frame.child_dtype;
+                         (!frame.is_owned || TypeOf(*result_.get()) == frame.child_type);
     Ref<Object> child = is_same ? std::move(result_).Take()
                                 : Fitted(node.kind(), field, std::move(result_), frame.child_dtype);
     frame.is_changed = frame.is_changed || !is_same;
@@ -188,7 +224,8 @@ class Mutator::Pass {
         change.field->SetChild(draft, change.index, std::move(change.child).Take());
     };
     Ref<Object> node = std::move(frame.node).Take();
-    // The type of a function depends on more than its children's.
+    // A function's type depends on more than its children's, and a hook may have updated those in
+    // place.
     if (frame.is_changed || (frame.is_owned && node->Is<ir::BaseFunc>())) {
       node = Revise(std::move(node), provenance_.version.value_or(dialect::kNewest), apply);
     } else if (frame.is_owned) {
@@ -196,6 +233,7 @@ class Mutator::Pass {
     }
     if (original) mutator_.Settle(original, node);
     Complete(std::move(node), frame.with_hooks);
+    is_result_revised_ = frame.is_changed && frame.is_owned;
   }
 
   Mutator& mutator_;
@@ -203,11 +241,16 @@ class Mutator::Pass {
   std::vector<Frame> frames_;
   Node result_;
   bool has_result_ = false;
+  /// `result_` was changed in place.
+  bool is_result_revised_ = false;
+  Outcomes done_;
 };
 
 Node Mutator::Run(Node root, bool with_hooks) {
   const auto leave = [](Mutator* self) {
-    if (--self->depth_ == 0) self->settled_.clear();
+    if (--self->depth_ > 0) return;
+    self->settled_.clear();
+    self->renewed_.clear();
   };
   ++depth_;
   const std::unique_ptr<Mutator, decltype(leave)> at_return(this, leave);
@@ -215,17 +258,18 @@ Node Mutator::Run(Node root, bool with_hooks) {
   return pass.Run(std::move(root), with_hooks);
 }
 
-Node Mutate(Node root, FunctionRef<Node(Node)> replace) {
+Node Mutate(Node root, FunctionRef<Node(Node)> replace, Shared shared) {
   struct PostOrder final : Mutator {
-    explicit PostOrder(FunctionRef<Node(Node)> replace) : replace(replace) {}
+    PostOrder(FunctionRef<Node(Node)> replace, Shared shared) : Mutator(shared), replace(replace) {}
     void After(Node& node) override { node = replace(std::move(node)); }
     FunctionRef<Node(Node)> replace;
   };
-  return PostOrder(replace).Visit(std::move(root));
+  return PostOrder(replace, shared).Visit(std::move(root));
 }
 
 Node Substitute(Node root, const Entries& replacements) {
   struct Substitution final : Mutator {
+    Substitution() : Mutator(Shared::kOnce) {}
     void After(Node& node) override {
       if (node.As<ir::Var>() == nullptr) return;
       if (const auto found = values.find(node.get()); found != values.end()) node = found->second;

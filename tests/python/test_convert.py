@@ -1,7 +1,9 @@
+import gc
 import subprocess
 import sys
 import threading
 import traceback
+import weakref
 
 import numpy as np
 import pytest
@@ -219,3 +221,89 @@ def test_the_import_is_light_and_the_exit_is_quiet():
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "[]\n", "")
+
+
+def test_a_string_hashes_as_its_text():
+    assert {"a": 1}[ts.convert("a")] == 1
+    assert len({ts.convert("a"), ts.convert("a"), "a", ts.convert("b")}) == 2
+
+
+def test_numpy_can_name_a_dtype():
+    assert ts.const(1, np.int64).dtype == "int64"
+    assert ts.Var("x", np.zeros(1, "float16").dtype).dtype == "float16"
+
+
+def test_a_constant_is_a_number_of_a_dtype():
+    with pytest.raises(ts.Error, match="needs a number"):
+        ts.const("a")
+    with pytest.raises(ts.Error, match="float128"):
+        ts.convert(np.longdouble(1))
+
+
+def test_objects_of_tvm_are_not_taken_for_ours():
+    members = {"__module__": "tvm.ir", "same_as": None, "__call__": print}
+    with pytest.raises(TypeError, match="through `from_tvm`"):
+        ts.convert(type("Var", (), members)())
+    with pytest.raises(TypeError, match="no object of TVM"):
+        ts.from_tvm(ts.Var("x"))
+
+
+def test_a_cycle_through_a_function_is_collected():
+    class Owner:
+        def __init__(self):
+            self.number, self.function = 7, ts.convert(self.method)
+
+        def method(self):
+            return self.number
+
+    owner = Owner()
+    alive, holder = weakref.ref(owner), ts.convert([owner.function])
+    del owner
+    gc.collect()
+    assert holder[0]() == 7
+    del holder
+    gc.collect()
+    assert alive() is None
+
+
+DAEMONS = """
+import sys, threading, time
+import tvmscript as ts
+from tvmscript.script import tirx as T
+
+def helper(*_):
+    time.sleep(0.0005)
+
+def define():
+    @T.prim_func
+    def f():
+        helper()
+
+def forever(work):
+    while True:
+        work()
+
+x = ts.Var("x")
+for work in (
+    lambda: ts.parse("@T.prim_func\\ndef f(): T.evaluate(0)"),
+    lambda: ts.mutate(x, helper),
+    lambda: ts.post_order_visit(x, helper),
+    ts.convert(helper),
+    define,
+):
+    work()
+    threading.Thread(target=forever, args=(work,), daemon=True).start()
+time.sleep(0.02)
+
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.02)
+
+sys.modules["slow"] = Slow()
+"""
+
+
+def test_daemon_threads_do_not_spoil_the_exit(tmp_path):
+    (tmp_path / "daemons.py").write_text(DAEMONS)
+    result = subprocess.run([sys.executable, tmp_path / "daemons.py"], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")

@@ -1,4 +1,6 @@
+import gc
 import traceback
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -440,3 +442,81 @@ def test_misuse_is_explained():
         _ = tirx.Bufer
     with pytest.raises(ts.Error, match="does not fit"):
         tirx.int8(300)
+
+
+@pytest.mark.parametrize("tir", ["tir", "tirx"])
+def test_captured_nodes_stay_as_they_are(run, tir):
+    module = run(
+        """
+        import tvmscript as ts
+
+        n, blank, stride = ts.Var("n"), ts.Var("", "int64"), ts.Var("")
+        size, statement = n + 1, ts.Evaluate(n)
+
+        @T.prim_func
+        def first(A: T.Buffer((4,), "int32")):
+            for i in range(4):
+                A[i] = 1
+
+        text = first.script()
+
+        def get(node):
+            return node
+
+        def fresh():
+            return ts.Var("temporary")
+
+        @T.prim_func(check_well_formed=False)
+        def second(a: T.handle, b: get(blank)):
+            m = n
+            own = fresh()
+            B = T.match_buffer(a, (get(size),), "int32", strides=(stride,))
+            other = first.params[0]
+            j = first.body.loop_var
+            B[m] = own
+            get(statement)
+
+        @R.function(check_well_formed=False)
+        def third(x: R.Tensor((4,), "float32")):
+            k = blank
+            return x
+        """,
+        tir=tir,
+    )
+    assert module.first.script() == module.text
+    assert [var.name for var in (module.n, module.blank, module.stride)] == ["n", "", ""]
+    assert "B[n] = own" in module.second.script()
+    # A span can be read only through a node that has a file.
+    held = module.first.with_attr("held", [module.n, module.size, module.statement])
+    assert [node.span for node in held.attrs["held"]] == [None] * 3
+
+
+def test_a_deferred_value_has_a_depth_limit():
+    from tvmscript.script import relax
+
+    value = relax.Tensor(("n",), "float32")
+    with pytest.raises(ts.Error, match="nested more than"):
+        for _ in range(300):
+            value = value[0]
+
+
+def test_a_cycle_through_a_macro_is_collected(run):
+    module = run(
+        """
+        class Kit:
+            size = 4
+
+        def make():
+            kit = Kit()
+
+            @T.macro
+            def emit():
+                T.evaluate(kit.size)
+
+            kit.emit = emit
+            return kit
+        """
+    )
+    alive = weakref.ref(module.make())
+    gc.collect()
+    assert alive() is None

@@ -253,3 +253,40 @@ def test_registered_classes_come_back():
             ts.register_node("prim.Sub")(Sum)
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(program)], check=True)
+
+
+def test_a_loop_counts_in_integers(kernel):
+    loop = kernel.body
+    for fields, message in [
+        ({"loop_var": ts.Var("f", "float32")}, "`loop_var` must be a scalar integer"),
+        ({"extent": ts.const(4.5)}, "`extent` must be a scalar integer"),
+        ({"min": ts.Var("n", "int64")}, "`min` is of type `int64`, which is wider"),
+        ({"kind": "parallel"}, "`kind` of `For` takes a number"),
+    ]:
+        with pytest.raises(ts.Error, match=message):
+            loop.replace(**fields)
+    assert ts.For(ts.Var("i", "int64"), 0, 4, 0, ts.Evaluate(0)).extent.dtype == "int64"
+
+
+def test_functions_and_modules_are_made_as_in_tvm():
+    x = ts.Var("x")
+    function = ts.PrimFunc([x], ts.Evaluate(0)).with_body(ts.Evaluate(x))
+    assert function.script().endswith("def main(x: T.int32):\n    T.evaluate(x)")
+    for given, name in [(function, "main"), (function.with_attr("global_symbol", "f"), "f")]:
+        ((found, held),) = ts.IRModule.from_expr(given).functions.items()
+        assert found.name_hint == name
+        ts.assert_structural_equal(held, given)
+
+
+def test_other_names_of_tvm(kernel):
+    assert ts.BufferLoad is ts.TensorLoad
+    assert ts.Buffer((4,), "int8").dtype == "int8"
+    assert ts.For.__doc__.startswith("For(loop_var, min, extent, kind, body")
+    assert "shape" in dir(kernel.params[0])
+    assert "shape" not in dir(kernel.body.loop_var)
+    with pytest.raises(AttributeError, match="use `SBlock`"):
+        _ = ts.Block
+    with pytest.raises(TypeError, match=r"call `T\.buffer_store`"):
+        kernel.params[0][0] = 1
+    with pytest.raises(ts.Error, match="`indent_spaces` must be"):
+        kernel.script(indent_spaces=-1)

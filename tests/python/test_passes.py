@@ -176,3 +176,92 @@ def test_a_tree_cannot_grow_past_the_limit():
     with pytest.raises(ts.Error, match="more than 4000 levels"):
         for _ in range(5000):
             total += x
+
+
+def squared(base, times):
+    for _ in range(times):
+        base = base * base
+    return base
+
+
+def test_shared_nodes_are_handled_once():
+    x, y = ts.Var("x"), ts.Var("y")
+    changed = ts.substitute(squared(x, 100), {x: y})
+    assert changed.a.same_as(changed.b)
+    results = (
+        ts.structural_equal(changed, squared(y, 100)),
+        ts.structural_equal(changed, squared(x, 100), map_free_vars=True),
+        ts.structural_equal(changed, squared(x, 100)),
+        ts.structural_hash(changed) == ts.structural_hash(squared(x, 100)),
+        ts.structural_hash(changed) == ts.structural_hash(squared(x, 99)),
+    )
+    assert results == (True, True, False, True, False)
+    pairs = ts.Tuple([x - x])
+    for _ in range(100):
+        pairs = ts.Tuple([pairs, pairs])
+    left, right = ts.simplify(pairs).fields
+    assert left.same_as(right)
+
+
+def test_the_hash_does_not_depend_on_sharing():
+    x = ts.Var("x")
+
+    def tree(height):
+        return tree(height - 1) * tree(height - 1) if height else x
+
+    assert ts.structural_hash(tree(9)) == ts.structural_hash(squared(x, 9))
+
+
+@pytest.mark.parametrize("cls", [ts.Mul, ts.Var])
+def test_types_follow_whether_or_not_the_node_is_shared(cls):
+    def nested():
+        return ts.Tuple([ts.Tuple([ts.Tuple([ts.Var("x") * 2 if cls is ts.Mul else ts.Var("x")])])])
+
+    def to_float(_):
+        return ts.Var("y", "float32")
+
+    for root in (nested(), nested()._move()):
+        assert repr(ts.mutate(root, to_float, cls).ty) == "T.Tuple(T.Tuple(T.Tuple(T.float32)))"
+
+
+def test_types_follow_a_hook_that_updates_in_place():
+    def refill(inner):
+        return inner._move().replace(fields=[0.5]) if not inner.fields else None
+
+    changed = ts.mutate(ts.Tuple([ts.Tuple([])])._move(), refill, ts.Tuple)
+    assert repr(changed.ty) == "T.Tuple(T.Tuple(T.float32))"
+
+
+def test_a_renamed_variable_stays_one_variable(kernel):
+    names = {"i": "q", "A": "B"}
+
+    def rename(var):
+        return var.replace(name=names[var.name]) if var.name in names else None
+
+    class Rename(ts.Mutator):
+        def visit_Var(self, var):
+            return rename(var)
+
+    for renamed in (ts.mutate(kernel, rename, ts.Var), Rename().visit(kernel)):
+        assert "B[q * 16 + j] = (q * 16 + j) // 16" in renamed.script()
+        ts.assert_structural_equal(renamed, kernel)
+
+
+def test_bounds_allow_for_wrapping():
+    x, u = ts.Var("x"), ts.Var("u", "uint32")
+    narrow = x.astype("int8")
+    assert ts.bounds(narrow, {x: range(100)}) == (0, 99)
+    assert ts.bounds(narrow, {x: range(300)}) == (-128, 127)
+    assert ts.bounds(narrow.astype("int32") + 1, {x: range(300)}) == (-127, 128)
+    assert ts.can_prove(narrow >= 0, {x: range(100)})
+    assert not ts.can_prove(narrow >= 0, {x: range(300)})
+    assert ts.bounds(u - ts.const(1, "uint32"), {u: range(1, 4)}) == (0, 2)
+    assert ts.bounds(u - ts.const(1, "uint32"), {u: range(4)}) == (0, 2**32 - 1)
+    assert ts.bounds(2**31 - 1) == (2**31 - 1, 2**31 - 1)
+
+
+@pytest.mark.parametrize("values", [range(0), (5, 3), ts.Range(4, 4)])
+def test_an_empty_range_is_refused(values):
+    x = ts.Var("x")
+    with pytest.raises(ts.Error, match="the range of `x` is empty"):
+        ts.bounds(x, {x: values})

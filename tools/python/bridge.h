@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 
+#include "gil.h"
 #include "tvmscript/library/node.h"
 
 /// What every file of the extension needs: nodes as Python objects, and back.
@@ -14,8 +16,6 @@
 /// `ir::Ref` converts to a `Node`, and an `Error` arrives as `tvmscript.Error`. A new part of the
 /// module is one `Bind` function, declared below and called in module.cc.
 namespace tvmscript::python {
-
-namespace nb = nanobind;
 
 void BindNodes(nb::module_& module);
 void BindObjects(nb::module_& module);
@@ -35,6 +35,10 @@ Node ToNode(nb::handle object);
 Node TakeNode(nb::handle object);
 /// `ToNode` of a node, a number or what has `asobject`; nothing for any other object.
 std::optional<Node> ToOperand(nb::handle object);
+/// Nothing if the `int` has more than 64 bits.
+std::optional<std::variant<int64_t, uint64_t>> ToInteger(nb::handle object);
+/// Throws past `limits::kNesting`. A list can hold itself.
+void CheckNesting(uint32_t depth);
 /// From the name of a class of nodes.
 ir::Kind KindNamed(nb::handle name);
 /// Whether it is of NumPy's class `name`. NumPy is not imported for that.
@@ -49,6 +53,11 @@ dialect::Version ToVersion(nb::handle name);
 
 /// A reference that may be dropped by any thread, and after the interpreter has ended.
 std::shared_ptr<void> Share(nb::handle object);
+/// The object of such a reference if there is no copy of it, and else null. Only then may its
+/// holder report it to the garbage collector.
+PyObject* SolelyHeld(const std::shared_ptr<void>& shared);
+/// The same for the callable of a `Function`; null for any other node.
+PyObject* SolelyHeld(const Node& node);
 
 /// `module.def` for positional parameters, of which each may be None.
 template <class Result, class... Args>
@@ -58,12 +67,6 @@ void Def(nb::module_& module, const char* name, Result (*function)(Args...)) {
 template <class Lambda>
 void Def(nb::module_& module, const char* name, const Lambda& lambda) {
   Def(module, name, +lambda);
-}
-
-template <class Work>
-auto WithoutGil(const Work& work) {
-  const nb::gil_scoped_release released;
-  return work();
 }
 
 }  // namespace tvmscript::python

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tvmscript/base/fail.h"
+#include "tvmscript/base/function_ref.h"
 #include "tvmscript/ir/expr.h"
 
 namespace tvmscript::python {
@@ -13,21 +13,34 @@ using Form = eval::Items::Form;
 
 /// An integer beyond 64 bits stays Python's.
 Datum FromInteger(nb::handle object) {
-  int overflow = 0;
-  const int64_t number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-  if (overflow == 0) return {number};
-  const uint64_t large = PyLong_AsUnsignedLongLong(object.ptr());
-  if (PyErr_Occurred() == nullptr) return {large};
-  PyErr_Clear();
-  return {Share(object)};
+  const auto integer = ToInteger(object);
+  return integer ? std::visit([](auto number) { return Datum{number}; }, *integer)
+                 : Datum{Share(object)};
+}
+
+/// Calls `visit` with `datum` and all that it holds, and the depth of each.
+void ForEachPart(const Datum& datum, uint32_t depth,
+                 FunctionRef<void(const Datum&, uint32_t)> visit) {
+  visit(datum, depth);
+  if (const auto* request = std::get_if<eval::Request>(&datum.value)) {
+    for (const Datum& operand : request->operands) ForEachPart(operand, depth + 1, visit);
+  } else if (const auto* container = std::get_if<eval::Items>(&datum.value)) {
+    for (const Datum& item : container->items) ForEachPart(item, depth + 1, visit);
+  }
+}
+
+PyObject* SolelyHeldBy(const Datum& datum) {
+  if (const auto* code = std::get_if<eval::LiveCode>(&datum.value)) return SolelyHeld(code->names);
+  if (const auto* items = std::get_if<eval::Items>(&datum.value))
+    return SolelyHeld(items->original);
+  const auto* object = std::get_if<eval::Foreign>(&datum.value);
+  return object != nullptr ? SolelyHeld(*object) : nullptr;
 }
 
 }  // namespace
 
 Datum Exchange::ToDatum(nb::handle object, uint32_t depth) {
-  // A list can hold itself.
-  if (depth > limits::kNesting)
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  CheckNesting(depth);
   PyObject* raw = object.ptr();
   if (object.is_none()) return {};
   if (PyBool_Check(raw)) return {raw == Py_True};
@@ -44,13 +57,8 @@ Datum Exchange::ToDatum(nb::handle object, uint32_t depth) {
     provenance_.Merge(incoming);
     return {ir::Ref<ir::Object>(node->get())};
   }
-  if (nb::isinstance<Opaque>(object)) {
-    const auto& opaque = nb::cast<const Opaque&>(object);
-    provenance_.Merge({std::nullopt, opaque.provenance.source, opaque.provenance.is_mixed});
-    KeepTrees(opaque.datum);
-    return opaque.datum;
-  }
-  const nb::object meant = nb::module_::import_("tvmscript._live").attr("meaning")(object);
+  if (nb::isinstance<Opaque>(object)) return FromOpaque(nb::cast<const Opaque&>(object), depth);
+  const nb::object meant = Call(MemberOf("tvmscript._live", "meaning"), object);
   return meant.is(object) ? Datum{Share(object)} : ToDatum(meant, depth + 1);
 }
 
@@ -75,12 +83,26 @@ Datum Exchange::FromContainer(nb::handle object, uint32_t depth) {
   return {std::move(container)};
 }
 
-void Exchange::KeepTrees(const Datum& datum) {
-  const auto* code = std::get_if<eval::LiveCode>(&datum.value);
-  if (code != nullptr && std::ranges::count(trees_, code->tree) == 0) trees_.push_back(code->tree);
-  if (const auto* request = std::get_if<eval::Request>(&datum.value)) {
-    for (const Datum& operand : request->operands) KeepTrees(operand);
-  }
+Datum Exchange::FromOpaque(const Opaque& opaque, uint32_t depth) {
+  provenance_.Merge({std::nullopt, opaque.provenance.source, opaque.provenance.is_mixed});
+  ForEachPart(opaque.datum, depth, [&](const Datum& part, uint32_t level) {
+    CheckNesting(level);
+    const auto* code = std::get_if<eval::LiveCode>(&part.value);
+    if (code != nullptr && std::ranges::count(trees_, code->tree) == 0)
+      trees_.push_back(code->tree);
+  });
+  return opaque.datum;
+}
+
+int TraverseOpaque(PyObject* object, visitproc visit, void* arg) {
+  Py_VISIT(Py_TYPE(object));
+  if (!nb::inst_ready(object)) return 0;
+  int status = 0;
+  ForEachPart(nb::inst_ptr<Opaque>(object)->datum, 0, [&](const Datum& part, uint32_t /*level*/) {
+    if (PyObject* held = SolelyHeldBy(part); held != nullptr && status == 0)
+      status = visit(held, arg);
+  });
+  return status;
 }
 
 nb::object Exchange::ToContainer(const eval::Items& container) const {
@@ -108,12 +130,12 @@ nb::object Exchange::ToObject(const Datum& datum) const {
   if (const auto* container = std::get_if<eval::Items>(&value)) return ToContainer(*container);
   if (const auto* object = std::get_if<eval::Foreign>(&value))
     return nb::borrow(static_cast<PyObject*>(object->get()));
-  const nb::object terms = nb::module_::import_("tvmscript._live");
   const nb::object opaque = nb::cast(Opaque{datum, provenance_});
   if (const auto* dtype = std::get_if<ir::DataType>(&value))
-    return terms.attr("DType")(opaque, ToString(dtype->Name()));
+    return Call(MemberOf("tvmscript._live", "DType"), opaque, ToString(dtype->Name()));
   const auto* builtin = std::get_if<eval::BuiltinName>(&value);
-  return terms.attr("Term")(opaque, ToString(builtin != nullptr ? builtin->path : ""));
+  return Call(MemberOf("tvmscript._live", "Term"), opaque,
+              ToString(builtin != nullptr ? builtin->path : ""));
 }
 
 }  // namespace tvmscript::python

@@ -5,6 +5,15 @@
 
 namespace tvmscript::python {
 
+/// What a `Term` holds: a value that only the evaluator understands.
+struct Opaque {
+  eval::Datum datum;
+  Provenance provenance;
+};
+
+/// Its `tp_traverse`: a macro holds the variables around it, which may hold the macro.
+int TraverseOpaque(PyObject* object, visitproc visit, void* arg);
+
 /// Carries values between Python and one evaluation.
 class Exchange {
  public:
@@ -22,16 +31,10 @@ class Exchange {
  private:
   eval::Datum FromContainer(nb::handle object, uint32_t depth);
   nb::object ToContainer(const eval::Items& container) const;
-  void KeepTrees(const eval::Datum& datum);
+  eval::Datum FromOpaque(const Opaque& opaque, uint32_t depth);
 
   Provenance provenance_;
   std::vector<std::shared_ptr<const syntax::Tree>> trees_;
-};
-
-/// What a `Term` holds: a value that only the evaluator understands.
-struct Opaque {
-  eval::Datum datum;
-  Provenance provenance;
 };
 
 }  // namespace tvmscript::python

@@ -18,6 +18,7 @@ using eval::Request;
 constexpr auto kActions =
     std::to_array<std::string_view>({"call", "attribute", "item", "operator", "iterate", "truth",
                                      "node", "parameters", "text", "look_up", "names"});
+static_assert(kActions.size() == static_cast<size_t>(Request::Action::kNames) + 1);
 
 /// A file of the running program.
 struct LiveFile {
@@ -58,7 +59,7 @@ class PythonHost final : public eval::LiveHost {
   explicit PythonHost(Provenance provenance) : exchange(std::move(provenance)) {}
 
   Datum Answer(Request& request, eval::Session& session) override {
-    const nb::gil_scoped_acquire acquired;
+    const GilHeld acquired;
     const auto restore = [](Caller* outer) { caller = *outer; };
     Caller outer = std::exchange(caller, {&session, &exchange});
     const std::unique_ptr<Caller, decltype(restore)> at_return(&outer, restore);
@@ -67,14 +68,14 @@ class PythonHost final : public eval::LiveHost {
     } catch (const nb::python_error& error) {
       if (!error.matches(PyExc_Exception)) throw;
       if (!cause) cause = nb::borrow(error.value());
-      const nb::object describe = nb::module_::import_("tvmscript._live").attr("describe");
-      throw Error(codes::kInvalidCall, ToText(describe(error.value())));
+      const nb::object describe = MemberOf("tvmscript._live", "describe");
+      throw Error(codes::kInvalidCall, ToText(Call(describe, error.value())));
     }
   }
 
   /// Runs the evaluator, which may take other threads' turns and call Python.
   void Run(const std::function<void()>& work) {
-    const nb::gil_scoped_release released;
+    const GilReleased released;
     RunOnLargeStack(work);
   }
 
@@ -88,10 +89,9 @@ class PythonHost final : public eval::LiveHost {
     nb::list keywords;
     for (const Datum& operand : request.operands) operands.append(exchange.ToObject(operand));
     for (const std::string& keyword : request.keywords) keywords.append(ToString(keyword));
-    const nb::object answer =
-        nb::module_::import_("tvmscript._live")
-            .attr("answer")(ToString(kActions[static_cast<size_t>(request.action)]),
-                            ToString(request.name), operands, keywords);
+    const nb::object answer = Call(MemberOf("tvmscript._live", "answer"),
+                                   ToString(kActions[static_cast<size_t>(request.action)]),
+                                   ToString(request.name), operands, keywords);
     for (size_t i = 0; request.action == Request::Action::kCall && i < operands.size(); ++i) {
       const nb::handle operand = operands[i];
       if (PyList_Check(operand.ptr()) || PyDict_Check(operand.ptr()))
@@ -104,6 +104,8 @@ class PythonHost final : public eval::LiveHost {
 /// From `(action, name, operands, keywords)`.
 Request ToRequest(Exchange& exchange, const nb::tuple& parts) {
   const auto action = std::ranges::find(kActions, ToText(parts[0])) - kActions.begin();
+  if (action == std::ssize(kActions))
+    Fail(codes::kInvalidCall, "`{}` is no action", ToText(parts[0]));
   Request request{static_cast<Request::Action>(action), ToText(parts[1]), {}, {}};
   for (const nb::handle operand : parts[2]) request.operands.push_back(exchange.ToDatum(operand));
   for (const nb::handle keyword : parts[3]) request.keywords.push_back(ToText(keyword));
@@ -131,6 +133,15 @@ Opaque Defer(const nb::tuple& parts) {
   Exchange exchange({dialect::kNewest});
   Datum datum{ToRequest(exchange, parts)};
   return {std::move(datum), exchange.provenance()};
+}
+
+/// The newest first.
+nb::list Releases() {
+  nb::list names;
+  for (int release = static_cast<int>(dialect::kNewest);
+       release >= static_cast<int>(dialect::kOldest); --release)
+    names.append(ToString(Name(static_cast<dialect::Version>(release))));
+  return names;
 }
 
 nb::object FindCode(const LiveFile& file, nb::handle name, uint32_t row, nb::handle names) {
@@ -168,17 +179,20 @@ Node Define(const LiveFile& file, nb::handle decorator, const Opaque& code, nb::
 }  // namespace
 
 void BindLive(nb::module_& module) {
-  const nb::class_<Opaque> opaque(module, "Opaque");
+  const std::array slots{PyType_Slot{Py_tp_traverse, reinterpret_cast<void*>(TraverseOpaque)},
+                         PyType_Slot{}};
+  const nb::class_<Opaque> opaque(module, "Opaque", nb::type_slots(slots.data()));
   nb::class_<LiveFile>(module, "LiveFile")
       .def("__init__",
            [](LiveFile* self, nb::handle name, nb::handle source) {
              std::string filename = ToText(name);
              std::string text = ToText(source);
-             const nb::gil_scoped_release released;
+             const GilReleased released;
              RunOnLargeStack([&] { new (self) LiveFile(std::move(filename), std::move(text)); });
            })
       .def_prop_ro("version",
                    [](const LiveFile& file) { return ToString(Name(file.options.version)); });
+  Def(module, "releases", Releases);
   Def(module, "find_code", FindCode);
   Def(module, "is_in_module", IsInModule);
   Def(module, "define", Define);

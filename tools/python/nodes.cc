@@ -49,8 +49,10 @@ Instance* AsInstance(nb::handle object) {
 nb::object NewInstance(PyTypeObject* type, Node node, bool is_moving) {
   PyObject* object = type->tp_alloc(type, 0);
   if (object == nullptr) throw nb::python_error();
-  // Without members of its own it is part of no cycle, so the collector need not look at it.
-  if (type->tp_dictoffset == 0 && type->tp_basicsize == sizeof(Instance) && PyType_IS_GC(type))
+  // Without a callable or members it is part of no cycle, so the collector need not look at it.
+  const bool is_function = node && node.get()->kind() == Kind::kPackedFunc;
+  if (!is_function && type->tp_dictoffset == 0 && type->tp_basicsize == sizeof(Instance) &&
+      PyType_IS_GC(type))
     PyObject_GC_UnTrack(object);
   auto* instance = reinterpret_cast<Instance*>(object);
   new (&instance->node) Node(std::move(node));
@@ -63,6 +65,13 @@ void Free(PyObject* object) {
   reinterpret_cast<Instance*>(object)->node.~Node();
   type->tp_free(object);
   Py_DECREF(type);
+}
+
+int Traverse(PyObject* object, visitproc visit, void* arg) {
+  PyObject* callable = SolelyHeld(reinterpret_cast<Instance*>(object)->node);
+  Py_VISIT(callable);
+  Py_VISIT(Py_TYPE(object));
+  return 0;
 }
 
 nb::object ReadField(const Node& node, const Getter& getter) {
@@ -133,6 +142,7 @@ void SetClass(size_t kind, nb::handle type) {
 nb::list DescribeFields(size_t number) {
   constexpr std::array kHolds{"node", "nodes", "bool", "int", "int",
                               "ints", "float", "str",  "str", "str"};
+  static_assert(kHolds.size() == static_cast<size_t>(FieldType::kDataType) + 1);
   const Kind kind = ToKind(number);
   nb::list fields;
   for (const ir::FieldInfo& field : ir::FieldsOf(kind)) {
@@ -187,7 +197,8 @@ Node TakeNode(nb::handle object) {
 }
 
 void BindNodes(nb::module_& module) {
-  std::array slots{PyType_Slot{Py_tp_dealloc, reinterpret_cast<void*>(Free)}, PyType_Slot{}};
+  std::array slots{PyType_Slot{Py_tp_dealloc, reinterpret_cast<void*>(Free)},
+                   PyType_Slot{Py_tp_traverse, reinterpret_cast<void*>(Traverse)}, PyType_Slot{}};
   PyType_Spec spec{"tvmscript._core.Handle", sizeof(Instance), 0,
                    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
                    slots.data()};

@@ -138,22 +138,23 @@ void BindEdits(nb::module_& module) {
 nb::object ScriptOf(const Node& node, const nb::dict& given) {
   const auto text = [&](const char* name) { return ToText(given[name]); };
   const auto flag = [&](const char* name) { return static_cast<bool>(nb::bool_(given[name])); };
-  const print::Options options{
-      .name = given["name"].is_none() ? "" : text("name"),
-      .module_alias = text("module_alias"),
-      .ir_prefix = text("ir_prefix"),
-      .tir_prefix = text("tir_prefix"),
-      .relax_prefix = text("relax_prefix"),
-      .indent = static_cast<int>(
-          Const(ToNode(given["indent_spaces"]), ir::DataType::UInt(8)).To<ir::IntImm>().value),
-      .int_dtype = ToDataType(text("int_dtype")),
-      .float_dtype = ToDataType(text("float_dtype")),
-      .sugar = flag("syntax_sugar"),
-      .inferred_types = flag("show_all_ty"),
-      .type_params = flag("type_params"),
-      .line_numbers = flag("print_line_numbers"),
-      .show_meta = flag("show_meta"),
-      .imports = flag("imports")};
+  uint8_t indent = 0;
+  if (!nb::try_cast(given["indent_spaces"], indent))
+    Fail(codes::kInvalidSettings, "`indent_spaces` must be an integer from 0 to {}", UINT8_MAX);
+  const print::Options options{.name = given["name"].is_none() ? "" : text("name"),
+                               .module_alias = text("module_alias"),
+                               .ir_prefix = text("ir_prefix"),
+                               .tir_prefix = text("tir_prefix"),
+                               .relax_prefix = text("relax_prefix"),
+                               .indent = indent,
+                               .int_dtype = ToDataType(text("int_dtype")),
+                               .float_dtype = ToDataType(text("float_dtype")),
+                               .sugar = flag("syntax_sugar"),
+                               .inferred_types = flag("show_all_ty"),
+                               .type_params = flag("type_params"),
+                               .line_numbers = flag("print_line_numbers"),
+                               .show_meta = flag("show_meta"),
+                               .imports = flag("imports")};
   return ToString(WithoutGil([&] { return Script(node, options); }));
 }
 

@@ -41,7 +41,7 @@ void VisitWith(nb::handle visitor, const nb::dict& methods, const Node& root, bo
   Visit(root, [&](const Object& node) {
     const nb::handle method =
         std::exchange(is_root, false) ? nb::handle() : MethodFor(methods, node);
-    if (method) method(visitor, ToPython(root.Part(&node)));
+    if (method) Call(method, visitor, ToPython(root.Part(&node)));
     return !method;
   });
 }
@@ -66,7 +66,7 @@ class Dispatcher final : public Mutator {
   bool Before(Node& node) override {
     const nb::handle method = MethodFor(methods_, node.To());
     if (!method) return true;
-    node = Offer(std::move(node), [&](nb::handle given) { return method(mutator_, given); });
+    node = Offer(std::move(node), [&](nb::handle given) { return Call(method, mutator_, given); });
     return false;
   }
 
@@ -106,14 +106,14 @@ void BindPasses(nb::module_& module) {
   Def(module, "walk", WalkOf);
   Def(module, "visit", VisitWith);
   Def(module, "post_order_visit", [](const Node& root, nb::handle visit) {
-    PostOrderVisit(root, [&](const Object& node) { visit(ToPython(root.Part(&node))); });
+    PostOrderVisit(root, [&](const Object& node) { Call(visit, ToPython(root.Part(&node))); });
   });
   nb::class_<Dispatcher>(module, "Dispatcher").def(nb::init<>()).def("run", &Dispatcher::Run);
   Def(module, "mutate", [](nb::handle root, nb::handle replace, const nb::list& ranges) {
     const auto kinds = ToKinds(ranges);
     return Mutate(TakeNode(root), [&](Node node) {
       if (!kinds[static_cast<size_t>(node.To().kind())]) return node;
-      return Offer(std::move(node), [&](nb::handle given) { return replace(given); });
+      return Offer(std::move(node), [&](nb::handle given) { return Call(replace, given); });
     });
   });
   Def(module, "substitute", [](nb::handle root, const Node& replacements) {

@@ -20,10 +20,10 @@ nb::list ToNotes(const std::vector<Finding::Note>& notes) {
 }
 
 nb::list ToDiagnostics(const std::vector<Finding>& findings) {
-  const nb::object type = nb::module_::import_("tvmscript._errors").attr("Diagnostic");
+  const nb::object type = MemberOf("tvmscript._errors", "Diagnostic");
   nb::list diagnostics;
   for (const Finding& finding : findings) {
-    diagnostics.append(type(ToString(finding.code.name()), ToString(Name(finding.severity)),
+    diagnostics.append(Call(type, ToString(finding.code.name()), ToString(Name(finding.severity)),
                             ToMessage(finding.message), nb::cast(Location(finding.location)),
                             ToNotes(finding.related), ToMessage(finding.text)));
   }
@@ -32,9 +32,10 @@ nb::list ToDiagnostics(const std::vector<Finding>& findings) {
 
 void RaiseError(const std::exception_ptr& thrown, void* /*payload*/) {
   const auto raise = [](const char* name, const Error& error, auto... more) {
-    const nb::object type = nb::module_::import_("tvmscript._errors").attr(name);
-    PyErr_SetObject(type.ptr(),
-                    type(ToMessage(error.what()), ToString(error.code().name()), more...).ptr());
+    const nb::object type = MemberOf("tvmscript._errors", name);
+    PyErr_SetObject(
+        type.ptr(),
+        Call(type, ToMessage(error.what()), ToString(error.code().name()), more...).ptr());
   };
   try {
     std::rethrow_exception(thrown);

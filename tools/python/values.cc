@@ -8,15 +8,30 @@
 namespace tvmscript::python {
 namespace {
 
-Node ToInteger(nb::handle object) {
-  int overflow = 0;
-  const int64_t number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-  if (overflow == 0) return number;
-  const uint64_t large = PyLong_AsUnsignedLongLong(object.ptr());
-  if (PyErr_Occurred() == nullptr) return large;
-  PyErr_Clear();
+Node FromInteger(nb::handle object) {
+  if (const auto integer = ToInteger(object))
+    return std::visit([](auto number) { return Node(number); }, *integer);
   Fail(codes::kTypeMismatch, "an integer of {} bits does not fit any dtype",
        nb::cast<size_t>(object.attr("bit_length")()));
+}
+
+/// Null unless the program has imported NumPy.
+nb::object NumpyMember(const char* name) {
+  const nb::handle numpy = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy");
+  return numpy && nb::hasattr(numpy, name) ? nb::object(numpy.attr(name)) : nb::object();
+}
+
+/// Such as `np.dtype("int8")` or `np.int8`.
+bool IsNumpyDType(nb::handle object) {
+  if (!object.is_type()) return IsNumpy(object, "dtype");
+  const nb::object generic = NumpyMember("generic");
+  return generic && nb::issubclass(object, generic);
+}
+
+bool IsOfTvm(nb::handle object) {
+  const nb::object module = nb::getattr(object.type(), "__module__", nb::none());
+  return nb::isinstance<nb::str>(module) && ToText(module).starts_with("tvm.") &&
+         HasAttribute(object.type(), "same_as");
 }
 
 ir::DataType DTypeOf(nb::handle array) {
@@ -35,36 +50,41 @@ Node ToTensor(nb::handle array) {
   return MakeTensor(dtype, std::move(shape), ToText(native.attr("tobytes")()));
 }
 
-Node ToFunction(nb::handle callable) {
-  return MakeFunction([held = Share(callable)](std::span<const Node> arguments) {
-    const nb::gil_scoped_acquire acquired;
+/// The body of a `Function` that is made from a callable.
+struct Callback {
+  std::shared_ptr<void> callable;
+
+  Node operator()(std::span<const Node> arguments) const {
+    const GilHeld held;
     nb::list values;
     for (const Node& argument : arguments) values.append(ToPython(argument));
-    return ToNode(nb::handle(static_cast<PyObject*>(held.get()))(*values));
-  });
-}
+    return ToNode(CallWith(static_cast<PyObject*>(callable.get()),
+                           {PySequence_Fast_ITEMS(values.ptr()), values.size()}));
+  }
+};
 
 Node ToNodeWithin(nb::handle object, uint32_t depth);
 
 std::optional<Node> ToOperandWithin(nb::handle object, uint32_t depth) {
-  // A list can hold itself.
-  if (depth > limits::kNesting)
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  CheckNesting(depth);
   PyObject* raw = object.ptr();
   if (const Node* node = HeldNode(object)) return *node;
   if (PyBool_Check(raw)) return raw == Py_True;
-  if (PyLong_Check(raw)) return ToInteger(object);
+  if (PyLong_Check(raw)) return FromInteger(object);
   if (PyFloat_CheckExact(raw)) return PyFloat_AS_DOUBLE(raw);
   if (object.is_none() || PyUnicode_Check(raw) || PyBytes_Check(raw) || PyList_CheckExact(raw) ||
       PyTuple_CheckExact(raw))
     return std::nullopt;
   if (IsNumpy(object, "generic")) {
     const ir::DataType dtype = DTypeOf(object);
-    return Const(ToNodeWithin(object.attr("item")(), depth + 1), dtype);
+    const nb::object item = object.attr("item")();
+    if (IsNumpy(item, "generic"))
+      Fail(codes::kUnsupported, "constants of `{}` are not supported", dtype.Name());
+    return Const(ToNodeWithin(item, depth + 1), dtype);
   }
   if (PyFloat_Check(raw)) return PyFloat_AS_DOUBLE(raw);
-  if (object.is_type() || !nb::hasattr(object, "asobject")) return std::nullopt;
-  return ToNodeWithin(object.attr("asobject")(), depth + 1);
+  if (object.is_type() || !HasAttribute(object, "asobject")) return std::nullopt;
+  return ToNodeWithin(Call(nb::getattr(object, "asobject")), depth + 1);
 }
 
 Node ToNodeWithin(nb::handle object, uint32_t depth) {
@@ -88,7 +108,9 @@ Node ToNodeWithin(nb::handle object, uint32_t depth) {
     return MakeMap(entries);
   }
   if (IsNumpy(object, "ndarray")) return ToTensor(object);
-  if (PyCallable_Check(raw) != 0) return ToFunction(object);
+  if (IsNumpyDType(object)) return ToText(Call(NumpyMember("dtype"), object).attr("name"));
+  if (IsOfTvm(object)) throw nb::type_error("this is an object of TVM; pass it through `from_tvm`");
+  if (PyCallable_Check(raw) != 0) return MakeFunction(Callback{Share(object)});
   throw nb::type_error(
       fmt::format("a value of type `{}` cannot be converted", Py_TYPE(raw)->tp_name).c_str());
 }
@@ -99,8 +121,23 @@ Node ToNode(nb::handle object) { return ToNodeWithin(object, 0); }
 std::optional<Node> ToOperand(nb::handle object) { return ToOperandWithin(object, 0); }
 
 bool IsNumpy(nb::handle object, const char* name) {
-  const nb::handle numpy = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy");
-  return numpy && nb::hasattr(numpy, name) && nb::isinstance(object, numpy.attr(name));
+  const nb::object type = NumpyMember(name);
+  return type && nb::isinstance(object, type);
+}
+
+std::optional<std::variant<int64_t, uint64_t>> ToInteger(nb::handle object) {
+  int overflow = 0;
+  const int64_t number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+  if (overflow == 0) return number;
+  const uint64_t large = PyLong_AsUnsignedLongLong(object.ptr());
+  if (PyErr_Occurred() == nullptr) return large;
+  PyErr_Clear();
+  return std::nullopt;
+}
+
+void CheckNesting(uint32_t depth) {
+  if (depth > limits::kNesting)
+    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
 }
 
 nb::object ToString(std::string_view text) {
@@ -127,9 +164,19 @@ std::string ToText(nb::handle object) {
 std::shared_ptr<void> Share(nb::handle object) {
   return {object.inc_ref().ptr(), [](PyObject* held) {
             if (Py_IsInitialized() == 0) return;
-            const nb::gil_scoped_acquire acquired;
+            const GilHeld acquired;
             Py_DECREF(held);
           }};
+}
+
+PyObject* SolelyHeld(const std::shared_ptr<void>& shared) {
+  return shared.use_count() == 1 ? static_cast<PyObject*>(shared.get()) : nullptr;
+}
+
+PyObject* SolelyHeld(const Node& node) {
+  if (!node || node.get()->kind() != ir::Kind::kPackedFunc || !node.get()->unique()) return nullptr;
+  const auto* callback = BodyOf(node).target<Callback>();
+  return callback != nullptr ? SolelyHeld(callback->callable) : nullptr;
 }
 
 }  // namespace tvmscript::python

@@ -22,7 +22,8 @@ uint64_t StructuralHash(const Node& node);
 
 /// Simplifies a scalar expression, or each one in a statement, function or module.
 Node Simplify(Node node, const Node& within = {});
-/// Bounds that `index` never leaves. The conditions around it are not taken into account.
+/// Bounds that `index` never leaves, unless an `int32` or `int64` overflows. The conditions around
+/// it are not taken into account.
 arith::Bounds BoundsOf(const Node& index, const Node& within = {});
 /// False means "not proven".
 bool CanProve(const Node& condition, const Node& within = {});

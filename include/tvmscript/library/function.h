@@ -14,6 +14,7 @@ namespace tvmscript {
 using FunctionBody = std::function<Node(std::span<const Node>)>;
 
 Node MakeFunction(FunctionBody body);
+const FunctionBody& BodyOf(const Node& function);
 /// What the body throws passes through.
 Node Invoke(const Node& function, const std::vector<Node>& arguments = {});
 

@@ -26,11 +26,18 @@ std::vector<Node> Walk(const Node& root) {
   return found;
 }
 
+/// How often a node with several parents is rewritten. `kOnce` keeps it shared and the time linear,
+/// and suits a rewrite that does not depend on where the node stands.
+enum class Shared : uint8_t { kEachTime, kOnce };
+
 /// Rewrites a tree. What does not change is shared with the original, and a node that has no other
 /// holder is updated in place. A variable whose type changes, such as a buffer whose shape does, is
-/// replaced by one new variable everywhere, before the hooks see it.
+/// replaced by one new variable everywhere, before the hooks see it. If the hooks give a new
+/// variable of one name and type for several occurrences of a variable, the first stands for them
+/// all.
 class Mutator {
  public:
+  explicit Mutator(Shared shared = Shared::kEachTime) : shared_(shared) {}
   virtual ~Mutator() = default;
   Node Visit(Node root) { return Run(std::move(root), true); }
   /// The same without the hooks on `node` itself. A hook may call either.
@@ -50,13 +57,19 @@ class Mutator {
   class Pass;
   Node Run(Node root, bool with_hooks);
 
-  /// For nodes whose identity matters: the original, and what has become of it.
-  std::unordered_map<const ir::Object*, std::pair<Node, Node>> settled_;
+  /// Each original, and what has become of it.
+  using Outcomes = std::unordered_map<const ir::Object*, std::pair<Node, Node>>;
+
+  Shared shared_;
+  /// For nodes whose identity matters.
+  Outcomes settled_;
+  /// For variables that the hooks have replaced by new ones.
+  Outcomes renewed_;
   int depth_ = 0;
 };
 
 /// Replaces each node, children first, by what `replace` gives for it.
-Node Mutate(Node root, FunctionRef<Node(Node)> replace);
+Node Mutate(Node root, FunctionRef<Node(Node)> replace, Shared shared = Shared::kEachTime);
 
 /// Replaces variables, also in the shapes of buffers and tensors. A bare number takes its
 /// variable's dtype. Nothing is folded.

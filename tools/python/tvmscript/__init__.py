@@ -41,6 +41,10 @@ from ._tvm import from_tvm as from_tvm
 from ._tvm import to_tvm as to_tvm
 from .nodes import *  # noqa: F403
 
+# TVM's other names for these.
+BufferLoad = TensorLoad  # noqa: F405
+register_global_func = register_func
+
 TYPE_CHECKING = False
 if not TYPE_CHECKING:
     __getattr__ = _modules.install()

@@ -8,9 +8,13 @@ from ._errors import Error
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
+    from typing import Any, TypeVar, overload
 
     from ._object import Object
+    from .nodes import Expr, IRModule, PrimFunc, RelaxFunction, Stmt
+
+    # What a rewrite of the expressions in it leaves of the same class.
+    Holder = TypeVar("Holder", bound=Stmt | PrimFunc | RelaxFunction | IRModule)
 
     # The ranges of variables: a `Range`, `range` or pair for each; or a statement, function or
     # module, whose loops, threads, block axes and bindings give them.
@@ -58,6 +62,16 @@ def structural_hash(node: object, map_free_vars: bool = False) -> int:
     return _core.structural_hash(node)
 
 
+if TYPE_CHECKING:
+
+    @overload
+    def substitute(node: Holder, vmap: Mapping[Any, object]) -> Holder: ...  # type: ignore[overload-overlap]
+    @overload
+    def substitute(node: Expr, vmap: Mapping[Any, object]) -> Expr: ...
+    @overload
+    def substitute(node: Object, vmap: Mapping[Any, object]) -> Object: ...
+
+
 def substitute(node: Object, vmap: Mapping[Any, object]) -> Any:
     """`node` with variables replaced, also in the shapes of its buffers. Nothing is folded."""
     return _core.substitute(node, dict(vmap.items()))
@@ -67,11 +81,19 @@ def ranges(within: Within) -> object:
     if not isinstance(within, dict):
         return within
     ends = {
-        var: (min(values[0], values[-1]), max(values[0], values[-1]) + 1)
+        var: (min(values[0], values[-1]), max(values[0], values[-1]) + 1) if values else (0, 0)
         for var, values in within.items()
-        if isinstance(values, range) and values
+        if isinstance(values, range)
     }
     return {**within, **ends}
+
+
+if TYPE_CHECKING:
+
+    @overload
+    def simplify(node: Holder, within: Within = None) -> Holder: ...  # type: ignore[overload-overlap]
+    @overload
+    def simplify(node: object, within: Within = None) -> Expr: ...
 
 
 def simplify(node: object, within: Within = None) -> Any:
@@ -80,7 +102,7 @@ def simplify(node: object, within: Within = None) -> Any:
 
 
 def bounds(index: object, within: Within = None) -> tuple[int | None, int | None]:
-    """The least and the greatest value that `index` can have, each None if there is no limit."""
+    """Two values between which `index` stays, ends included; each is None if none is known."""
     return _core.bounds(index, ranges(within))
 
 

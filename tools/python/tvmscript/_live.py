@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 OLD_RELEASES = ("0.23",)
-NEW_RELEASES = ("0.27", "0.26", "0.25", "0.24")
+NEW_RELEASES = tuple(release for release in _core.releases() if release not in OLD_RELEASES)
 DIALECTS = {"tvmscript.script.tir": OLD_RELEASES, "tvmscript.script.tirx": NEW_RELEASES}
 
 

@@ -117,6 +117,9 @@ class ExprMethods(Arithmetic):
         """An element or a region of a buffer, or an item of a tuple or a shape."""
         return _live.perform("item", self, index)
 
+    def __setitem__(self, index: object, value: object) -> None:
+        raise TypeError("only a script assigns to a buffer; in Python call `T.buffer_store`")
+
     def __iter__(self) -> Iterator[Any]:
         try:
             return iter(list(_live.perform("iterate", self)))
@@ -152,6 +155,10 @@ class VarMethods(Object):
     def __new__(cls, name: str, ty: object = "int32") -> Self:
         return Object.__new__(cls, name=name, ty=ty)
 
+    def __dir__(self) -> list[str]:
+        members = (name for name in ("shape", "strides", "data") if hasattr(self, name))
+        return [*super().__dir__(), *members]
+
     if TYPE_CHECKING:
         # Of a buffer. They are found as in a script, like its other members.
         shape: list[Expr]
@@ -177,11 +184,12 @@ class StringImmMethods(Object):
     __slots__ = ()
 
     def __eq__(self, other: object) -> Any:
-        if isinstance(other, str):
-            return _core.field(self, "value") == other
-        return Object.__eq__(self, other)
+        if isinstance(other, StringImmMethods):
+            other = _core.field(other, "value")
+        return _core.field(self, "value") == other if isinstance(other, (str, bytes)) else False
 
-    __hash__ = Object.__hash__
+    def __hash__(self) -> int:
+        return hash(_core.field(self, "value"))
 
 
 class ShapeExprMethods(Object):
@@ -343,6 +351,20 @@ class BaseFuncMethods(Attributed):
     __slots__ = ()
 
 
+class PrimFuncMethods(Object):
+    __slots__ = ()
+
+    def __new__(
+        cls, params: object, body: object, ret_type: object = None, attrs: object = None
+    ) -> Self:
+        if ret_type is None:
+            ret_type = _core.construct("TupleType", {})
+        return Object.__new__(cls, params=params, body=body, ret_type=ret_type, attrs=attrs)
+
+    def with_body(self, body: object) -> Self:
+        return self.replace(body=body)
+
+
 class IRModuleMethods(Keyed, Attributed):
     """A module maps names, and their `GlobalVar`s, to functions."""
 
@@ -356,8 +378,18 @@ class IRModuleMethods(Keyed, Attributed):
         module: Self = _core.with_functions(None, dict(functions or {}))
         return module.with_attr(attrs or {})
 
+    @classmethod
+    def from_expr(cls, function: BaseFunc) -> Self:
+        """The module of one function, under its `global_symbol` or else as `main`."""
+        name = _core.field(function, "attrs").get("global_symbol", "main")
+        return cls({getattr(name, "value", name): function})
+
     def __bool__(self) -> bool:
         return True
+
+    @property
+    def functions(self) -> dict[GlobalVar, BaseFunc]:
+        return dict(self.items())
 
     def functions_items(self) -> list[tuple[GlobalVar, BaseFunc]]:
         """In the order of their names."""

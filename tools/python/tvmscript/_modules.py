@@ -17,6 +17,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 ROOTS = ("ir", "relax", "runtime", "target", "tir", "tirx")
+# What to write for TVM's names, past or present, that are no class here.
+INSTEAD = {
+    "BufferLoad": "TensorLoad",
+    "Block": "SBlock",
+    "BlockRealize": "SBlockRealize",
+    "BufferRegion": "TensorRegion",
+    "PrimExpr": "Expr",
+    "decl_buffer": "Buffer",
+    "SizeVar": "Var",
+}
+
+
+def instead(name: str) -> str:
+    """The end of a message about a name that the package lacks."""
+    return f"; use `{INSTEAD[name]}`" if name in INSTEAD else ""
 
 
 def members(space: _live.Term, module: dict[str, Any]) -> Callable[[str], Any]:
@@ -70,6 +85,8 @@ def install() -> Callable[[str], Any]:
             return import_module(f"{__package__}.{name}")
         if name == "DataType":
             return _live.builtin("tvm.DataType")
-        raise AttributeError(f"module `{__package__}` has no attribute `{name}`")
+        if name == "Buffer":
+            return import_module(f"{__package__}.te").Buffer
+        raise AttributeError(f"module `{__package__}` has no attribute `{name}`{instead(name)}")
 
     return find

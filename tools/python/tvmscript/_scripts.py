@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ._errors import Diagnostic
+    from .nodes import IRModule, PrimFunc, RelaxFunction
 
     Path = str | os.PathLike[str]
 
@@ -23,7 +24,7 @@ class Definition:
         self,
         name: str,
         span: _core.Span,
-        ir: Any,
+        ir: IRModule | PrimFunc | RelaxFunction | None,
         is_whole: bool,
         diagnostics: list[Diagnostic],
         unknowns: list[tuple[_core.Span, str]],
@@ -106,7 +107,7 @@ def parse(
     tvm_version: str | None = None,
     defines: Mapping[str, object] | None = None,
     filename: Path = "",
-) -> Any:
+) -> IRModule | PrimFunc | RelaxFunction:
     """The module or function that `name` chooses, or else the last one in `text`.
 
     `name` is `f`, `factory.f`, `Module.f` or a line number. `defines` gives values to a factory's

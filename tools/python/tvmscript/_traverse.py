@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import _core, nodes
+from ._modules import instead
 from ._object import Object, kinds_of
 
 TYPE_CHECKING = False
@@ -33,7 +34,8 @@ class Dispatch:
         super().__init_subclass__()
         for name in dir(cls):
             if name.startswith("visit_") and name[6:7].isupper() and name[6:] not in nodes.__all__:
-                raise TypeError(f"`{cls.__name__}.{name}` names no class of nodes")
+                cure = instead(name[6:])
+                raise TypeError(f"`{cls.__name__}.{name}` names no class of nodes{cure}")
         cls._methods = {
             kind: getattr(cls, f"visit_{visited.__name__}")
             for visited in nodes.CLASSES

@@ -35,4 +35,6 @@ def to_tvm(node: object) -> Any:
 
 def from_tvm(node: object) -> Any:
     """One of TVM's objects as ours."""
+    if isinstance(node, _core.Handle):
+        raise TypeError("this is a node of `tvmscript` already, and no object of TVM")
     return _core.load_json(installed_tvm().ir.save_json(node), True)

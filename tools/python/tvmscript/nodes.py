@@ -19,6 +19,8 @@ def _add_fields(cls: type[Object], kind: int) -> None:
     fields = _core.fields(kind)
     for name in ("_parameters", "__match_args__"):
         setattr(cls, name, tuple(_spelt(row[0]) for row in fields if row[-1]))
+    if cls.__new__ is Object.__new__:
+        cls.__doc__ = f"{cls.__name__}({', '.join(cls._parameters)})"
     written = [base for base in cls.__mro__ if base is Object or "_kinds" not in vars(base)]
     for name, *_ in fields:
         if not any(name in vars(base) for base in written):
@@ -35,6 +37,8 @@ def _make_classes() -> list[type[Object]]:
         name = _RENAMED.get(kind_name, kind_name)
         methods, parent = getattr(_methods, f"{name}Methods", None), ancestors[-1]
         bases = (parent,) if methods is None else (methods, parent)
+        if methods is not None and "__new__" in vars(methods):
+            methods.__new__.__qualname__ = name  # For Python's messages about arguments.
         members = {"_kinds": (first, last), "_kind_name": kind_name, "_type_key": type_key}
         cls = type(name, bases, {"__slots__": (), "__module__": "tvmscript", **members})
         if type_key:

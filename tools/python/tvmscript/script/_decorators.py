@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, TypeVar, overload
 
 from .. import _core, _live
 from .._errors import ScriptError
+from ..nodes import IRModule
 from ._capture import Capture, functions_of
 
-Decorator = Callable[..., Any]
+Made = TypeVar("Made", covariant=True)
+
+
+class Decorator(Protocol[Made]):
+    @overload
+    def __call__(self, /, **options: object) -> Callable[[object], Made]: ...
+    @overload
+    def __call__(self, decorated: object, /) -> Made: ...
 
 
 class Macro(_live.Term):
@@ -45,7 +53,7 @@ def define(capture: Capture, decorator: _core.Opaque, releases: tuple[str, ...] 
 
 def decorator_for(
     space: _live.Term, name: str, apply: Callable[[Any, _core.Opaque], Any]
-) -> Decorator:
+) -> Decorator[Any]:
     """`space.name`, which stands bare or takes options."""
     term = _live.builtin(f"{space._path}.{name}")
 
@@ -67,7 +75,7 @@ def decorator_for(
     return decorator
 
 
-def function_decorator(space: _live.Term, name: str) -> Decorator:
+def function_decorator(space: _live.Term, name: str) -> Decorator[Any]:
     def apply(function: Any, chosen: _core.Opaque) -> Any:
         capture = Capture(function)
         if capture.is_in_class and _core.is_in_module(capture.file, capture.code):
@@ -79,7 +87,7 @@ def function_decorator(space: _live.Term, name: str) -> Decorator:
     return decorator_for(space, name, apply)
 
 
-def module_decorator(space: _live.Term) -> Decorator:
+def module_decorator(space: _live.Term) -> Decorator[IRModule]:
     def apply(cls: type, chosen: _core.Opaque) -> Any:
         dialects = (m.releases for m in vars(cls).values() if isinstance(m, Waiting) and m.releases)
         return define(Capture(cls), chosen, next(dialects, None))
@@ -87,7 +95,7 @@ def module_decorator(space: _live.Term) -> Decorator:
     return decorator_for(space, "ir_module", apply)
 
 
-def macro_decorator(space: _live.Term, name: str) -> Decorator:
+def macro_decorator(space: _live.Term, name: str) -> Decorator[Macro]:
     def apply(function: Any, chosen: _core.Opaque) -> Macro:
         capture = Capture(function)
         capture.names.freeze()
