@@ -26,17 +26,18 @@ class Outcome:
     is_reported: bool
 
 
-def table_names() -> list[str]:
-    """The old name of each move and removal."""
+def table_names(version: str) -> list[str]:
+    """The old name of each move and removal up to `version`."""
     text = re.sub(r'"\s+"', "", TABLE.read_text())
     for name, value in re.findall(r'string_view (k\w+) =\s*("[^"]*");', text):
         text = re.sub(rf"\b{name}\b(?! =)", value, text)
     moves, removals = text.split("kKeys")[0].split("kRemovals")
-    rows = re.findall(r'\{k\d+, "([^"]+)", "[^"]+"(?:,\s*"([^"]+)")?', moves)
-    rows += re.findall(r'\{k\d+, "([^"]+)",\s*"([^"]+)"', removals)
+    rows = re.findall(r'\{k(\d+), "([^"]+)", "[^"]+"(?:,\s*"([^"]+)")?', moves)
+    rows += re.findall(r'\{k(\d+), "([^"]+)",\s*"([^"]+)"', removals)
     return [
-        f"{module}.{member.split('>')[0]}".rstrip(".*")
-        for module, members in rows
+        f"{module}.{member.split('>')[0]}".rstrip(".").replace("*", "any")
+        for release, module, members in rows
+        if f"0.{release}" <= version
         for member in members.split(" ")
     ]
 
@@ -87,8 +88,9 @@ def main() -> int:
     lines = options.names.read_text().splitlines()[1:] if options.names else []
     rows = [line.split("\t") for line in lines]
     old = ask(options.old, None) if options.old else []
-    names = sorted({*table_names(), *old, *(row[0] for row in rows)})
-    outcomes = migrate(options.tool, tvm_version(options.python), names)
+    version = tvm_version(options.python)
+    names = sorted({*table_names(version), *old, *(row[0] for row in rows)})
+    outcomes = migrate(options.tool, version, names)
     known = set(ask(options.python, [outcome.name for outcome in outcomes.values()]))
     faults = [
         name

@@ -21,7 +21,7 @@ def exists(name: str) -> bool:
         elif isinstance(value, ModuleType):
             try:
                 value = importlib.import_module(".".join(parts[:count]))
-            except ModuleNotFoundError as error:
+            except ImportError as error:
                 return not (error.name or "").startswith("tvm")
         else:
             return False

@@ -136,6 +136,12 @@ TEST(HostNames, FollowAliasesAndQuotedTypes) {
       "def f(a: 'list[tirx.Var]', b: Literal['tir.Var']) -> A['s_tir.SBlock']: 0\n");
 }
 
+TEST(HostNames, WidenAClassOnlyInAnnotations) {
+  Expect("from tvm.tir import PrimExpr\nx: list[PrimExpr]\n",
+         "from tvm import ir\nx: list[ir.Expr]\n");
+  ExpectSame("import tvm\nisinstance(x, tvm.ir.PrimExpr)\n", {"is_prim_expr"});
+}
+
 TEST(HostNames, ReportWhatHasNoCounterpart) {
   Expect("from tvm import tir\ntir.SizeVar\n", "from tvm import tirx\ntirx.SizeVar\n",
          {"2: TVM 0.26 dropped `tvm.tirx.SizeVar`; use a plain variable"});

@@ -313,6 +313,11 @@ class Bindings::Collector {
   /// The use that is the whole annotation, or null.
   const Use* VisitAnnotation(const Node& node) {
     if (body_.is_script) return VisitChain(node);
+    if (node.kind == Kind::kName || node.kind == Kind::kAttribute) {
+      Use* use = VisitChain(node);
+      if (use != nullptr) use->is_annotation = true;
+      return use;
+    }
     if (node.kind == Kind::kString) return VisitQuotedType(node);
     if (node.kind == Kind::kSubscript) {
       Visit(node[0]);
@@ -326,7 +331,7 @@ class Bindings::Collector {
                node.kind == Kind::kBinary) {
       for (const Node& item : node.children()) VisitAnnotation(item);
     } else {
-      return VisitChain(node);
+      Visit(node);
     }
     return nullptr;
   }
@@ -345,7 +350,8 @@ class Bindings::Collector {
       while (end < text.size() && (IsNameCharacter(text[end]) || text[end] == '.')) ++end;
       const std::string_view name = text.substr(begin, end - begin);
       if (is_quoted || name.empty() || name.starts_with('.') || name.ends_with('.')) continue;
-      const Use& use = AddUse(node, {offset + begin, offset + end}, name.substr(0, name.find('.')));
+      Use& use = AddUse(node, {offset + begin, offset + end}, name.substr(0, name.find('.')));
+      use.is_annotation = true;
       if (name == text) whole = &use;
     }
     return whole;

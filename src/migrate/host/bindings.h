@@ -54,6 +54,7 @@ struct Use {
   bool is_aliased = false;
   /// Inside a TVMScript definition or macro.
   bool is_in_script = false;
+  bool is_annotation = false;
 };
 
 struct Variable {

@@ -98,6 +98,9 @@ constexpr auto kMoves = std::to_array<Move>({
     {k25, "tvm.tirx.transform.transform", "tvm.tirx.transform.transform",
      "Simplify>StmtSimplify SimplifyConfig>StmtSimplifyConfig"},
 
+    {k26, "tvm.backend.cuda.operator", "tvm.backend.cuda", "intrinsics tile_primitive"},
+    {k26, "tvm.backend.trn.operator", "tvm.backend.trn", "tile_primitive"},
+    {k26, "tvm.tirx.operator.tile_primitive.dispatch_context", "tvm.tirx.tile_primitive"},
     {k26, "tvm.ir", "tvm.ir", "BaseExpr>Expr"},
     {k26, "tvm.ir.expr", "tvm.ir.expr", "BaseExpr>Expr"},
     {k26, "tvm.relax", "tvm.relax",
@@ -121,7 +124,8 @@ constexpr auto kMoves = std::to_array<Move>({
     {k26, "tvm.relax.transform", "tvm.relax.transform", "UpdateParamStructInfo>UpdateParamType"},
 
     {k27, "tvm.arith", "tvm.sym"},
-    {k27, "tvm.sym._ffi_api", "tvm.s_tir._ffi_api", "DomainTouched"},
+    {k27, "tvm.s_tir.analysis", "tvm.tirx", "BufferRegion"},
+    {k27, "tvm.sym._ffi_api", "tvm.s_tir._ffi_api", "DomainTouched DomainTouchedAccessMap"},
     {k27, "tvm.ir", "tvm.relax", "DummyGlobalInfo VDevice"},
     {k27, "tvm.ir.global_info", "tvm.relax", "DummyGlobalInfo VDevice"},
     {k27, "tvm.ir", "tvm.tirx", "register_intrin_lowering"},
@@ -148,6 +152,7 @@ constexpr std::string_view kPlainVar = "use a plain variable, which is not known
 constexpr std::string_view kCommonCall = "use `tvm.ir.Call(op, args, ret_ty=dtype)`";
 constexpr std::string_view kPrimValue = "use the scalar itself, or call `relax.prim_value`";
 constexpr std::string_view kConstant = "call `relax.const`, and test for `tvm.ir.GenericConst`";
+constexpr std::string_view kMarks = "use pytest's marks, with a test from `tvm.testing.env`";
 constexpr std::string_view kOperator = "use Python's operator";
 constexpr std::string_view kDeviceOperator = "look for it under `tvm.backend`";
 constexpr std::string_view kDeviceOperators =
@@ -190,7 +195,9 @@ constexpr auto kRemovals = std::to_array<Removal>({
     {k25, "tvm.runtime", "support"},
     {k25, "tvm.target", "datatype x86"},
     {k25, "tvm.testing", "Feature requires_* uses_* skip_parameterizations xfail_parameterizations",
-     "use pytest's marks, with a test from `tvm.testing.env`"},
+     kMarks},
+    {k25, "tvm.testing.utils", "Feature requires_* uses_*", kMarks},
+    {k25, "tvm.tirx.backend", "adreno", "look for it under `tvm.s_tir.backend`"},
     {k25, "tvm.tirx", kDeviceOperators, kDeviceOperator},
     {k25, "tvm.tirx.op", kDeviceOperators, kDeviceOperator},
     {k25, "tvm.tirx.transform", "AnnotateDeviceRegions LowerCustomDatatypes LowerDeviceKernelLaunch"},
@@ -199,6 +206,10 @@ constexpr auto kRemovals = std::to_array<Removal>({
     {k26, "tvm.ir.expr", "PrimExpr RelaxExpr", kWiderExpr},
     {k26, "tvm.tirx", "PrimExpr", kWiderExpr},
     {k26, "tvm.tirx.expr", "PrimExpr PrimExprWithOp", kWiderExpr},
+    {k26, "tvm.tirx.stmt", "PrimExpr", kWiderExpr},
+    {k26, "tvm.relax.expr", "PrimExpr", kWiderExpr},
+    {k26, "tvm.relax.dpl", "PrimExpr", kWiderExpr},
+    {k26, "tvm.tirx.analysis", "PrimExpr", kWiderExpr},
     {k26, "tvm.relax", "PrimValue", kPrimValue},
     {k26, "tvm.relax.expr", "PrimValue", kPrimValue},
     {k26, "tvm.relax", "Id"},
@@ -219,10 +230,12 @@ constexpr auto kRemovals = std::to_array<Removal>({
     {k26, "tvm.tirx.layout", "SwizzleLayout", "use `ComposeLayout`"},
     {k26, "tvm.tirx.Buffer", "READ WRITE", R"(write "r" or "w")"},
     {k26, "tvm.tirx.IndexMap", "AXIS_SEPARATOR from_func_with_separators"},
+    {k26, "tvm.tirx.function.IndexMap", "AXIS_SEPARATOR from_func_with_separators"},
     {k26, "tvm.testing", "exclude_targets known_failing_targets parameters parametrize_targets",
      "use `pytest.mark.parametrize`"},
     {k26, "tvm.testing", "get_dtype_range plugin skip_if_no_reference_system"},
 
+    {k27, "tvm.backend.cuda", "intrinsics"},
     {k27, "tvm.relax", "Constant", kConstant},
     {k27, "tvm.relax.expr", "Constant", kConstant},
     {k27, "tvm.relax", "DataTypeImm", "use `tvm.ir.GenericConst`"},
@@ -246,7 +259,13 @@ constexpr auto kKeys = std::to_array<Move>({
      "disable_cse_tir disable_storage_rewrite disable_vectorize enable_buffer_level_predication "
      "enable_debug instrument_bound_checkers instrument_lwp is_entry_func is_global_func "
      "is_host_func is_scheduled kernel_launch_params merge_static_smem noalias use_async_copy "
-     "use_dyn_shared_memory vtcm_capacity ceil clz if_then_else likely log2 vscale"},
+     "use_dyn_shared_memory vtcm_capacity"},
+    {k24, "tir", "tirx",
+     "acos acosh address_of asin asinh assume atan atan2 atanh call_extern call_llvm_intrin "
+     "call_llvm_pure_intrin call_pure_extern ceil clz copysign cos cosh erf exp exp10 exp2 fabs "
+     "floor fma fmod hypot if_then_else isnan ldexp likely log log10 log1p log2 nearbyint "
+     "nextafter popcount pow reinterpret round rsqrt sigmoid sin sinh sqrt tan tanh trunc "
+     "tvm_access_ptr tvm_call_packed tvm_storage_sync vscale"},
     {k24, "tir", "s_tir",
      "HoistExpression HoistIfThenElse InjectDoubleBuffer LoopPartition instr_siblings "
      "lwp_disable_func_prof lwp_max_depth lwp_min_height reset_start_id"},
@@ -347,6 +366,14 @@ Destination Follow(std::string_view name, dialect::Versions releases) {
     }
     destination.name.replace(0, length, rule->to);
   }
+}
+
+Destination FollowAnnotation(std::string_view name, dialect::Versions releases) {
+  Destination destination = Follow(name, releases);
+  const bool is_kind_of_expr =
+      destination.name.ends_with(".PrimExpr") || destination.name.ends_with(".RelaxExpr");
+  if (is_kind_of_expr && !destination.problem.empty()) return {"tvm.ir.Expr", {}};
+  return destination;
 }
 
 bool IsSplit(std::string_view module) {

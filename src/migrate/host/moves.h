@@ -23,6 +23,9 @@ bool IsUnder(std::string_view name, std::string_view prefix);
 /// A name that has become one of Python's own is under `builtins`.
 Destination Follow(std::string_view name, dialect::Versions releases);
 
+/// The same in a type annotation, where a wider class may stand in for one that is gone.
+Destination FollowAnnotation(std::string_view name, dialect::Versions releases);
+
 /// Whether the module's members went to more than one place when it moved.
 bool IsSplit(std::string_view module);
 

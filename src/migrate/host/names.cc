@@ -120,7 +120,8 @@ class Renamer {
     const std::string name = bindings_.Meaning(use);
     if (name.empty()) return;
     const Variable* origin = Origin(use.variable);
-    Destination destination = Follow(name);
+    Destination destination =
+        use.is_annotation ? FollowAnnotation(name, {subject_.from, subject_.to}) : Follow(name);
     if (!use.is_aliased && IsSplit(name)) {
       destination = {name, "the members of `" + name +
                                "` went to both `tirx` and `s_tir`; name the one that you mean"};
