@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "bindings.h"
 #include "import_edits.h"
@@ -46,6 +47,8 @@ class Renamer {
     for (const Import& import : bindings_.imports()) {
       if (import.variable == nullptr && IsUnder(import.path, "tvm")) stars_.push_back(&import);
     }
+    for (const Variable& variable : bindings_.variables())
+      variables_.emplace(variable.name, &variable);
     for (const Use& use : bindings_.uses()) Examine(use);
     for (const Import& import : bindings_.imports()) {
       if (import.variable != nullptr && !IsMoved(import))
@@ -147,6 +150,7 @@ class Renamer {
   }
 
   void ExamineFreeName(const Use& use) {
+    free_names_.insert(use.root);
     for (const Import* star : stars_) {
       const std::string member = "." + std::string(use.root);
       const Destination destination = Follow(star->path + member);
@@ -196,15 +200,15 @@ class Renamer {
       }
     }
     const bool is_builtin = IsUnder(target, "builtins") && LastPart(target) == local;
-    const auto is_other = [&](const Variable& other) {
-      return other.name == local && (other.imports.empty() || !IsSure(other) ||
-                                     Follow(other.imports.front()->target).name != target);
-    };
-    const auto is_captured = [&](const Use& use) {
-      return use.variable == nullptr && use.root == local;
-    };
-    return std::ranges::none_of(bindings_.variables(), is_other) &&
-           (is_builtin || std::ranges::none_of(bindings_.uses(), is_captured));
+    if (!is_builtin && free_names_.contains(local)) return false;
+    for (auto it = variables_.lower_bound(local); it != variables_.end() && it->first == local;
+         ++it) {
+      const Variable& other = *it->second;
+      if (other.imports.empty() || !IsSure(other) ||
+          Follow(other.imports.front()->target).name != target)
+        return false;
+    }
+    return true;
   }
 
   void Add(const std::string& local, std::string_view target, const Variable& variable) {
@@ -346,6 +350,9 @@ class Renamer {
   Subject& subject_;
   const Bindings bindings_;
   std::vector<const Import*> stars_;
+  std::multimap<std::string_view, const Variable*> variables_;
+  /// Those that are used and never bound.
+  std::set<std::string_view> free_names_;
   std::map<const Variable*, Plan> plans_;
   /// By their local names.
   std::multimap<std::string, Offered, std::less<>> offered_;

@@ -147,11 +147,15 @@ class Meanings {
   }
 
  private:
+  static const Node& RootOf(const Node& node) {
+    return node.kind == Kind::kAttribute ? RootOf(node[0]) : node;
+  }
+
   const host::Bindings& bindings() {
     if (!bindings_) {
       bindings_ = std::make_unique<host::Bindings>(subject_.tree);
       for (const host::Use& use : bindings_->uses()) {
-        if (use.node->kind != Kind::kString) uses_[bindings_->Words(use).front().span.begin] = &use;
+        if (use.node->kind != Kind::kString) uses_[&RootOf(*use.node)] = &use;
       }
     }
     return *bindings_;
@@ -159,11 +163,9 @@ class Meanings {
 
   /// The use that starts with the first name of `expression`.
   const host::Use* UseAround(const Node& expression) {
-    const Node* root = &expression;
-    while (root->kind == Kind::kAttribute) root = &(*root)[0];
     bindings();
-    const auto found = uses_.find(root->span.begin);
-    return root->kind != Kind::kName || found == uses_.end() ? nullptr : found->second;
+    const auto found = uses_.find(&RootOf(expression));
+    return found == uses_.end() ? nullptr : found->second;
   }
 
   const host::Use* Find(const Node& expression) {
@@ -178,7 +180,7 @@ class Meanings {
 
   const Subject& subject_;
   std::unique_ptr<host::Bindings> bindings_;
-  std::unordered_map<uint32_t, const host::Use*> uses_;
+  std::unordered_map<const Node*, const host::Use*> uses_;
 };
 
 std::string Dropped(Version release, const std::string& what, std::string_view advice) {
