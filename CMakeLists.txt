@@ -4,6 +4,7 @@ project(tvmscript VERSION 0.1.0 LANGUAGES CXX)
 option(TVMSCRIPT_SANITIZE "Check addresses and undefined behaviour, on ANTLR's stock parser base" OFF)
 option(TVMSCRIPT_STATIC "Link the programs statically, which halves their start-up time" ON)
 option(TVMSCRIPT_PYTHON "Build the Python package in python/, which needs nanobind" OFF)
+option(TVMSCRIPT_NOTICES "Put the licence notices of Debian's libraries into the wheel" OFF)
 option(TVMSCRIPT_TESTS "Build the tests" ON)
 
 include(cmake/Compiler.cmake)

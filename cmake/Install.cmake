@@ -3,6 +3,9 @@
 if(SKBUILD)
   # Among a wheel's scripts the program lands on the PATH, and starts without Python.
   install(TARGETS tvmscript RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  if(TVMSCRIPT_NOTICES)
+    include(cmake/Notices.cmake)
+  endif()
   return()
 endif()
 
