@@ -73,7 +73,7 @@ class GraphWriter {
     if (const auto* map = node.As<ir::Map>()) return Map(map);
     if (const auto* map = node.As<ir::ObjectMap>()) return ObjectMap(*map);
     if (node.Is<ir::PackedFunc>())
-      Fail(codes::kUnsupported, "a function of the program cannot be saved");
+      Fail(codes::kUnsupported, "a function of the program, or a tensor of `te`, cannot be saved");
     if (const auto* tensor = node.As<ir::Tensor>()) {
       return Named(ir::TypeKey(Kind::kTensor), EncodeTensor(*tensor));
     }

@@ -44,12 +44,18 @@ Node MakeFunction(FunctionBody body) {
 }
 
 const FunctionBody& BodyOf(const Node& function) {
-  return function.To<ir::PackedFunc>().body->call;
+  // An operation of `te` is a function node with a null body.
+  static const FunctionBody kRefusal = [](std::span<const Node> /*arguments*/) -> Node {
+    Fail(codes::kInvalidCall, "an operation of `te` cannot be called");
+  };
+  const auto& body = function.To<ir::PackedFunc>().body;
+  return body ? body->call : kRefusal;
 }
 
 Node Invoke(const Node& function, const std::vector<Node>& arguments) {
-  const auto body = function.To<ir::PackedFunc>().body;
-  return body->call(arguments);
+  // The call may drop every other reference.
+  const Node held = function.Part(&function.To());
+  return BodyOf(held)(arguments);
 }
 
 void RegisterFunction(std::string name, Node function, bool override) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/base/stack.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::te {
@@ -33,8 +34,7 @@ void CheckReduceAxes(const List<IterVar>& axes) {
     if ((*axis)->iter_type != IterVar::IterType::kCommReduce || !(*axis)->dom)
       Refuse("`axis` takes axes from `reduce_axis`, and `{}` is not one", name);
     if (std::find(axes.begin(), axis, *axis) != axis) Refuse("`axis` has `{}` twice", name);
-    const Ref<Expr> extent = arith::Simplify(*(*axis)->dom->extent);
-    if (extent->Is<ir::IntImm>() && extent->To<ir::IntImm>().value <= 0)
+    if (const std::optional<int64_t> extent = ConstantExtent(**axis); extent && *extent <= 0)
       Refuse("`axis` has `{}`, whose range is empty", name);
   }
 }
@@ -47,6 +47,15 @@ std::string Count(size_t count, std::string_view noun) {
 
 std::string Item(std::string_view argument, size_t index) {
   return fmt::format("{}[{}]", argument, index);
+}
+
+std::optional<int64_t> ConstantExtent(const IterVar& axis) {
+  std::optional<int64_t> value;
+  RunOnLargeStack([&] {
+    const Ref<Expr> extent = arith::Simplify(*axis.dom->extent);
+    if (const auto* constant = extent.As<ir::IntImm>()) value = constant->value;
+  });
+  return value;
 }
 
 void CheckInteger(const Ref<Expr>& value, std::string_view argument) {
@@ -65,8 +74,11 @@ void CheckShape(const List<Expr>& shape) {
     CheckInteger(shape[i], argument);
     if (const auto* constant = shape[i].As<ir::IntImm>(); constant && constant->value < 0)
       Refuse("`{}` must not be negative, but is {}", argument, constant->value);
-    if (ir::UsesVar(*shape[i], [](const ir::Var& var) { return var.is_buffer(); }))
-      Refuse("`{}` must not read a tensor", argument);
+    if (shape[i]->Is<ir::IntImm>()) continue;
+    RunOnLargeStack([&] {
+      if (ir::UsesVar(*shape[i], [](const ir::Var& var) { return var.is_buffer(); }))
+        Refuse("`{}` must not read a tensor", argument);
+    });
   }
 }
 

@@ -16,6 +16,9 @@ std::string Count(size_t count, std::string_view noun);
 /// `shape[1]`
 std::string Item(std::string_view argument, size_t index);
 
+/// Nothing unless it simplifies to a constant.
+std::optional<int64_t> ConstantExtent(const IterVar& axis);
+
 void CheckInteger(const Ref<Expr>& value, std::string_view argument);
 /// A scalar or a vector, which a buffer can hold.
 void CheckElement(const Ref<Expr>& value, std::string_view argument);

@@ -55,12 +55,12 @@ void Function::AddParam(const Argument& argument) {
 }
 
 Ref<ir::Var> Function::FindBuffer(const Tensor& tensor) const {
-  const auto found = buffers_.find({tensor.op().record(), tensor.value_index()});
+  const auto found = buffers_.find({tensor.op().node(), tensor.value_index()});
   return found != buffers_.end() ? found->second : nullptr;
 }
 
 void Function::Assign(const Tensor& tensor, Ref<ir::Var> buffer) {
-  buffers_[{tensor.op().record(), tensor.value_index()}] = std::move(buffer);
+  buffers_[{tensor.op().node(), tensor.value_index()}] = std::move(buffer);
 }
 
 Ref<ir::Var> Function::Provide(const Tensor& tensor) {

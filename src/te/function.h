@@ -55,7 +55,7 @@ class Function {
   void AddParam(const Argument& argument);
 
   build::TirBuilder builder_{dialect::kNewest, true};
-  std::map<std::pair<const ir::Map*, size_t>, Ref<ir::Var>> buffers_;
+  std::map<std::pair<const ir::Object*, size_t>, Ref<ir::Var>> buffers_;
   /// The variables that the parameters define.
   Renaming declared_;
   std::set<std::string> block_names_;

@@ -3,6 +3,7 @@
 
 #include "te/checks.h"
 #include "te/record.h"
+#include "tvmscript/base/stack.h"
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/te/primitives.h"
@@ -36,16 +37,37 @@ std::vector<Tensor> InputsOf(const Reduction& reduction) {
   return inputs;
 }
 
-void Visit(const Operation& op, std::unordered_set<const ir::Map*>& seen,
-           std::vector<Operation>& order) {
-  if (!seen.insert(op.record()).second) return;
-  for (const Tensor& input : op.input_tensors()) Visit(input.op(), seen, order);
-  order.push_back(op);
+void CheckAttrs(const ir::Map& attrs) {
+  ir::Walk(attrs, [](const ir::Object& node) {
+    const auto* var = node.As<ir::Var>();
+    if (Operation::Of(node) || (var != nullptr && Tensor::Of(*var)))
+      Refuse("`attrs` must not hold a tensor or an operation");
+    return true;
+  });
+}
+
+/// Checks the body of a compute, and adds its inputs and outputs.
+void Complete(Record& record, const List<Expr>& shape) {
+  const auto* reduction = std::get_if<Reduction>(&record.body);
+  const List<Expr>& values = reduction ? reduction->source : std::get<List<Expr>>(record.body);
+  if (values.empty()) Refuse("`fcompute` must give at least one value");
+  if (record.attrs) CheckAttrs(*record.attrs);
+  if (reduction != nullptr) {
+    CheckReduction(*reduction);
+    record.input_tensors = InputsOf(*reduction);
+  }
+  for (const Ref<Expr>& value : values) {
+    CheckElement(value, "fcompute");
+    AddInputs(*value, record.input_tensors);
+    record.AddOutput(shape, value->dtype());
+  }
 }
 
 }  // namespace
 
 Ref<Expr> Tensor::operator()(List<Expr> indices) const {
+  if (indices.empty() && !shape().empty())
+    Refuse("`{}` is a whole tensor; index it to get an element", name());
   if (indices.size() != shape().size()) {
     Refuse("`{}` has {}, but `indices` has {}", name(), Count(shape().size(), "dimension"),
            indices.size());
@@ -57,7 +79,9 @@ Ref<Expr> Tensor::operator()(List<Expr> indices) const {
 Tensor Placeholder(List<Expr> shape, ir::DataType dtype, std::string_view name) {
   CheckShape(shape);
   if (dtype.is_void()) Refuse("`dtype` must not be `void`");
-  return Store({Operation::Kind::kPlaceholder, name, {{std::move(shape), dtype}}}).output(0);
+  Record record{.kind = Operation::Kind::kPlaceholder, .name = std::string(name)};
+  record.AddOutput(std::move(shape), dtype);
+  return Store(std::move(record)).output(0);
 }
 
 Operation Compute(const List<Expr>& shape, std::span<const std::string> axis_names,
@@ -68,7 +92,8 @@ Operation Compute(const List<Expr>& shape, std::span<const std::string> axis_nam
     Refuse("`axis_names` has {}, but `shape` has {}", Count(axis_names.size(), "name"),
            Count(shape.size(), "dimension"));
   }
-  Record record{.kind = Operation::Kind::kCompute, .name = name, .attrs = std::move(attrs)};
+  Record record{
+      .kind = Operation::Kind::kCompute, .name = std::string(name), .attrs = std::move(attrs)};
   List<Expr> indices;
   for (size_t i = 0; i < shape.size(); ++i) {
     record.axis.push_back(
@@ -78,26 +103,31 @@ Operation Compute(const List<Expr>& shape, std::span<const std::string> axis_nam
     indices.emplace_back(record.axis.back()->var);
   }
   record.body = fcompute(indices);
-
-  const auto* reduction = std::get_if<Reduction>(&record.body);
-  const List<Expr>& values = reduction ? reduction->source : std::get<List<Expr>>(record.body);
-  if (values.empty()) Refuse("`fcompute` must give at least one value");
-  if (reduction != nullptr) {
-    CheckReduction(*reduction);
-    record.input_tensors = InputsOf(*reduction);
-  }
-  for (const Ref<Expr>& value : values) {
-    CheckElement(value, "fcompute");
-    AddInputs(*value, record.input_tensors);
-    record.outputs.push_back({shape, value->dtype()});
-  }
-  return Store(record);
+  std::optional<Operation> op;
+  RunOnLargeStack([&] {
+    Record moved = std::move(record);  // So that a refused body is freed on this stack.
+    Complete(moved, shape);
+    op = Store(std::move(moved));
+  });
+  return *std::move(op);
 }
 
 std::vector<Operation> DependencyOrder(std::span<const Operation> roots) {
-  std::unordered_set<const ir::Map*> seen;
+  std::unordered_set<const ir::Object*> seen;
   std::vector<Operation> order;
-  for (const Operation& root : roots) Visit(root, seen, order);
+  // Each with whether its inputs are in the order already.
+  std::vector<std::pair<Operation, bool>> pending;
+  for (auto root = roots.rbegin(); root != roots.rend(); ++root) pending.emplace_back(*root, false);
+  while (!pending.empty()) {
+    const auto [op, is_ready] = std::move(pending.back());
+    pending.pop_back();
+    if (is_ready) order.push_back(op);
+    if (!seen.insert(op.node()).second) continue;
+    pending.emplace_back(op, true);
+    const std::vector<Tensor> inputs = op.input_tensors();
+    for (auto input = inputs.rbegin(); input != inputs.rend(); ++input)
+      pending.emplace_back(input->op(), false);
+  }
   return order;
 }
 

@@ -1,9 +1,11 @@
 #include "te/checks.h"
+#include "te/first_rows.h"
 #include "te/record.h"
 #include "te/structure.h"
 #include "tvmscript/arith/analyzer.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/base/stack.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/te/primitives.h"
 
@@ -15,8 +17,13 @@ class ReadCheck {
  public:
   ReadCheck(const Operation& scan, const std::vector<Operation>& step, const Operation& op)
       : states_(scan.state_placeholder()), step_(step), op_(op), time_(op.axis()[0]->var) {
-    for (const Ref<IterVar>& axis : AllAxes(op))
-      analyzer_.Bind(*axis->var, axis->var == time_ ? *scan.axis()[0]->dom : *axis->dom);
+    for (const List<IterVar>& level : AxisLevels(op)) {
+      for (const Ref<IterVar>& axis : level) {
+        const Ref<ir::Range> range = axis->var == time_ ? scan.axis()[0]->dom : axis->dom;
+        axes_.push_back(ir::Make<IterVar>(range, axis->var, axis->iter_type));
+        analyzer_.Bind(*axis->var, *range);
+      }
+    }
   }
 
   void Run() {
@@ -28,6 +35,7 @@ class ReadCheck {
       if (reduction->where) {
         Visit(*reduction->where);
         where.emplace(analyzer_, *reduction->where);
+        conditions_.push_back(reduction->where);
       }
     }
     for (const Ref<Expr>& value : op_.body()) Visit(*value);
@@ -56,13 +64,19 @@ class ReadCheck {
     const Ref<Expr> fact = analyzer_.Simplify(condition);
     if (ir::IsConstant(*fact, 0)) return;
     const arith::Analyzer::Constraint constraint(analyzer_, *fact);
+    conditions_.push_back(fact);
     Visit(value);
+    conditions_.pop_back();
   }
 
   void CheckLoad(const ir::TensorLoad& load) {
     const std::optional<Tensor> tensor = Tensor::Of(*load.source);
     if (!tensor) return;
     if (Contains(states_, *tensor)) {
+      if (FindsNegativeRow(load.indices[0], axes_, conditions_)) {
+        Refuse("in `update`, `{}` reads the state `{}` before its first row; give `init` more rows",
+               op_.name(), tensor->name());
+      }
       if (analyzer_.CanProve(*arith::Apply(ir::Kind::kLT, load.indices[0], time_))) return;
       Refuse("in `update`, `{}` reads the state `{}` at a row that is not known to lie before `{}`",
              op_.name(), tensor->name(), time_->name);
@@ -77,6 +91,10 @@ class ReadCheck {
   const std::vector<Operation>& step_;
   const Operation& op_;
   Ref<ir::Var> time_;
+  /// From the outside in, with only the rows that the step computes.
+  List<IterVar> axes_;
+  /// What holds at the node that is being visited.
+  List<Expr> conditions_;
   arith::Analyzer analyzer_;
 };
 
@@ -86,7 +104,7 @@ void CheckState(const Record& scan, size_t i) {
   if (state.op().kind() != Operation::Kind::kPlaceholder)
     Refuse("`{}` must be a placeholder, and `{}` is not", argument, state.name());
   if (state.shape().empty()) Refuse("`{}` needs a first dimension to scan along", argument);
-  if (Contains(scan.state_placeholder.first(i), state))
+  if (Contains(std::span(scan.state_placeholder).first(i), state))
     Refuse("`state_placeholder` has `{}` twice", state.name());
   if (!arith::CanProveEqual(*state.shape()[0], *scan.state_placeholder[0].shape()[0]))
     Refuse("`{}` has another number of rows than `state_placeholder[0]`", argument);
@@ -101,7 +119,8 @@ void CheckState(const Record& scan, size_t i) {
   const Tensor& update = scan.update[i];
   if (update.op().kind() != Operation::Kind::kCompute)
     Refuse("`update[{}]` must come from `compute`, and `{}` does not", i, update.name());
-  if (Contains(scan.update.first(i), update)) Refuse("`update` has `{}` twice", update.name());
+  if (Contains(std::span(scan.update).first(i), update))
+    Refuse("`update` has `{}` twice", update.name());
   CheckAlike(*update.source(), *state.source(), Item("update", i));
 }
 
@@ -138,20 +157,20 @@ Operation Scan(std::span<const Tensor> init, std::span<const Tensor> update,
            state_placeholder.size());
   }
   Record record{.kind = Operation::Kind::kScan,
-                .name = name,
-                .init = init,
-                .update = update,
-                .state_placeholder = state_placeholder};
+                .name = std::string(name),
+                .init = {init.begin(), init.end()},
+                .update = {update.begin(), update.end()},
+                .state_placeholder = {state_placeholder.begin(), state_placeholder.end()}};
   for (size_t i = 0; i < state_placeholder.size(); ++i) {
-    CheckState(record, i);
-    record.outputs.push_back({state_placeholder[i].shape(), state_placeholder[i].dtype()});
+    RunOnLargeStack([&] { CheckState(record, i); });
+    record.AddOutput(state_placeholder[i].shape(), state_placeholder[i].dtype());
     if (!Contains(record.input_tensors, init[i])) record.input_tensors.push_back(init[i]);
   }
   record.input_tensors.insert(record.input_tensors.end(), update.begin(), update.end());
   record.axis = {Axis(Interval(init[0].shape()[0], state_placeholder[0].shape()[0]),
                       fmt::format("{}.idx", name), IterVar::IterType::kOrdered)};
-  Operation scan = Store(record);
-  CheckStep(scan);
+  Operation scan = Store(std::move(record));
+  RunOnLargeStack([&] { CheckStep(scan); });
   return scan;
 }
 

@@ -3,6 +3,7 @@
 #include "te/blocks.h"
 #include "te/checks.h"
 #include "te/structure.h"
+#include "tvmscript/base/stack.h"
 
 namespace tvmscript::te {
 namespace {
@@ -64,6 +65,17 @@ void EmitScan(Function& function, const Schedule& schedule, const Stage& stage) 
   }
 }
 
+void EmitStages(Function& function, const Schedule& schedule) {
+  for (const Stage& stage : schedule.stages()) {
+    if (stage.op().kind() == Operation::Kind::kScan) PlaceScan(function, schedule, stage.op());
+  }
+  for (const Stage& stage : schedule.stages()) {
+    if (stage.op().kind() == Operation::Kind::kScan) EmitScan(function, schedule, stage);
+    if (stage.op().kind() == Operation::Kind::kCompute && !stage.in_scan())
+      EmitCompute(function, stage);
+  }
+}
+
 void CheckArgument(const Tensor& tensor, std::span<const Stage> stages) {
   const Operation op = tensor.op();
   if (op.kind() == Operation::Kind::kPlaceholder) return;
@@ -78,11 +90,11 @@ void CheckArgument(const Tensor& tensor, std::span<const Stage> stages) {
 
 Schedule::Schedule(std::span<const Operation> ops) {
   const std::vector<Operation> order = DependencyOrder(ops);
-  std::set<const ir::Map*> in_scan;
+  std::set<const ir::Object*> in_scan;
   for (const Operation& op : order) {
-    for (const Operation& inner : StepOf(op)) in_scan.insert(inner.record());
+    for (const Operation& inner : StepOf(op)) in_scan.insert(inner.node());
   }
-  for (const Operation& op : order) stages_.emplace_back(op, in_scan.contains(op.record()));
+  for (const Operation& op : order) stages_.emplace_back(op, in_scan.contains(op.node()));
 }
 
 const Stage& Schedule::operator[](const Operation& op) const {
@@ -95,16 +107,13 @@ Ref<ir::PrimFunc> Schedule::Lower(std::span<const Argument> args, std::string_vi
   for (const Argument& argument : args) {
     if (argument.tensor) CheckArgument(*argument.tensor, stages_);
   }
-  Function function(args);
-  for (const Stage& stage : stages_) {
-    if (stage.op().kind() == Operation::Kind::kScan) PlaceScan(function, *this, stage.op());
-  }
-  for (const Stage& stage : stages_) {
-    if (stage.op().kind() == Operation::Kind::kScan) EmitScan(function, *this, stage);
-    if (stage.op().kind() == Operation::Kind::kCompute && !stage.in_scan())
-      EmitCompute(function, stage);
-  }
-  return function.Finish(name);
+  Ref<ir::PrimFunc> lowered;
+  RunOnLargeStack([&] {
+    Function function(args);
+    EmitStages(function, *this);
+    lowered = function.Finish(name);
+  });
+  return lowered;
 }
 
 Ref<ir::PrimFunc> CreatePrimFunc(std::span<const Argument> args, std::string_view name) {
@@ -112,7 +121,9 @@ Ref<ir::PrimFunc> CreatePrimFunc(std::span<const Argument> args, std::string_vie
   for (const Argument& argument : args) {
     if (argument.tensor) ops.push_back(argument.tensor->op());
   }
-  return Schedule(ops).Lower(args, name);
+  Ref<ir::PrimFunc> lowered;
+  RunOnLargeStack([&] { lowered = Schedule(ops).Lower(args, name); });
+  return lowered;
 }
 
 }  // namespace tvmscript::te

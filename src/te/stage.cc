@@ -2,8 +2,10 @@
 
 #include "te/checks.h"
 #include "te/structure.h"
+#include "tvmscript/arith/analyzer.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/base/stack.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/te/primitives.h"
 #include "tvmscript/te/schedule.h"
@@ -48,15 +50,37 @@ Ref<Expr> CeilDiv(const Ref<Expr>& extent, int64_t count) {
                        constant->value / count + (constant->value % count > 0 ? 1 : 0));
 }
 
+/// How often the loop runs. Its extent may be negative, and two such would make a positive product.
+Ref<Expr> TripCount(const IterVar& axis, const Operation& op) {
+  std::vector<Tensor> tensors = op.input_tensors();
+  tensors.push_back(op.output(0));
+  arith::Analyzer analyzer;
+  for (const Tensor& tensor : tensors) {
+    for (const Ref<Expr>& size : tensor.shape()) {
+      if (size->Is<ir::Var>()) analyzer.MarkNonNegative(*size);
+    }
+  }
+  Ref<Expr> extent = ExtentOf(axis);
+  if (analyzer.CanProveAtLeast(*extent, 0)) return extent;
+  return arith::Apply(ir::Kind::kMax, extent, arith::IntImm(extent->dtype(), 0));
+}
+
+/// The axes that a stage of `op` starts with.
+List<IterVar> OutermostAxes(const Operation& op) {
+  List<IterVar> axes;
+  RunOnLargeStack([&] { axes = AxisLevels(op)[0]; });
+  return axes;
+}
+
 void CheckConstantExtent(const IterVar& axis) {
-  if (!ExtentOf(axis)->Is<ir::IntImm>())
+  if (!ConstantExtent(axis))
     Refuse("`axis` needs a constant extent, which `{}` lacks; split it first", axis.var->name);
 }
 
 }  // namespace
 
 Stage::Stage(Operation op, bool in_scan) : op_(std::move(op)), in_scan_(in_scan) {
-  const List<IterVar> outermost = AxisLevels(op_)[0];
+  const List<IterVar> outermost = OutermostAxes(op_);
   for (size_t i = in_scan ? 1 : 0; i < outermost.size(); ++i) {
     loops_.push_back({outermost[i]});
     values_.emplace_back(outermost[i]->var, outermost[i]->var);
@@ -79,7 +103,7 @@ size_t Stage::Find(const IterVar& axis, std::string_view argument) const {
   std::string_view reason = "it belongs to another stage, or was split or fused";
   if (found != own.end()) {
     reason = in_scan_ && found == own.begin()       ? "the scan runs it"
-             : Contains(AxisLevels(op_)[0], *found) ? "it was split or fused"
+             : Contains(OutermostAxes(op_), *found) ? "it was split or fused"
                                                     : "its range depends on another axis";
   }
   Refuse("`{}` has `{}`, which is no loop of the stage `{}`: {}", argument, axis.var->name,
@@ -148,14 +172,24 @@ Stage::Parts Stage::SplitLoop(const IterVar& axis, int64_t count, bool count_is_
 }
 
 Stage::Parts Stage::Split(const IterVar& axis, int64_t factor) {
-  return SplitLoop(axis, factor, true);
+  Parts parts;
+  RunOnLargeStack([&] { parts = SplitLoop(axis, factor, true); });
+  return parts;
 }
 
 Stage::Parts Stage::SplitInto(const IterVar& axis, int64_t nparts) {
-  return SplitLoop(axis, nparts, false);
+  Parts parts;
+  RunOnLargeStack([&] { parts = SplitLoop(axis, nparts, false); });
+  return parts;
 }
 
 Ref<IterVar> Stage::Fuse(const List<IterVar>& axes) {
+  Ref<IterVar> fused;
+  RunOnLargeStack([&] { fused = FuseLoops(axes); });
+  return fused;
+}
+
+Ref<IterVar> Stage::FuseLoops(const List<IterVar>& axes) {
   if (axes.empty()) Refuse("`axes` needs at least one axis");
   const size_t first = FindSerial(*axes[0], "axes");
   if (axes.size() == 1) return loops_[first].axis;
@@ -172,7 +206,7 @@ Ref<IterVar> Stage::Fuse(const List<IterVar>& axes) {
   Ref<Expr> total = arith::IntImm(dtype, 1);
   std::string name;
   for (const Ref<IterVar>& axis : axes) {
-    extents.push_back(arith::CastTo(dtype, ExtentOf(*axis)));
+    extents.push_back(arith::CastTo(dtype, TripCount(*axis, op_)));
     CheckProduct(*total, *extents.back(), dtype, "axes");
     total = arith::Mul(std::move(total), extents.back());
     name += axis->var->name + ".";
@@ -232,10 +266,12 @@ void Stage::Bind(const IterVar& axis, const IterVar& thread) {
   Loop& loop = FindIndependent(axis);
   if (thread.thread_tag.empty())
     Refuse("`thread` must come from `thread_axis`, and `{}` does not", thread.var->name);
-  if (thread.dom && !(ir::IsConstant(*thread.dom->min, 0) &&
-                      arith::CanProveEqual(*thread.dom->extent, *loop.axis->dom->extent))) {
-    Refuse("`thread` has another range than `{}`", axis.var->name);
-  }
+  RunOnLargeStack([&] {
+    if (thread.dom && !(ir::IsConstant(*thread.dom->min, 0) &&
+                        arith::CanProveEqual(*thread.dom->extent, *loop.axis->dom->extent))) {
+      Refuse("`thread` has another range than `{}`", axis.var->name);
+    }
+  });
   if (thread.thread_tag.starts_with("vthread")) {
     CheckConstantExtent(*loop.axis);
   } else {

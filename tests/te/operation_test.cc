@@ -72,14 +72,18 @@ TEST(Operation, RefusesWhatAFunctionCannotHave) {
             "`B` uses `k`, which is neither one of its axes, nor in `args` or their shapes");
 }
 
-TEST(Operation, AChainThatIsTooLongIsAnError) {
+TEST(Operation, AChainMayBeLongerThanATreeIsHigh) {
   Tensor last = Input("A", {4});
-  const auto extend = [&] {
-    for (uint32_t i = 0; i < limits::kTreeHeight; ++i)
-      last = Define("B", {4}, [&](const Formula& at) { return At(last, {at}); });
-  };
-  EXPECT_EQ(Refusal(extend), "this is nested more than 4000 levels deep");
-  EXPECT_GT(ScheduleOf(last).stages().size(), 400);
+  for (uint32_t i = 0; i < limits::kTreeHeight; ++i)
+    last = Define("B", {4}, [&](const Formula& at) { return At(last, {at}); });
+  EXPECT_EQ(ScheduleOf(last).stages().size(), limits::kTreeHeight + 1);
+}
+
+TEST(Operation, IsFoundFromItsNodeAndNoOther) {
+  const Tensor a = Input("A", {4});
+  EXPECT_EQ(Operation::Of(*a.op().node()), a.op());
+  EXPECT_EQ(a.op().type_key(), "te.PlaceholderOp");
+  EXPECT_FALSE(Operation::Of(*a.source()));
 }
 
 class Recurrence : public testing::Test {

@@ -26,6 +26,8 @@ void BindLive(nb::module_& module);
 
 /// An instance of the node's class. Plain data comes as Python's own, and null as None.
 nb::object ToPython(Node node);
+/// Raises `TypeError` unless it is a subclass of `tvmscript.Object`.
+PyTypeObject* ToNodeType(nb::handle type);
 /// The node of an instance, or null for any other object. Throws if it was moved away.
 const Node* HeldNode(nb::handle object);
 /// Any value that `tvmscript.convert` takes, with its numbers and strings left as plain data.
@@ -33,12 +35,17 @@ const Node* HeldNode(nb::handle object);
 Node ToNode(nb::handle object);
 /// The same, but takes the reference out of what `_move()` gave.
 Node TakeNode(nb::handle object);
-/// `ToNode` of a node, a number or what has `asobject`; nothing for any other object.
+/// `ToNode` of a node, a number or what has `asobject`; nothing for any other object. A tensor
+/// without dimensions gives its element.
 std::optional<Node> ToOperand(nb::handle object);
 /// Nothing if the `int` has more than 64 bits.
 std::optional<std::variant<int64_t, uint64_t>> ToInteger(nb::handle object);
 /// Throws past `limits::kNesting`. A list can hold itself.
 void CheckNesting(uint32_t depth);
+/// The class of a tensor or an operation of `te`; null for any other node.
+PyTypeObject* TensorExpressionClass(const ir::Object& node);
+/// The element of a tensor without dimensions. Any other node stays.
+Node ElementIfScalar(Node node);
 /// From the name of a class of nodes.
 ir::Kind KindNamed(nb::handle name);
 /// Whether it is of NumPy's class `name`. NumPy is not imported for that.

@@ -55,7 +55,7 @@ Datum Exchange::ToDatum(nb::handle object, uint32_t depth) {
     // What is smaller than a function is the same in the releases that have it.
     if (provenance_.version && node->As<ir::BaseFunc>() == nullptr) incoming.version.reset();
     provenance_.Merge(incoming);
-    return {ir::Ref<ir::Object>(node->get())};
+    return {ElementIfScalar(*node).Take()};
   }
   if (nb::isinstance<Opaque>(object)) return FromOpaque(nb::cast<const Opaque&>(object), depth);
   const nb::object meant = Call(MemberOf("tvmscript._live", "meaning"), object);

@@ -116,13 +116,6 @@ Kind ToKind(size_t number) {
   return static_cast<Kind>(number);
 }
 
-PyTypeObject* ToNodeType(nb::handle type) {
-  auto* object = reinterpret_cast<PyTypeObject*>(type.ptr());
-  if (!type.is_type() || PyType_IsSubtype(object, TheClasses().base) == 0)
-    throw nb::type_error("expected a subclass of `tvmscript.Object`");
-  return object;
-}
-
 nb::object MakeDescriptor(nb::handle type, size_t kind, nb::handle name) {
   Getter& getter = TheClasses().getters.emplace_back(Getter{ToKind(kind), nullptr, ToText(name)});
   getter.field = ir::FindField(getter.kind, getter.name);
@@ -179,8 +172,16 @@ nb::object ToPython(Node node) {
   if (const auto* real = node.As<ir::Float>()) return nb::float_(real->value);
   if (const auto* text = node.As<ir::String>()) return ToString(text->value);
   if (const auto* dtype = node.As<ir::DataTypeValue>()) return ToString(dtype->value.Name());
-  PyTypeObject* type = TheClasses().by_kind[static_cast<size_t>(node.get()->kind())];
+  PyTypeObject* type = TensorExpressionClass(*node.get());
+  if (type == nullptr) type = TheClasses().by_kind[static_cast<size_t>(node.get()->kind())];
   return NewInstance(type != nullptr ? type : TheClasses().base, std::move(node), false);
+}
+
+PyTypeObject* ToNodeType(nb::handle type) {
+  auto* object = reinterpret_cast<PyTypeObject*>(type.ptr());
+  if (!type.is_type() || PyType_IsSubtype(object, TheClasses().base) == 0)
+    throw nb::type_error("expected a subclass of `tvmscript.Object`");
+  return object;
 }
 
 const Node* HeldNode(nb::handle object) {

@@ -1,4 +1,7 @@
-// What `tvmscript.te` calls. An operation travels as its record, and a tensor as its buffer.
+// What `tvmscript.te` calls. An operation travels as its node, and a tensor as its buffer.
+
+#include <map>
+#include <system_error>
 
 #include "bridge.h"
 #include "tvmscript/arith/construct.h"
@@ -23,11 +26,25 @@ using nb::handle;
           .c_str());
 }
 
+/// Tensor expressions are IR of the newest release, and take no parts of another.
+void CheckRelease(const Node& node, const char* argument) try {
+  Provenance{.version = dialect::kNewest}.Merge(node.provenance());
+} catch (const Error& error) {
+  Fail(error.code(), "`{}`: {}", argument, error.what());
+}
+
+std::optional<te::Tensor> TensorOf(const ir::Object* node) {
+  const auto* var = node != nullptr ? node->As<ir::Var>() : nullptr;
+  return var != nullptr ? te::Tensor::Of(*var) : std::nullopt;
+}
+
 Ref<Expr> AsExpr(handle object, const char* argument) {
   const std::optional<Node> operand = ToOperand(object);
   if (!operand || (!IsOperand(*operand) && operand->As<Expr>() == nullptr))
     RefuseType(argument, "numbers and expressions", object);
-  return ToExpr(*operand);
+  CheckRelease(*operand, argument);
+  const std::optional<te::Tensor> tensor = TensorOf(operand->get());
+  return tensor ? (*tensor)({}) : ToExpr(*operand);
 }
 
 Ref<Expr> AsOptionalExpr(handle object, const char* argument) {
@@ -38,6 +55,7 @@ template <class T>
 Ref<T> AsNode(handle object, const char* argument, std::string_view wanted) {
   const Node* node = HeldNode(object);
   if (node == nullptr || node->As<T>() == nullptr) RefuseType(argument, wanted, object);
+  CheckRelease(*node, argument);
   return node->As<T>();
 }
 
@@ -97,11 +115,14 @@ te::Tensor AsTensor(handle source, const char* argument = "tensor") {
   return *tensor;
 }
 
-te::Operation AsOperation(handle record, const char* argument = "op") {
-  return te::Operation(AsNode<ir::Map>(record, argument, "operations"));
+te::Operation AsOperation(handle node, const char* argument = "op") {
+  const std::optional<te::Operation> op =
+      te::Operation::Of(*AsNode<ir::Object>(node, argument, "operations"));
+  if (!op) RefuseType(argument, "operations", node);
+  return *op;
 }
 
-Node NodeOf(const te::Operation& op) { return Ref<ir::Map>(op.record()); }
+Node NodeOf(const te::Operation& op) { return Ref<ir::Object>(op.node()); }
 Node NodeOf(const te::Tensor& tensor) { return tensor.source(); }
 Node NodeOf(const te::Stage& stage) { return NodeOf(stage.op()); }
 Node NodeOf(const te::Stage::Loop& loop) { return loop.axis; }
@@ -116,12 +137,39 @@ nb::tuple TupleOf(const auto& items) {
   return nb::tuple(list);
 }
 
-/// For work that recurses over expressions, and does not call Python.
-template <class Work>
-auto Deeply(const Work& work) {
-  std::optional<decltype(work())> result;
-  RunOnLargeStack([&] { result.emplace(work()); });
-  return *std::move(result);
+nb::object CallWithItems(handle callable, const nb::tuple& items) {
+  return CallWith(callable, {PySequence_Fast_ITEMS(items.ptr()), items.size()});
+}
+
+/// A value that a Python object owns. Freeing it recurses over expressions, in any thread.
+template <class T>
+class Owned {
+ public:
+  explicit Owned(T value) : value_(std::make_unique<T>(std::move(value))) {}
+  Owned(Owned&&) noexcept = default;
+  Owned& operator=(Owned&&) = delete;
+  ~Owned() {
+    try {
+      if (value_) RunOnLargeStack([&] { value_ = nullptr; });
+    } catch (const std::system_error&) {
+      value_ = nullptr;  // A stack of the usual size is enough.
+    }
+  }
+
+  T& operator*() const { return *value_; }
+  T* operator->() const { return value_.get(); }
+
+ private:
+  std::unique_ptr<T> value_;
+};
+
+using Reduction = Owned<te::Reduction>;
+using Schedule = Owned<te::Schedule>;
+
+/// By type key. The interpreter's lock guards it.
+std::map<std::string, nb::object, std::less<>>& TheClasses() {
+  static auto& classes = *new std::map<std::string, nb::object, std::less<>>;
+  return classes;
 }
 
 void BindPrimitives(nb::module_& module) {
@@ -152,12 +200,12 @@ void BindPrimitives(nb::module_& module) {
 }
 
 void BindReductions(nb::module_& module) {
-  nb::class_<te::Reduction>(module, "Reduction")
-      .def_prop_ro("source", [](const te::Reduction& self) { return TupleOf(self.source); })
-      .def_prop_ro("axis", [](const te::Reduction& self) { return TupleOf(self.axis); });
+  nb::class_<Reduction>(module, "Reduction")
+      .def_prop_ro("source", [](const Reduction& self) { return TupleOf(self->source); })
+      .def_prop_ro("axis", [](const Reduction& self) { return TupleOf(self->axis); });
   Def(module, "reduce", [](handle kind, handle expr, handle axis, handle where, handle init) {
-    return te::Reduce(KindNamed(kind), AsExpr(expr, "expr"), AsList(axis, "axis", AsAxis),
-                      AsOptionalExpr(where, "where"), AsOptionalExpr(init, "init"));
+    return Reduction(te::Reduce(KindNamed(kind), AsExpr(expr, "expr"), AsList(axis, "axis", AsAxis),
+                                AsOptionalExpr(where, "where"), AsOptionalExpr(init, "init")));
   });
   Def(module, "reduce_with",
       [](handle fcombine, handle fidentity, handle expr, handle axis, handle where, handle init) {
@@ -168,19 +216,19 @@ void BindReductions(nb::module_& module) {
         nb::list dtypes;
         for (const Ref<Expr>& source : reduction.source)
           dtypes.append(ToString(source->dtype().Name()));
-        reduction.combiner =
-            te::Combiner(AsList(fidentity(*dtypes), "fidentity", AsExpr),
-                         [&](const List<Expr>& x, const List<Expr>& y) {
-                           return AsList(fcombine(TupleOf(x), TupleOf(y)), "fcombine", AsExpr);
-                         });
-        return reduction;
+        reduction.combiner = te::Combiner(
+            AsList(CallWithItems(fidentity, nb::tuple(dtypes)), "fidentity", AsExpr),
+            [&](const List<Expr>& x, const List<Expr>& y) {
+              return AsList(Call(fcombine, TupleOf(x), TupleOf(y)), "fcombine", AsExpr);
+            });
+        return Reduction(std::move(reduction));
       });
 }
 
 Node Compute(const nb::tuple& shape, handle names, handle fcompute, handle name, handle attrs) {
   const auto body = [&](const List<Expr>& indices) -> te::Body {
-    const nb::object result = fcompute(*TupleOf(indices));
-    if (nb::isinstance<te::Reduction>(result)) return nb::cast<te::Reduction>(result);
+    const nb::object result = CallWithItems(fcompute, TupleOf(indices));
+    if (nb::isinstance<Reduction>(result)) return *nb::cast<const Reduction&>(result);
     return AsList(result, "fcompute", AsExpr);
   };
   const Node annotations = ToNode(attrs);
@@ -201,16 +249,23 @@ void BindOperations(nb::module_& module) {
     const std::vector<te::Tensor> updates = AsList(update, "update", AsTensor);
     const std::vector<te::Tensor> states = AsList(state, "state_placeholder", AsTensor);
     const std::string text = AsText(name, "name");
-    return NodeOf(Deeply([&] { return te::Scan(inits, updates, states, text); }));
+    return NodeOf(te::Scan(inits, updates, states, text));
   });
 
   Def(module, "load", [](handle tensor, handle indices) -> Node {
     return AsTensor(tensor)(AsList(indices, "indices", AsExpr));
   });
   Def(module, "op", [](handle tensor) { return NodeOf(AsTensor(tensor).op()); });
+  Def(module, "shape", [](handle tensor) { return TupleOf(AsTensor(tensor).shape()); });
   Def(module, "value_index", [](handle tensor) { return AsTensor(tensor).value_index(); });
 
-  Def(module, "kind", [](handle op) { return static_cast<int>(AsOperation(op).kind()); });
+  Def(module, "set_class", [](handle type_key, handle type) {
+    TheClasses()[ToText(type_key)] = nb::borrow(reinterpret_cast<PyObject*>(ToNodeType(type)));
+  });
+  Def(module, "attrs", [](handle op) {
+    const ir::Map* attrs = AsOperation(op).attrs();
+    return attrs != nullptr ? Node(Ref<ir::Map>(attrs)) : MakeMap({});
+  });
   Def(module, "name", [](handle op) { return ToString(AsOperation(op).name()); });
   Def(module, "num_outputs", [](handle op) { return AsOperation(op).num_outputs(); });
   Def(module, "output", [](handle op, handle index) {
@@ -246,11 +301,9 @@ std::vector<te::Argument> AsArguments(const nb::list& pairs) {
 Node Lower(handle schedule, const nb::list& pairs, handle name) {
   const std::vector<te::Argument> args = AsArguments(pairs);
   const std::string symbol = AsText(name, "name");
-  const auto* loops = schedule.is_none() ? nullptr : nb::cast<const te::Schedule*>(schedule);
-  const auto lower = [&] {
-    return loops != nullptr ? loops->Lower(args, symbol) : te::CreatePrimFunc(args, symbol);
-  };
-  return {Deeply(lower), {.version = dialect::kNewest}};
+  return {schedule.is_none() ? te::CreatePrimFunc(args, symbol)
+                             : nb::cast<const Schedule&>(schedule)->Lower(args, symbol),
+          {.version = dialect::kNewest}};
 }
 
 void BindSchedules(nb::module_& module) {
@@ -279,21 +332,33 @@ void BindSchedules(nb::module_& module) {
       .def("vectorize", mark(&Stage::Vectorize), any)
       .def("unroll", mark(&Stage::Unroll), any)
       .def("bind", bind, any, any);
-  nb::class_<te::Schedule>(module, "Schedule")
+  nb::class_<Schedule>(module, "Schedule")
       .def("__init__",
-           [](te::Schedule* self, handle ops) {
-             const std::vector<te::Operation> roots = AsList(ops, "ops", AsOperation);
-             new (self) te::Schedule(Deeply([&] { return te::Schedule(roots); }));
+           [](Schedule* self, handle ops) {
+             new (self) Schedule(te::Schedule(AsList(ops, "ops", AsOperation)));
            })
-      .def("ops", [](const te::Schedule& schedule) { return TupleOf(schedule.stages()); })
+      .def("ops", [](const Schedule& schedule) { return TupleOf(schedule->stages()); })
       .def(
           "stage",
-          [](te::Schedule& schedule, handle op) -> Stage& { return schedule[AsOperation(op)]; },
-          any, nb::rv_policy::reference_internal);
+          [](Schedule& schedule, handle op) -> Stage& { return (*schedule)[AsOperation(op)]; }, any,
+          nb::rv_policy::reference_internal);
   Def(module, "lower", Lower);
 }
 
 }  // namespace
+
+PyTypeObject* TensorExpressionClass(const ir::Object& node) {
+  const std::optional<te::Operation> op = te::Operation::Of(node);
+  if (!op && !TensorOf(&node)) return nullptr;
+  const auto found = TheClasses().find(op ? op->type_key() : te::Tensor::type_key());
+  return found != TheClasses().end() ? reinterpret_cast<PyTypeObject*>(found->second.ptr())
+                                     : nullptr;
+}
+
+Node ElementIfScalar(Node node) {
+  const std::optional<te::Tensor> tensor = TensorOf(node.get());
+  return tensor && tensor->shape().empty() ? Node((*tensor)({})) : std::move(node);
+}
 
 void BindTensorExpressions(nb::module_& module) {
   nb::module_ te = module.def_submodule("te");

@@ -118,7 +118,12 @@ Node ToNodeWithin(nb::handle object, uint32_t depth) {
 }  // namespace
 
 Node ToNode(nb::handle object) { return ToNodeWithin(object, 0); }
-std::optional<Node> ToOperand(nb::handle object) { return ToOperandWithin(object, 0); }
+
+std::optional<Node> ToOperand(nb::handle object) {
+  std::optional<Node> operand = ToOperandWithin(object, 0);
+  if (operand) operand = ElementIfScalar(*std::move(operand));
+  return operand;
+}
 
 bool IsNumpy(nb::handle object, const char* name) {
   const nb::object type = NumpyMember(name);

@@ -11,7 +11,7 @@
 #include "tvmscript/ir/stmt.h"
 
 /// Tensor expressions: tensors, and the operations that define them. Misuse throws an `Error` that
-/// names the argument.
+/// names the argument. What recurses over expressions finds its own stack.
 namespace tvmscript::te {
 
 using ir::Expr;
@@ -20,6 +20,7 @@ using ir::List;
 using ir::Ref;
 
 class Tensor;
+struct Record;
 
 /// A fold of `source` over `axis`. It has as many results as sources.
 struct Reduction {
@@ -35,8 +36,11 @@ class Operation {
  public:
   enum class Kind : uint8_t { kPlaceholder, kCompute, kScan };
 
-  explicit Operation(Ref<ir::Map> record) : record_(std::move(record)) {}
+  /// The operation whose `node()` this is; nothing for any other node.
+  static std::optional<Operation> Of(const ir::Object& node);
 
+  /// TVM's name for its type, such as `te.ComputeOp`.
+  [[nodiscard]] std::string_view type_key() const;
   [[nodiscard]] Kind kind() const;
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] size_t num_outputs() const;
@@ -58,12 +62,17 @@ class Operation {
   [[nodiscard]] std::vector<Tensor> update() const;
   [[nodiscard]] std::vector<Tensor> state_placeholder() const;
 
-  /// The node that holds all of the above. Its address identifies the operation.
-  [[nodiscard]] const ir::Map* record() const { return record_.get(); }
+  /// What stands for it among nodes: a leaf that equals only itself.
+  [[nodiscard]] const ir::Object* node() const { return node_.get(); }
   friend bool operator==(const Operation&, const Operation&) = default;
 
  private:
-  Ref<ir::Map> record_;
+  friend class Tensor;
+  Operation(Ref<ir::Object> node, const Record& record)
+      : node_(std::move(node)), record_(&record) {}
+
+  Ref<ir::Object> node_;
+  const Record* record_;
 };
 
 /// One output of an operation.
@@ -72,6 +81,7 @@ class Tensor {
   /// The tensor that a load from `source` reads; nothing for any other variable.
   static std::optional<Tensor> Of(const ir::Var& source);
 
+  [[nodiscard]] static std::string_view type_key() { return "te.Tensor"; }
   [[nodiscard]] Operation op() const;
   [[nodiscard]] size_t value_index() const;
   /// The operation's name, followed by `.v0`, `.v1` if it has several outputs.

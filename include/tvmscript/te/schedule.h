@@ -56,6 +56,7 @@ class Stage {
   Loop& FindIndependent(const IterVar& axis);
   void CheckNoOther(ir::For::LoopKind kind, std::string_view thread_tag, const IterVar& axis) const;
   Parts SplitLoop(const IterVar& axis, int64_t count, bool count_is_inner);
+  Ref<IterVar> FuseLoops(const List<IterVar>& axes);
   /// From now on `axis` is its minimum plus `offset`.
   void Replace(const IterVar& axis, Ref<Expr> offset);
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import tvmscript
 from tvmscript import te
+from tvmscript.script import tirx as T
 
 A = te.placeholder((8, 6), name="A")
 STATE = te.placeholder((8, 6), name="S")
@@ -71,6 +72,13 @@ def test_tensors_and_operations():
     assert (int(SUMS.op.scan_axis.dom.min), int(SUMS.op.scan_axis.dom.extent)) == (1, 7)
 
 
+def test_a_numpy_dtype_is_a_dtype():
+    np = pytest.importorskip("numpy")
+    assert te.placeholder(4, np.float16).dtype == "float16"
+    assert te.Buffer(4, np.dtype("int8")).dtype == "int8"
+    assert te.var("n", np.int64).dtype == "int64"
+
+
 def test_only_a_lowered_function_can_be_pickled():
     assert copy.deepcopy([B, B.op]) == [B, B.op]
     with pytest.raises(TypeError, match="a `Tensor` cannot be pickled"):
@@ -87,6 +95,8 @@ def test_a_constant_init_takes_the_dtype():
 def test_a_tensor_without_dimensions_is_its_element():
     scale = te.placeholder((), name="scale")
     assert repr(-scale * A[0][1]) == "scale[()] * T.float32(-1.0) * A[0, 1]"
+    assert repr(A[0, 1] * scale) == "A[0, 1] * scale[()]"
+    assert repr(te.exp(scale)) == repr(T.exp(scale)) == "T.exp(scale[()])"
     assert repr(scale != 0) == "scale[()] != T.float32(0.0)"
 
 
@@ -127,6 +137,62 @@ def test_a_guarded_read_of_a_state_is_accepted():
     past = te.compute(A.shape, lambda t, j: te.sum(STATE[k, j], axis=k, where=k < t))
     text = te.create_prim_func([A, te.scan(FIRST, past, STATE)]).script()
     assert "if v_k < v_t:" in text
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        lambda t, j: te.if_then_else(t >= 2, STATE[t - 2, j], 0.0),
+        lambda t, j: te.if_then_else(t == 1, 0.0, STATE[t - 2, j]),
+        lambda t, j: te.sum(STATE[t - 1 - K, j], axis=K, where=t > K),
+        lambda t, j: STATE[te.max(t - 3, 0), j],
+        lambda t, j: STATE[te.min(A[t, j].astype("int32"), t - 1), j],
+    ],
+)
+def test_a_read_that_may_stay_within_the_rows_is_accepted(element):
+    assert scan_with(element).op.update[0].name == "U"
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        lambda t, j: STATE[t - 2, j],
+        lambda t, j: STATE[t - 1 - j, j],
+        lambda t, j: STATE[2 - 2 * t, j],
+        lambda t, j: te.if_then_else(t >= 2, STATE[t - 3, j], 0.0),
+        lambda t, j: te.sum(STATE[t - 1 - K, j], axis=K),
+        lambda t, j: te.sum(STATE[t - 1 - K, j], axis=K, where=t >= K),
+    ],
+)
+def test_a_read_before_the_first_row_is_refused(element):
+    with pytest.raises(tvmscript.Error, match="in `update`, `U` reads the state `S` before its"):
+        scan_with(element)
+
+
+def test_a_read_before_the_first_of_a_symbolic_number_of_rows_is_refused():
+    state = te.placeholder((N, 6))
+    with pytest.raises(tvmscript.Error, match="before its first row"):
+        te.scan(FIRST, te.compute((N, 6), lambda t, j: state[t - 2, j]), state)
+
+
+def test_fused_ranges_that_are_both_empty_do_not_run():
+    m = te.var("m")
+    X = te.placeholder((N, m), name="X")
+    axes = [te.reduce_axis((2, N)), te.reduce_axis((2, m))]
+    total = te.compute((), lambda: te.sum(X[axes], axis=axes))
+    extent = te.Schedule(total)[total].fuse(*axes).dom.extent
+    sizes = [(1, 1), (0, 5), (5, 0), (4, 5)]
+    counts = [tvmscript.simplify(tvmscript.substitute(extent, {N: a, m: b})) for a, b in sizes]
+    assert list(map(int, counts)) == [0, 0, 0, 6]
+    copied = te.compute(X.shape, X)
+    assert repr(te.Schedule(copied)[copied].fuse(*copied.op.axis).dom.extent) == "n * m"
+
+
+def test_parts_of_another_release_are_refused():
+    text = "@T.prim_func\ndef f(n: T.int32):\n    T.evaluate(n)\n"
+    old = tvmscript.parse(text, tvm_version="0.23").params[0]
+    with pytest.raises(tvmscript.Error, match=r"`shape`: .*0\.23"):
+        te.placeholder(old)
 
 
 def test_a_deep_expression_is_lowered():
@@ -170,6 +236,7 @@ WRONG_TYPES = {
     "`update` takes tensors, not `int`": lambda: te.scan(FIRST, 1, STATE),
     "`args` takes tensors and variables, not `ComputeOp`": lambda: te.create_prim_func([B.op]),
     "`ops` takes operations, not `str`": lambda: te.Schedule("B"),
+    "`ops` takes operations, not `Map`": lambda: te.Schedule(tvmscript.convert({})),
     "`axis` takes axes, not `NoneType`": lambda: stage_after(("unroll", None)),
     "`factor` takes a constant integer, not `float`": lambda: stage_after(("split", ROW, 2.0)),
     "`split` takes either `factor` or `nparts`": lambda: stage_after(("split", ROW, 2, 2)),
@@ -184,6 +251,9 @@ WRONG_VALUES = {
     "`varargs_names` must name the 1": lambda: te.compute(4, lambda *i: 0, varargs_names="ab"),
     "`A` has 2 dimensions, but `indices` has 1": lambda: te.compute(4, lambda i: A[i] + 1),
     "`A` has 2 dimensions, but `indices` has 3": lambda: A[0, 0, 0],
+    "`A` is a whole tensor; index it": lambda: A + 1,
+    "`B` is a whole tensor; index it": lambda: te.exp(B),
+    "`attrs` must not hold a tensor": lambda: te.compute(4, lambda i: i, attrs={"a": [A]}),
     "`indices[1]` must be an integer": lambda: A[0, 1.0],
     "`index` is 1, but `B` has 1 output": lambda: B.op.output(1),
     "`x` of `exp` must be a floating-point value": lambda: te.exp(N),

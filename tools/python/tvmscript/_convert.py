@@ -71,7 +71,10 @@ def register_node(type_key: str | type[Object]) -> Any:
     key, or stands bare on a class with the name of one of ours."""
     if not isinstance(type_key, str):
         return register_node(type_key.__name__)(type_key)
-    named = [cls for cls in nodes.CLASSES if type_key in (cls._type_key, cls.__name__)]
+    from .te._tensor import CLASSES as TE_CLASSES
+
+    classes = [*nodes.CLASSES, *TE_CLASSES]
+    named = [cls for cls in classes if type_key in (cls._type_key, cls.__name__)]
     if not named or not named[0]._type_key:
         raise Error(f"no node has the type `{type_key}`", "undefined-name")
     own = named[0]
@@ -80,12 +83,15 @@ def register_node(type_key: str | type[Object]) -> Any:
         if not (isinstance(cls, type) and issubclass(cls, Object)):
             raise TypeError(f"the class for `{type_key}` must derive from `tvmscript.Object`")
         for base in cls.__mro__:
-            if base in nodes.CLASSES and not issubclass(own, base):
+            if base in classes and not issubclass(own, base):
                 raise TypeError(f"`{type_key}` is no `{base.__name__}`, as `{cls.__name__}` is")
         if not issubclass(cls, own):
             names = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
             cls = type(cls.__name__, (cls, own), {"__slots__": (), **names})
-        _core.set_class(own._kinds[0], cls)
+        if own in TE_CLASSES:
+            _core.te.set_class(own._type_key, cls)
+        else:
+            _core.set_class(own._kinds[0], cls)
         return cls
 
     return register

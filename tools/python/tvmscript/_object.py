@@ -27,6 +27,10 @@ def kinds_of(classes: Classes) -> list[tuple[int, int]]:
     for cls in listed:
         if not (isinstance(cls, type) and issubclass(cls, Object)):
             raise TypeError(f"expected a class of nodes, such as `tvmscript.For`, not {cls!r}")
+        if cls._type_key.startswith("te."):
+            raise TypeError(
+                f"a `{cls._type_key}` is found through `op.input_tensors`, not by class"
+            )
     return [cls._kinds for cls in listed]
 
 

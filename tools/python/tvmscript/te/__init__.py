@@ -29,3 +29,6 @@ from ._tensor import TensorSlice as TensorSlice
 from ._tensor import compute as compute
 from ._tensor import placeholder as placeholder
 from ._tensor import scan as scan
+
+# Its name while TVM had schedules.
+create_schedule = Schedule

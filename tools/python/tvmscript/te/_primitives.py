@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import nodes
 from .._core import te as core
-from .._methods import operator, reflected, unary
+from .._methods import binary, unary
 
 Scalar = nodes.Expr | nodes.IterVar | int | float
 Shape = Scalar | Sequence[Scalar] | nodes.Array
 Domain = nodes.Range | Sequence[Scalar]
+# A name, or a dtype or a scalar type of NumPy.
+DType = Any
 
 int32, float32, handle = "int32", "float32", "handle"
 
 _THREAD_INDEX, _COMM_REDUCE = 1, 2
 
 
+def operator(kind: str) -> Callable[[Any, object], nodes.Expr]:
+    return lambda self, other: binary(kind, self._element(), other)
+
+
+def reflected(kind: str) -> Callable[[Any, object], nodes.Expr]:
+    return lambda self, other: binary(kind, other, self._element())
+
+
 class Operand:
-    """Takes part in arithmetic as what its `asobject` gives, or with the error that that raises."""
+    """Takes part in arithmetic as what its `_element` gives, or with the error that that raises."""
 
     __slots__ = ()
     __array_ufunc__ = None
@@ -33,16 +43,16 @@ class Operand:
     __lt__, __le__, __gt__, __ge__ = operator("LT"), operator("LE"), operator("GT"), operator("GE")
 
     def __neg__(self) -> Any:
-        return unary(None, self)
+        return unary(None, self._element())
 
-    def asobject(self) -> nodes.Expr:
+    def _element(self) -> nodes.Expr:
         raise NotImplementedError
 
     def astype(self, dtype: str) -> nodes.Expr:
-        return self.asobject().astype(dtype)
+        return self._element().astype(dtype)
 
 
-def var(name: str = "tindex", dtype: str = int32) -> nodes.Var:
+def var(name: str = "tindex", dtype: DType = int32) -> nodes.Var:
     return nodes.Var(name, dtype)
 
 
@@ -71,7 +81,7 @@ def thread_axis(dom: Domain | str | None = None, tag: str = "", name: str = "") 
 
 def Buffer(
     shape: Shape,
-    dtype: str = float32,
+    dtype: DType = float32,
     name: str = "buffer",
     data: nodes.Var | None = None,
     strides: Shape | None = None,

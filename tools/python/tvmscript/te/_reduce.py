@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, overload
 
 from .. import nodes
 from .._core import te as core
@@ -30,11 +30,13 @@ class Reduce(Operand):
     def axis(self) -> tuple[nodes.IterVar, ...]:
         return self._reduction.axis
 
-    def asobject(self) -> nodes.Expr:
+    def _element(self) -> nodes.Expr:
         raise Error(
             "a reduction must be the whole result of `fcompute`; give it a `compute` of its own",
             "invalid-call",
         )
+
+    asobject = _element
 
     def __repr__(self) -> str:
         return f"Reduce(source={list(self.source)}, axis={[axis.var for axis in self.axis]})"
@@ -55,6 +57,12 @@ def _extreme(kind: str, expr: Scalar, axis: Any, where: Any, init: Any, more: An
     return functools.reduce(merge, operands, merge(expr, axis))
 
 
+@overload
+def min(
+    expr: Scalar, axis: Axes, where: Scalar | None = ..., init: Scalar | None = ...
+) -> Reduce: ...
+@overload
+def min(expr: Scalar, axis: nodes.Expr | float, /, *more: Scalar) -> nodes.Expr: ...
 def min(
     expr: Scalar,
     axis: Axes | Scalar,
@@ -66,6 +74,12 @@ def min(
     return _extreme("Min", expr, axis, where, init, more)
 
 
+@overload
+def max(
+    expr: Scalar, axis: Axes, where: Scalar | None = ..., init: Scalar | None = ...
+) -> Reduce: ...
+@overload
+def max(expr: Scalar, axis: nodes.Expr | float, /, *more: Scalar) -> nodes.Expr: ...
 def max(
     expr: Scalar,
     axis: Axes | Scalar,
@@ -79,7 +93,7 @@ def max(
 
 def comm_reducer(
     fcombine: Callable[[Any, Any], object], fidentity: Callable[..., object], name: str = "reduce"
-) -> Callable[..., Reduce]:
+) -> Callable[..., Any]:
     """A function like `sum`, of an expression or of a tuple of them.
 
     `fcombine` merges two partial results, in any order and grouping. `fidentity` takes the dtype of

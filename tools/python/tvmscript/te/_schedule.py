@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from .. import nodes
 from .._core import te as core
 from .._errors import Error
 from ._primitives import thread_axis
-from ._tensor import Operation, Tensor, listed, operation, unwrap
+from ._tensor import Operation, Tensor, listed
 
 Arguments = Tensor | Sequence[Tensor | nodes.Var]
 Binds = Mapping[Tensor, nodes.Var]
 
 
-def _record(item: object) -> object:
-    op = item.op if isinstance(item, Tensor) else item
-    return op._record if isinstance(op, Operation) else op
+def _operation(item: Operation | Tensor) -> Any:
+    return item.op if isinstance(item, Tensor) else item
 
 
 def _lower(
     schedule: core.Schedule | None, args: Arguments, binds: Binds | None, name: str
 ) -> nodes.PrimFunc:
     given, buffers = listed(args), dict(binds or {})
-    pairs = [(unwrap(a), buffers.pop(a, None) if isinstance(a, Tensor) else None) for a in given]
+    pairs = [(a, buffers.pop(a, None) if isinstance(a, Tensor) else None) for a in given]
     if buffers:
         message = f"`binds` has {next(iter(buffers))!r}, which is not a tensor of `args`"
         raise Error(message, "invalid-call")
@@ -41,7 +41,7 @@ class Stage:
     """The loops of one operation. A refused change leaves them as they were."""
 
     def __init__(self, schedule: core.Schedule, op: Operation) -> None:
-        self._stage = schedule.stage(op._record)
+        self._stage = schedule.stage(op)
         self.op = op
 
     @property
@@ -86,13 +86,13 @@ class Schedule:
     """A stage for each of `ops` and for all that they read. `stages` is in dependency order."""
 
     def __init__(self, ops: Operation | Tensor | Sequence[Operation | Tensor]) -> None:
-        self._schedule = core.Schedule([_record(op) for op in listed(ops)])
-        self.stages = tuple(Stage(self._schedule, operation(op)) for op in self._schedule.ops())
+        self._schedule = core.Schedule([_operation(op) for op in listed(ops)])
+        self.stages = tuple(Stage(self._schedule, op) for op in self._schedule.ops())
         self._stages = {stage.op: stage for stage in self.stages}
 
     def __getitem__(self, op: Operation | Tensor) -> Stage:
-        self._schedule.stage(_record(op))  # Refuses what has no stage.
-        return self._stages[op.op if isinstance(op, Tensor) else op]
+        self._schedule.stage(_operation(op))  # Refuses what has no stage.
+        return self._stages[_operation(op)]
 
     def lower(
         self, args: Arguments, *, binds: Binds | None = None, name: str = "main"

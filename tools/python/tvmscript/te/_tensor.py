@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn, cast, overload
 
 from .. import nodes
 from .._core import te as core
 from .._errors import Error
-from ._primitives import Operand, Scalar, Shape, float32
+from .._object import Object
+from ._primitives import DType, Operand, Scalar, Shape, float32
 from ._reduce import Reduce
 
 
@@ -18,10 +19,23 @@ def listed(items: object) -> list[Any]:
     return list(items) if isinstance(items, (list, tuple, nodes.Array)) else [items]
 
 
-class Identified:
-    """Immutable, and known by its identity: a copy is the object itself, and no pickle can be."""
+class Part(Object):
+    """A node that equals only itself: a copy is the object itself, and no pickle can be."""
 
     __slots__ = ()
+
+    def __new__(cls, *values: object, **fields: object) -> Any:
+        raise TypeError(f"a `{cls.__name__}` comes from `placeholder`, `compute` or `scan`")
+
+    @property
+    def type_key(self) -> str:
+        return self._type_key
+
+    def _missing(self, name: str) -> NoReturn:
+        raise AttributeError(f"`{self.type_key}` has no field `{name}`")
+
+    def replace(self, **fields: object) -> NoReturn:
+        raise TypeError(f"a `{self.type_key}` cannot be changed; define another")
 
     def __copy__(self) -> Any:
         return self
@@ -29,52 +43,44 @@ class Identified:
     def __deepcopy__(self, memo: object) -> Any:
         return self
 
-    def __reduce__(self) -> Any:
+    def __reduce__(self) -> NoReturn:
         raise TypeError(f"a `{type(self).__name__}` cannot be pickled; pickle its lowered function")
 
 
-class Tensor(Operand, Identified):
-    """One output of an operation. Indexing it gives an element."""
+class Tensor(Operand, Part, nodes.Var):
+    """One output of an operation, and the buffer that its elements are loaded from."""
 
-    __slots__ = ("_source",)
-    __iter__ = None
-
-    def __init__(self, source: nodes.Var) -> None:
-        self._source: Any = source
+    __slots__ = ()
+    __iter__ = None  # type: ignore[assignment]
+    _type_key = "te.Tensor"
 
     @property
     def op(self) -> Any:
         """Its `PlaceholderOp`, `ComputeOp` or `ScanOp`."""
-        return operation(core.op(self._source))
+        return core.op(self)
 
     @property
     def value_index(self) -> int:
-        return core.value_index(self._source)
+        return core.value_index(self)
 
     @property
-    def name(self) -> str:
-        return str(self._source.name)
-
-    @property
-    def shape(self) -> tuple[nodes.Expr, ...]:
-        return tuple(self._source.ty.shape)
+    def shape(self) -> tuple[nodes.Expr, ...]:  # type: ignore[override]
+        return core.shape(self)
 
     @property
     def ndim(self) -> int:
         return len(self.shape)
 
-    @property
-    def dtype(self) -> str:
-        return str(self._source.ty.dtype.dtype)
-
     def __call__(self, *indices: Scalar) -> nodes.Expr:
-        return core.load(self._source, indices)
+        return core.load(self, indices)
 
-    def __getitem__(self, indices: Scalar | Sequence[Scalar]) -> Any:
+    def __getitem__(self, indices: Any) -> nodes.Expr:
+        """An element. Too few indices give a `TensorSlice`, which takes the others."""
         given = listed(indices)
-        return TensorSlice(self, given) if len(given) < self.ndim else self(*given)
+        is_partial = len(given) < self.ndim
+        return cast("nodes.Expr", TensorSlice(self, given)) if is_partial else self(*given)
 
-    def asobject(self) -> nodes.Expr:
+    def _element(self) -> nodes.Expr:
         return self()
 
     def same_as(self, other: object) -> bool:
@@ -84,12 +90,16 @@ class Tensor(Operand, Identified):
 
     def __eq__(self, other: object) -> Any:
         """Identity, except that a tensor without dimensions compares its element with a scalar."""
-        is_scalar = self.ndim == 0 and isinstance(other, Scalar)
-        return self() == other if is_scalar else self.same_as(other)
+        return self() == other if self._compares_with(other) else self.same_as(other)
 
     def __ne__(self, other: object) -> Any:
-        is_scalar = self.ndim == 0 and isinstance(other, Scalar)
-        return self() != other if is_scalar else not self.same_as(other)
+        return self() != other if self._compares_with(other) else not self.same_as(other)
+
+    def _compares_with(self, other: object) -> bool:
+        return self.ndim == 0 and isinstance(other, Scalar) and not isinstance(other, Tensor)
+
+    def __bool__(self) -> bool:
+        return self.ndim > 0 or bool(self())
 
     def __hash__(self) -> int:
         return hash((self.op, self.value_index))
@@ -110,44 +120,40 @@ class TensorSlice(Operand):
     def __getitem__(self, indices: Scalar | Sequence[Scalar]) -> Any:
         return self.tensor[(*self.indices, *listed(indices))]
 
-    def asobject(self) -> nodes.Expr:
+    def _element(self) -> nodes.Expr:
         return self.tensor(*self.indices)
+
+    asobject = _element
 
     def __eq__(self, other: object) -> Any:
         return self.asobject() == other
 
 
-class Operation(Identified):
+class Operation(Part):
     """What defines one or more tensors."""
 
-    __slots__ = ("_record",)
-
-    def __init__(self, record: nodes.Map) -> None:
-        self._record = record
+    __slots__ = ()
+    _type_key = "te.Operation"
 
     @property
     def name(self) -> str:
-        return core.name(self._record)
+        return core.name(self)
 
     @property
     def num_outputs(self) -> int:
-        return core.num_outputs(self._record)
+        return core.num_outputs(self)
 
     def output(self, index: int) -> Tensor:
-        return Tensor(core.output(self._record, index))
+        return core.output(self, index)
 
     @property
     def input_tensors(self) -> tuple[Tensor, ...]:
-        return tuple(map(Tensor, core.input_tensors(self._record)))
+        return core.input_tensors(self)
 
-    def same_as(self, other: object) -> bool:
-        return self == other
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Operation) and self._record.same_as(other._record)
-
-    def __hash__(self) -> int:
-        return hash(self._record)
+    @property
+    def attrs(self) -> nodes.Map:
+        """The annotations of its blocks."""
+        return core.attrs(self)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(name={self.name!r})"
@@ -155,57 +161,63 @@ class Operation(Identified):
 
 class PlaceholderOp(Operation):
     __slots__ = ()
+    _type_key = "te.PlaceholderOp"
+
+    @property
+    def shape(self) -> tuple[nodes.Expr, ...]:
+        return self.output(0).shape
+
+    @property
+    def dtype(self) -> str:
+        return self.output(0).dtype
 
 
 class ComputeOp(Operation):
     __slots__ = ()
+    _type_key = "te.ComputeOp"
 
     @property
     def axis(self) -> tuple[nodes.IterVar, ...]:
-        return core.axes(self._record)
+        return core.axes(self)
 
     @property
     def reduce_axis(self) -> tuple[nodes.IterVar, ...]:
-        return core.reduce_axes(self._record)
+        return core.reduce_axes(self)
 
     @property
     def body(self) -> tuple[nodes.Expr, ...]:
         """The element of each output, or what it reduces."""
-        return core.body(self._record)
+        return core.body(self)
 
 
 class ScanOp(Operation):
     __slots__ = ()
+    _type_key = "te.ScanOp"
 
     @property
     def scan_axis(self) -> nodes.IterVar:
         """The rows after those of `init`."""
-        return core.axes(self._record)[0]
+        return core.axes(self)[0]
 
     @property
     def init(self) -> tuple[Tensor, ...]:
-        return tuple(map(Tensor, core.init(self._record)))
+        return core.init(self)
 
     @property
     def update(self) -> tuple[Tensor, ...]:
-        return tuple(map(Tensor, core.update(self._record)))
+        return core.update(self)
 
     @property
     def state_placeholder(self) -> tuple[Tensor, ...]:
-        return tuple(map(Tensor, core.state_placeholder(self._record)))
+        return core.state_placeholder(self)
 
 
-def operation(record: nodes.Map) -> Operation:
-    return (PlaceholderOp, ComputeOp, ScanOp)[core.kind(record)](record)
+CLASSES: list[type[Object]] = [Tensor, PlaceholderOp, ComputeOp, ScanOp]
+for _class in CLASSES:
+    core.set_class(_class._type_key, _class)
 
 
-def unwrap(item: object) -> object:
-    """The node behind a tensor. Anything else stays, for the library to take or refuse."""
-    return item._source if isinstance(item, Tensor) else item
-
-
-def _outputs(record: nodes.Map) -> Any:
-    op = operation(record)
+def _outputs(op: Operation) -> Any:
     return op.output(0) if op.num_outputs == 1 else tuple(map(op.output, range(op.num_outputs)))
 
 
@@ -222,11 +234,29 @@ def _axis_names(fcompute: Callable[..., object], rank: int) -> list[str]:
     return [name for name, index in bound.arguments.items() if isinstance(index, int)]
 
 
-def placeholder(shape: Shape, dtype: str | None = None, name: str = "placeholder") -> Tensor:
+def placeholder(shape: Shape, dtype: DType | None = None, name: str = "placeholder") -> Tensor:
     """An input, or the state of a scan. A lone extent is a shape."""
-    return Tensor(core.placeholder(shape, float32 if dtype is None else dtype, name))
+    return core.placeholder(shape, float32 if dtype is None else dtype, name)
 
 
+@overload
+def compute(
+    shape: Shape,
+    fcompute: Callable[..., Scalar | Reduce],
+    name: str = ...,
+    *,
+    attrs: Mapping[str, object] | None = ...,
+    varargs_names: Sequence[str] = ...,
+) -> Tensor: ...
+@overload
+def compute(
+    shape: Shape,
+    fcompute: Callable[..., Sequence[Scalar]],
+    name: str = ...,
+    *,
+    attrs: Mapping[str, object] | None = ...,
+    varargs_names: Sequence[str] = ...,
+) -> tuple[Tensor, ...]: ...
 def compute(
     shape: Shape,
     fcompute: Callable[..., object],
@@ -253,6 +283,22 @@ def compute(
     return _outputs(core.compute(extents, [*names, *varargs_names], element, name, annotations))
 
 
+@overload
+def scan(
+    init: Tensor,
+    update: Tensor,
+    state_placeholder: Tensor,
+    inputs: object = ...,
+    name: str = ...,
+) -> Tensor: ...
+@overload
+def scan(
+    init: Sequence[Tensor],
+    update: Sequence[Tensor],
+    state_placeholder: Sequence[Tensor],
+    inputs: object = ...,
+    name: str = ...,
+) -> Any: ...
 def scan(
     init: Tensor | Sequence[Tensor],
     update: Tensor | Sequence[Tensor],
@@ -265,6 +311,4 @@ def scan(
     It starts with the rows of `init`. Each later row is that of `update`, which reads earlier rows
     through `state_placeholder`. `inputs` is TVM's hint, which is not needed: they are found.
     """
-    groups = ([*map(unwrap, listed(group))] for group in (init, update, state_placeholder))
-    first, later, states = groups
-    return _outputs(core.scan(first, later, states, name))
+    return _outputs(core.scan(init, update, state_placeholder, name))
