@@ -59,6 +59,15 @@ Value Obstacle(Type type, const Value& value) {
   return expr != nullptr && expr->partial() ? Interpreter::StillUnknown() : Value();
 }
 
+/// The releases before 0.26 lack short names, such as `f32`.
+ir::DataType ToDTypeOf(const Interpreter& in, const Value& value) {
+  const ir::DataType dtype = ToDType(value);
+  if (in.version < dialect::Version::k26 && value.is_text() && !ir::DataType::Parse(value.text()))
+    Fail(codes::kTypeMismatch, "`{}` is not a dtype in TVM {}; did you mean `{}`?", value.text(),
+         Name(in.version), dtype.Name());
+  return dtype;
+}
+
 Value Convert(Interpreter& in, Type type, Value value) {
   switch (type) {
     case Type::kPlain:
@@ -71,7 +80,7 @@ Value Convert(Interpreter& in, Type type, Value value) {
       return ConvertExprs(in, std::move(value));
     case Type::kDType:
       if (value.is_unknown()) in.NoteGap(value.origin());
-      return Value::DType(ToDType(value));
+      return Value::DType(ToDTypeOf(in, value));
     case Type::kType:
       return ToType(in, std::move(value));
     case Type::kInt:
@@ -207,7 +216,8 @@ Value CallFrom(Interpreter& in, Closure& closure, Arguments& arguments) {
 /// What a prim_func calls in place of one of Python's functions on numbers, or empty.
 std::string TwinInTir(const Call& call) {
   std::string_view name = call.builtin.name;
-  if (call.in.context.tir == nullptr) return "";
+  const bool is_method = !call.slots.empty() && call.builtin.parameters[0].name == "self";
+  if (call.in.context.tir == nullptr || is_method) return "";
   if (name == "float" || name == "int") return "T.Cast";
   if (name.starts_with("math.")) name.remove_prefix(name.find('.') + 1);
   Library& library = call.in.library();

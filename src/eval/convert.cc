@@ -11,6 +11,7 @@
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/dtype_names.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/reflection.h"
@@ -34,6 +35,8 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
     if (buffer == nullptr) return std::move(value).Take<Expr>();
     if (expr->Is<ir::Var>() && dialect::IsScalar(*buffer))
       return build::ScalarElement(&expr->To<ir::Var>());
+    if (expr->Is<ir::Call>())
+      Fail(codes::kUnsupported, "a call that gives a whole buffer is only modelled as a statement");
   }
   if (const auto* axis = value.As<ir::IterVar>()) return axis->var;
   if (const auto* region = value.As<ir::TensorRegion>()) {
@@ -196,7 +199,8 @@ ir::DataType ToDType(const Value& value) {
   if (value.tag() == Tag::kBuiltin && value.builtin().name == "T.handle")
     return ir::DataType::Handle();
   if (!value.is_text()) Fail(codes::kTypeMismatch, "expected a dtype, not {}", value.Describe());
-  if (const std::optional<ir::DataType> dtype = ir::DataType::Parse(value.text())) return *dtype;
+  if (const std::optional<ir::DataType> dtype = dialect::ParseWrittenDType(value.text()))
+    return *dtype;
   constexpr std::array<std::string_view, 14> kCommon{
       "float32", "float16", "float64", "bfloat16", "int32",  "int64", "int8",
       "int16",   "uint8",   "uint16",  "uint32",   "uint64", "bool",  "handle"};

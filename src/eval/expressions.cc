@@ -83,8 +83,14 @@ Value EvalCall(Interpreter& in, const Node& node) {
 Value EvalSubscript(Interpreter& in, const Node& node) {
   const Value value = Eval(in, node[0]);
   const auto* buffer = value.As<ir::Var>();
-  if (buffer == nullptr || !buffer->is_buffer() || node[1].kind != Kind::kTuple)
-    return GetItem(in, value, Eval(in, node[1]));
+  if (buffer == nullptr || !buffer->is_buffer()) return GetItem(in, value, Eval(in, node[1]));
+  const bool is_tuple = node[1].kind == Kind::kTuple;
+  for (const Node& index : is_tuple ? node[1].children() : std::span(&node[1], 1)) {
+    if (index.kind == Kind::kEllipsis)
+      return in.Report(codes::kTypeMismatch, index.span,
+                       "a buffer takes no `...`; write `:` for each dimension");
+  }
+  if (!is_tuple) return GetItem(in, value, Eval(in, node[1]));
   std::vector<Value> indices;
   const Value unknown = EvalItems(in, node[1].children(), indices);
   return unknown.is_bound() ? unknown : BufferItem(in, *buffer, indices);

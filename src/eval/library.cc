@@ -185,8 +185,11 @@ Value ParseDefault(std::string_view text) {
   if (text.starts_with('\'') || text.starts_with('"'))
     return Value::Text(text.substr(1, text.size() - 2));
   int64_t number = 0;
-  const bool is_int = std::from_chars(text.begin(), text.end(), number).ptr == text.end();
-  return is_int ? Value::Int(number) : Value::None();
+  if (std::from_chars(text.begin(), text.end(), number).ptr == text.end())
+    return Value::Int(number);
+  double real = 0;
+  const bool is_real = std::from_chars(text.begin(), text.end(), real).ptr == text.end();
+  return is_real ? Value::Float(real) : Value::None();
 }
 
 }  // namespace
@@ -310,7 +313,8 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   // `R.relu` is `R.nn.relu`.
   for (const std::string_view member : members) {
     const std::string inner = fmt::format("{}.{}", space.path, member);
-    const bool has_members = HasDeviceMembers(inner) || IsNamespace(in_, inner);
+    const bool has_members =
+        inner == "T.tile" || HasDeviceMembers(inner) || IsNamespace(in_, inner);
     if (!has_members || !Find(Space(inner), spelling).is_bound()) continue;
     cure = fmt::format("; did you mean `{}.{}`?", inner, spelling);
     break;

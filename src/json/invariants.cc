@@ -109,6 +109,10 @@ void Check(const ir::TensorLoad& load) {
 void Check(const ir::Call& call) {
   const auto* op = call.op.As<ir::Op>();
   Require(op == nullptr || op->family != ir::Op::Family::kTile, "a tile primitive gives no value");
+  Require(op == nullptr || op->family == ir::Op::Family::kRelax ||
+              std::ranges::none_of(call.args,
+                                   [](const ir::Ref<ir::Expr>& arg) { return arg->Is<ir::Op>(); }),
+          "an operator cannot be an intrinsic's argument");
   const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
   if (schema == nullptr || (call.attrs && call.attrs->type_key == schema->type_key)) return;
   Fail(codes::kInvalidGraph, "its operator needs attributes of the type `{}`", schema->type_key);

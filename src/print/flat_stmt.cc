@@ -103,7 +103,11 @@ void PrintDeclaration(Printer& p, const ir::DeclBuffer& declaration) {
   if (PrintView(p, declaration)) return;
   if (PrintsAsScalar(p, *declaration.buffer)) {
     p.T("decl_scalar(");
-    PrintType(p, *type.dtype);
+    if (dialect::HasUnifiedTypes(p.version)) {
+      PrintType(p, *type.dtype);
+    } else {
+      PrintDType(p, type.dtype->dtype);
+    }
     p.out << ", data=";
     PrintExpr(p, *declaration.data);
     p.out << ", elem_offset=";

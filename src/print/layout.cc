@@ -11,7 +11,11 @@ void PrintOnAxis(Printer& p, const ir::Expr& value, std::string_view axis,
                  Precedence least = Precedence::kAny) {
   if (axis == "m") return PrintExpr(p, value, least);
   PrintExpr(p, value, Precedence::kProduct);
-  IsIdentifier(axis) ? p.out << " @ Axis." << axis : (p.out << " @ Axis.get(").Quoted(axis) << ')';
+  if (IsIdentifier(axis)) {
+    p.out << " @ Axis." << axis;
+  } else {
+    (p.out << " @ Axis.get(").Quoted(axis) << ')';
+  }
 }
 
 /// `T.S[(8, 4):(4, 1)]`

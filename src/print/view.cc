@@ -82,7 +82,10 @@ class ViewPrinter {
     if (tile == nullptr || !view_.layout || !dialect::HasThreadAxis(*tile)) return false;
     const ir::Ref<ir::Layout> storage = dialect::Storage(*tile);
     const ir::Ref<ir::Expr> span = dialect::SpanOf(*storage);
-    const bool is_raw = !p_.in_s_tir && dialect::IsDefaultLayout(view_.layout.get(), view_.shape) &&
+    // Without a layout, `local` gives the order of memory; in 0.25, that of the thread's elements.
+    const bool keeps_order = !dialect::HasUnifiedTypes(p_.version);
+    const bool is_raw = !keeps_order && !p_.in_s_tir &&
+                        dialect::IsDefaultLayout(view_.layout.get(), view_.shape) &&
                         arith::CanProveEqual(*dialect::Volume(view_.shape), *span);
     const auto* own = view_.layout.As<ir::TileLayout>();
     if (!is_raw && own != nullptr && dialect::HasThreadAxis(*own)) return false;
@@ -90,7 +93,7 @@ class ViewPrinter {
         view_.shape.size() == 1 &&
         Same(view_.shape[0].get(), (is_raw ? span : dialect::SizeOf(*storage)).get());
     Method("local");
-    return Arguments(!is_whole, !is_raw);
+    return Arguments(!is_whole, keeps_order ? !Same(view_.layout.get(), storage.get()) : !is_raw);
   }
 
   bool AsPermuted() {

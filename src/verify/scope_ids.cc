@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/arith/counts.h"
+
 namespace tvmscript::verify {
 namespace {
 
@@ -39,13 +41,7 @@ std::optional<int64_t> Times(std::optional<int64_t> a, std::optional<int64_t> b)
 }
 
 std::optional<int64_t> ConstantExtent(const ir::ScopeIdDef& ids) {
-  if (ids.extents.empty()) return std::nullopt;
-  std::optional<int64_t> product = 1;
-  for (const ir::Ref<ir::Expr>& extent : ids.extents) {
-    const auto* constant = extent.As<ir::IntImm>();
-    product = Times(product, constant != nullptr ? std::optional(constant->value) : std::nullopt);
-  }
-  return product;
+  return ids.extents.empty() ? std::nullopt : arith::ConstantProduct(ids.extents);
 }
 
 /// What the ids so far say about the kernel's shape. Each function gives a complaint, or nothing.

@@ -117,6 +117,16 @@ TEST(BadGraph, BoundsDepthAndSize) {
   }
 }
 
+TEST(BadGraph, AnOperatorIsNoArgument) {
+  const auto call_of = [](int argument) {
+    return With(fmt::format(R"({{"type": "ir.Call", "data": {{"ty": 1, "op": 5, "args": 6}}}},
+        {{"type": "ir.Op", "data": "tirx.clz"}}, {{"type": "ffi.Array", "data": [{}]}})",
+                            argument));
+  };
+  EXPECT_EQ(Verdict(call_of(3)), "ok");
+  EXPECT_TRUE(Verdict(call_of(5)).ends_with("an operator cannot be an intrinsic's argument"));
+}
+
 TEST(BadGraph, WhatSurvivesCorruptionCanBeSavedAgain) {
   const std::string good = SaveGraph(*ir::samples::Fill("i", 4), dialect::kNewest);
   std::mt19937 random(7);

@@ -44,5 +44,7 @@ ir::Ref<ir::Layout> ScaleFactorLayout(int64_t rows, int64_t factors, int64_t per
 Shape SwizzleAtomShape(int64_t bits, int64_t mode, size_t rank);
 ir::Ref<ir::Layout> SwizzleAtomLayout(int64_t bits, int64_t mode);
 ir::Ref<ir::Layout> SharedOperandLayout(int64_t bits, int64_t mode, const Shape& shape);
+/// Throws if constant rows or columns would end inside an atom, and names a mode that fits.
+void RequireWholeAtoms(int64_t bits, int64_t mode, const Shape& shape);
 
 }  // namespace tvmscript::dialect

@@ -16,8 +16,10 @@ std::span<const std::string_view> AxisNames();
 bool IsThreadAxis(std::string_view name);
 bool HasThreadAxis(const ir::TileLayout& layout);
 
-/// The product of the extents.
+/// The product of the extents, in their dtype.
 ir::Ref<ir::Expr> Volume(const Shape& shape);
+/// Whether the simplifier can prove it.
+bool Divides(const ir::Ref<ir::Expr>& divisor, const ir::Ref<ir::Expr>& value);
 
 /// `T.S[shape]`: row-major, with strides as wide as the first extent that is no `int32`.
 ir::Ref<ir::TileLayout> DefaultLayout(const Shape& shape);
@@ -33,6 +35,8 @@ ir::Ref<ir::Layout> WithTile(const ir::Layout& layout, ir::Ref<ir::TileLayout> t
 ir::Ref<ir::Layout> WithShard(const ir::Layout& layout, ir::List<ir::Iter> shard);
 /// Adds `amount` to the offset along `axis`, in offsets that may be null.
 ir::Ref<ir::Map> Shifted(const ir::Map* offsets, std::string_view axis, ir::Ref<ir::Expr> amount);
+/// Either may be null, and so is the sum of two such.
+ir::Ref<ir::Map> SumOfOffsets(ir::Ref<ir::Map> one, const ir::Map* other);
 
 /// How many elements the layout places: in all, or along one axis.
 ir::Ref<ir::Expr> SizeOf(const ir::Layout& layout, std::string_view axis = {});

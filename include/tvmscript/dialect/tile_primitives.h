@@ -24,6 +24,10 @@ struct TilePrimitive : ir::Op {
   /// How the operands' shapes relate.
   enum class Form : uint8_t {
     kCopy,         ///< They have the same extents, apart from those of one.
+    kAsyncCopy,    ///< The same, but the hardware may convert elements, and clips at an edge.
+    kPermutation,  ///< They have as many elements.
+    kReduction,    ///< The destination lacks the source's `axes`.
+    kProduct,      ///< `D = A @ B + C`, followed by whether `A` and `B` are transposed.
     kElementwise,  ///< The sources may also be broadcast.
     kOther,
   };
@@ -32,6 +36,8 @@ struct TilePrimitive : ir::Op {
   Form form = Form::kOther;
   /// For a primitive whose calls hold their operands in another order: their names, in that order.
   std::string_view held = {};
+
+  [[nodiscard]] bool copies() const { return form == Form::kCopy || form == Form::kAsyncCopy; }
 };
 
 inline constexpr std::string_view kTilePrefix = "tirx.tile.";

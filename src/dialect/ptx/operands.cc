@@ -157,7 +157,7 @@ std::string Describe(const PtxOperand& operand) {
   }
   if (value.is_prim()) return fmt::format("a value of `{}`", value.dtype().Name());
   if (value.Is<ir::StringImm>()) return "a string";
-  if (value.ty->Is<ir::BufferType>()) return "a whole buffer";
+  if (value.ty.As<ir::BufferType>() != nullptr) return "a whole buffer";
   const auto* pointer = value.ty.As<ir::PointerType>();
   return pointer != nullptr ? fmt::format("a pointer to `{}` memory", pointer->storage_scope)
                             : "this";
@@ -174,7 +174,7 @@ Wanted FitOperand(const Operand& operand, std::string_view type, std::span<const
     case Role::kConstant:
       return FitConstant(type, given, value);
     case Role::kPointer:
-      return value->ty->Is<ir::PointerType>() || IsOpen(*value) ? "" : "a pointer";
+      return value->ty.As<ir::PointerType>() != nullptr || IsOpen(*value) ? "" : "a pointer";
     case Role::kAddress:
     case Role::kOffsetAddress:
       return FitAddress(type, value);

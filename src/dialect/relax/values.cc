@@ -4,6 +4,7 @@
 
 #include "dialect/relax/sizes.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/dtype_names.h"
 #include "tvmscript/dialect/relax_devices.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/stmt.h"
@@ -23,7 +24,7 @@ Ref<Expr> WrapScalar(Ref<Expr> value, Version version) {
 }
 
 std::optional<DataType> DataTypeOf(const Object& value) {
-  if (const auto* name = value.As<ir::String>()) return DataType::Parse(name->value);
+  if (const auto* name = value.As<ir::String>()) return ParseWrittenDType(name->value);
   if (const auto* dtype = value.As<ir::DataTypeValue>()) return dtype->value;
   if (const auto* type = value.As<PrimType>()) return type->dtype;
   return std::nullopt;

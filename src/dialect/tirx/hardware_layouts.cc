@@ -215,7 +215,9 @@ Ref<Layout> ScaleFactorLayout(int64_t rows, int64_t factors, int64_t per_mma, in
                               int64_t stages) {
   constexpr int64_t kWarp = 32;
   constexpr int64_t kPerColumn = 4;
-  Require(per_mma > 0 && factors % per_mma == 0, "`SF_K` must be a multiple of `sf_per_mma`");
+  if (per_mma == 0 || factors % per_mma != 0)
+    Fail(codes::kInvalidCall,
+         "a row's {} scale factors do not split into products that take {} each", factors, per_mma);
   const int64_t warps = rows / kWarp;
   const int64_t products = factors / per_mma;
   // As many products as can share a column do.
@@ -265,6 +267,26 @@ Ref<Layout> SharedOperandLayout(int64_t bits, int64_t mode, const Shape& shape) 
   List<Iter> shard = DefaultLayout(chunked)->shard;
   std::swap(shard[row], shard[row + 1]);
   return Canonical(*ir::Make<TileLayout>(std::move(shard)));
+}
+
+void RequireWholeAtoms(int64_t bits, int64_t mode, const Shape& shape) {
+  constexpr std::array<std::string_view, 4> kModes{"NONE", "32B_ATOM", "64B_ATOM", "128B_ATOM"};
+  if (mode < 1 || mode >= std::ssize(kModes) || bits < 1 || bits > kChunkBits || shape.size() < 2)
+    return;
+  const auto* rows = shape[shape.size() - 2].As<ir::IntImm>();
+  const auto* columns = shape.back().As<ir::IntImm>();
+  if (rows == nullptr || columns == nullptr) return;
+  const auto fills = [](int64_t extent, int64_t atom) { return extent > 0 && extent % atom == 0; };
+  if (!fills(rows->value, kAtomRows))
+    Fail(codes::kInvalidCall, "a swizzle takes rows {} at a time, but this operand has {}",
+         kAtomRows, rows->value);
+  int64_t widest = mode;
+  while (widest > 0 && !fills(columns->value, (kChunkBits << widest) / bits)) --widest;
+  if (widest == mode) return;
+  Fail(codes::kInvalidCall,
+       "this swizzle takes columns {} at a time, but the operand has {}; `SwizzleMode.SWIZZLE_{}` "
+       "fits",
+       (kChunkBits << mode) / bits, columns->value, kModes[static_cast<size_t>(widest)]);
 }
 
 }  // namespace tvmscript::dialect

@@ -27,10 +27,6 @@ constexpr auto kAxes = std::to_array<std::string_view>(
 
 Ref<Expr> Number(int64_t value) { return arith::Literal(value); }
 
-bool Divides(const Ref<Expr>& divisor, const Ref<Expr>& value) {
-  return arith::CanProveEqual(*arith::Apply(ir::Kind::kFloorMod, value, divisor), *Number(0));
-}
-
 Ref<TileLayout> RowMajor(const Shape& shape, ir::DataType dtype) {
   List<Iter> shard(shape.size());
   Ref<Expr> stride = ir::IntImm::Get(dtype.is_integer() ? dtype : ir::kInt32, 1);
@@ -105,10 +101,7 @@ Ref<Layout> Interleaved(const Layout& inner, const TileLayout& outer, const Shap
     result.shard.insert(result.shard.end(), within[i].begin(), within[i].end());
   }
   result.replica.insert(result.replica.end(), outer.replica.begin(), outer.replica.end());
-  for (size_t i = 0; outer.offset && i < outer.offset->size(); ++i) {
-    result.offset = Shifted(result.offset.get(), outer.offset->keys[i]->value,
-                            outer.offset->values[i].As<Expr>());
-  }
+  result.offset = SumOfOffsets(result.offset, outer.offset.get());
   return Canonical(*WithTile(inner, ir::Finish(std::move(result))));
 }
 
@@ -128,6 +121,10 @@ Ref<Expr> Volume(const Shape& shape) {
   Ref<Expr> product = Number(1);
   for (const Ref<Expr>& extent : shape) product = arith::Mul(std::move(product), extent);
   return product;
+}
+
+bool Divides(const Ref<Expr>& divisor, const Ref<Expr>& value) {
+  return arith::CanProveEqual(*arith::Apply(ir::Kind::kFloorMod, value, divisor), *Number(0));
 }
 
 Ref<TileLayout> DefaultLayout(const Shape& shape) { return RowMajor(shape, StrideType(shape)); }
@@ -173,6 +170,12 @@ Ref<ir::Map> Shifted(const ir::Map* offsets, std::string_view axis, Ref<Expr> am
   const Expr* before = shifted.Get<Expr>(axis);
   shifted.Set(axis, before != nullptr ? arith::Add(before, std::move(amount)) : std::move(amount));
   return ir::Finish(std::move(shifted));
+}
+
+Ref<ir::Map> SumOfOffsets(Ref<ir::Map> one, const ir::Map* other) {
+  for (size_t i = 0; other != nullptr && i < other->size(); ++i)
+    one = Shifted(one.get(), other->keys[i]->value, other->values[i].As<Expr>());
+  return one;
 }
 
 Ref<Expr> SizeOf(const Layout& layout, std::string_view axis) {
@@ -307,8 +310,13 @@ Ref<Layout> DirectSum(const Layout& inner, const TileLayout& outer, const Shape&
 
 Ref<Layout> TiledTo(const Layout& inner, const Shape& shape, const Shape& inner_shape) {
   Shape counts = shape;
-  for (size_t i = 0; i < std::min(shape.size(), inner_shape.size()); ++i)
-    counts[i] = arith::FloorDiv(shape[i], inner_shape[i]);
+  for (size_t i = 0; i < std::min(shape.size(), inner_shape.size()); ++i) {
+    const bool is_empty = ir::IsConstant(*inner_shape[i], 0);
+    if (!is_empty) counts[i] = arith::FloorDiv(shape[i], inner_shape[i]);
+    if (is_empty || ir::IsConstant(*counts[i], 0))
+      Fail(codes::kTypeMismatch, "in dimension {}, the tile is {}", i,
+           is_empty ? "empty" : "larger than the shape that it should fill");
+  }
   return Tiled(inner, *DefaultLayout(counts), counts, inner_shape);
 }
 

@@ -22,7 +22,7 @@ constexpr std::string_view kMove = "dst: out, src: in";
 constexpr std::string_view kUnary = "dst: out, src: in = dst";
 constexpr std::string_view kScaled = "dst: out, src: in = dst, bias: either = None, scale = None";
 constexpr std::string_view kBinary = "dst: out, src1: either, src2: either";
-constexpr std::string_view kReduction = "dst: out, src: in, axes: axes = -1, accum = False";
+constexpr std::string_view kAlongAxes = "dst: out, src: in, axes: axes = -1, accum = False";
 
 constexpr std::array kPrimitives{
     Row("add", kBinary, kElementwise),
@@ -34,7 +34,7 @@ constexpr std::array kPrimitives{
         "binary_op: op, reduce_op: op, reduce_axes: axes = -1"),
     Row("cast", kMove, kElementwise),
     Row("copy", kMove, kCopy),
-    Row("copy_async", kMove, kCopy),
+    Row("copy_async", kMove, kAsyncCopy),
     Row("exp", kScaled, kElementwise),
     Row("exp2", kScaled, kElementwise),
     Row("fdiv", "dst: out, src1: in, src2: either", kElementwise),
@@ -42,18 +42,19 @@ constexpr std::array kPrimitives{
     Row("fma", "dst: out, src: in, scale: either, bias: either", kElementwise),
     Row("gemm",
         "D: out, A: in, B: in, C: in, transpose_A = False, transpose_B = False, alpha = 1.0, "
-        "beta = 0.0"),
+        "beta = 0.0",
+        kProduct),
     Row("gemm_async",
         "C: out, A: in, B: in, SFA: in = None, SFB: in = None, transA = False, transB = False, "
         "accum = False"),
     Row("log2", kScaled, kElementwise),
-    Row("max", kReduction),
+    Row("max", kAlongAxes, kReduction),
     Row("maximum", kBinary, kElementwise),
     Row("memset", "dst: out, value"),
-    Row("min", kReduction),
+    Row("min", kAlongAxes, kReduction),
     Row("minimum", kBinary, kElementwise),
     Row("mul", kBinary, kElementwise),
-    Row("permute_layout", kMove),
+    Row("permute_layout", kMove, kPermutation),
     Row("reciprocal", kUnary, kElementwise),
     Row("reduce_negate",
         "output: out, input: in, reduce_op: op, reduce_axes: axes = -1, accum = False", kOther,
@@ -62,7 +63,7 @@ constexpr std::array kPrimitives{
     Row("silu", kMove, kElementwise),
     Row("sqrt", kScaled, kElementwise),
     Row("sub", kBinary, kElementwise),
-    Row("sum", kReduction),
+    Row("sum", kAlongAxes, kReduction),
     Row("unary_reduce",
         "unary_output: out, reduce_output: out, unary_input: in, unary_op: op, reduce_op: op, "
         "bias: either = None, scale = None, reduce_axes: axes = -1"),

@@ -20,10 +20,6 @@ Ref<Expr> Remainder(Ref<Expr> value, Ref<Expr> divisor) {
   return arith::Apply(ir::Kind::kFloorMod, std::move(value), std::move(divisor));
 }
 
-bool IsMultiple(const Ref<Expr>& value, int64_t unit) {
-  return arith::CanProveEqual(*Remainder(value, arith::Literal(unit)), *arith::Literal(int64_t{0}));
-}
-
 BufferType ViewOf(const BufferType& buffer, Shape shape, Ref<ir::Layout> layout) {
   BufferType view = buffer;
   view.shape = std::move(shape);
@@ -64,12 +60,21 @@ void RequireWithin(const Expr& extent, const Expr& start, const Expr& length) {
   const auto* first = start.As<ir::IntImm>();
   const auto* count = length.As<ir::IntImm>();
   const auto* limit = extent.As<ir::IntImm>();
-  if ((first != nullptr && first->value < 0) || (count != nullptr && count->value < 1))
-    Fail(codes::kTypeMismatch, "a view cannot start below zero or be empty");
+  if (first != nullptr && first->value < 0)
+    Fail(codes::kTypeMismatch, "a view does not count from the end, so it cannot start at {}",
+         first->value);
+  if (count != nullptr && count->value < 1) Fail(codes::kTypeMismatch, "a view cannot be empty");
   if (first != nullptr && count != nullptr && limit != nullptr &&
       first->value > std::max<int64_t>(limit->value, 0) - count->value) {
-    Fail(codes::kTypeMismatch, "this view ends beyond the extent {}", limit->value);
+    Fail(codes::kTypeMismatch, "this view reaches index {} of a dimension whose extent is {}",
+         static_cast<uint64_t>(first->value) + static_cast<uint64_t>(count->value - 1),
+         limit->value);
   }
+}
+
+Ref<Expr> PeriodOf(const ir::ComposeLayout& swizzle) {
+  const int64_t bits = swizzle.per_element + swizzle.atom_len + swizzle.swizzle_len;
+  return arith::Literal(int64_t{1} << std::min<int64_t>(bits, 62));
 }
 
 /// The view with these steps that starts `offset` elements further on.
@@ -80,7 +85,7 @@ Ref<BufferType> Moved(const BufferType& buffer, Shape shape, const Groups& group
   const auto* swizzle = view.layout.As<ir::ComposeLayout>();
   if (IsInTensorMemory(buffer)) {
     const Ref<Expr> bits = arith::Mul(offset, arith::Literal(int64_t{buffer.dtype->dtype.bits}));
-    if (!IsMultiple(bits, kColumnBits)) {
+    if (!Divides(arith::Literal(kColumnBits), bits)) {
       Fail(bits->Is<ir::IntImm>() ? codes::kTypeMismatch : codes::kUnsupported,
            "a view of tensor memory must be known to start at a whole column of 32 bits");
     }
@@ -88,10 +93,7 @@ Ref<BufferType> Moved(const BufferType& buffer, Shape shape, const Groups& group
         arith::Add(view.allocated_addr[0],
                    arith::Simplify(*arith::FloorDiv(bits, arith::Literal(kColumnBits))));
   } else if (swizzle != nullptr && swizzle->swizzle_len != 0 &&
-             !IsMultiple(
-                 offset,
-                 int64_t{1} << std::min<int64_t>(
-                     swizzle->per_element + swizzle->atom_len + swizzle->swizzle_len, 62))) {
+             !Divides(PeriodOf(*swizzle), offset)) {
     // The swizzle must see an offset that is less than its period.
     ir::TileLayout tile = *swizzle->tile_layout;
     tile.offset = Shifted(tile.offset.get(), "m", offset);

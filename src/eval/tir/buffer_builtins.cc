@@ -9,6 +9,7 @@
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/tensors.h"
@@ -58,8 +59,10 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
 Ref<Expr> OffsetOf(const Call& call, ir::DataType dtype) {
   Ref<Expr> bytes = Call::Expr(call["byte_offset"]);
   if (!bytes) return Call::Expr(call["elem_offset"]);
-  return arith::FloorDiv(arith::Mul(std::move(bytes), arith::Literal(int64_t{8})),
-                         arith::Literal(int64_t{dtype.bits}));
+  Ref<Expr> bits =
+      arith::ApplyAsPython(ir::Kind::kMul, std::move(bytes), arith::Literal(int64_t{8}));
+  return arith::ApplyAsPython(ir::Kind::kFloorDiv, std::move(bits),
+                              arith::Literal(int64_t{dtype.bits}));
 }
 
 /// Until 0.25, a plain `T.handle` is no pointer.

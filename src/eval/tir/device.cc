@@ -347,8 +347,6 @@ Builtin& PrepareDeviceIntrinsic(Interpreter& in, const Intrinsic& intrinsic,
     if (parameter.conversion == kPlain || parameter.conversion == kData ||
         parameter.conversion == kExpr)
       parameter.conversion = kAny;
-    if (parameter.fallback.find('.') != std::string_view::npos)
-      parameter.default_value = Value::Float(std::stod(std::string(parameter.fallback)));
     // The library boxed it, as it does for any type that it does not know.
     if (const auto* boxed = parameter.default_value.As<ir::Object>();
         boxed != nullptr && parameter.conversion == kAny)

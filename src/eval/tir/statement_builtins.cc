@@ -209,6 +209,11 @@ Value SetResult(Call& call) {
 }
 
 Value StaticAssert(Call& call) {
+  if (const auto* comparison = call[0].As<ir::Binary>();
+      comparison != nullptr && !comparison->partial())
+    Fail(codes::kTypeMismatch,
+         "`T.static_assert` takes a Python value, and this is a TIR expression; `int(...)` gives a "
+         "constant's value");
   if (!IsTruthy(call[0])) Fail(codes::kInvalidCall, "this assertion fails: {}", call[1].text());
   return Value::None();
 }

@@ -193,6 +193,10 @@ void RunExpression(Interpreter& in, const Node& statement) {
     in.context.tir->Emit(built, PlaceFor(in, *built, statement.span));
   } else if (value.As<ir::Var>() != nullptr && HasFlatStatements(in.version)) {
     // `T.bind(e)` and `T.decl_buffer(...)` have emitted their statements.
+  } else if (const auto* call = value.As<ir::Call>();
+             call != nullptr && call->ty.As<ir::BufferType>() != nullptr) {
+    // `T.cuda.warp_sum(A)` has the type of its operand, even of a whole buffer.
+    Emit(in, ir::Make<ir::Evaluate>(call), statement.span);
   } else if (value.As<Expr>() != nullptr || value.is_int() || value.is_bool()) {
     Emit(in, ir::Make<ir::Evaluate>(ToExpr(in, std::move(value))), statement.span);
   } else {

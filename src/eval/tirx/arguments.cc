@@ -2,12 +2,20 @@
 
 #include "../convert.h"
 #include "../operators.h"
+#include "../python/data.h"
 #include "../python/objects.h"
 #include "../tir/buffers.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/hardware_layouts.h"
 
 namespace tvmscript::eval {
+
+ir::Ref<ir::Expr> ToScalar(Interpreter& in, const Value& value) {
+  ir::Ref<ir::Expr> expr = ToExpr(in, value);
+  if (!expr->is_prim() && !expr->dtype().is_unknown())
+    Fail(codes::kTypeMismatch, "expected a number, not {}", value.Describe());
+  return expr;
+}
 
 dialect::Shape ToShape(Interpreter& in, const Value& value) {
   dialect::Shape shape;
@@ -26,8 +34,9 @@ int64_t ToCount(const Value& value) {
          "expected an integer constant, not {}", value.Describe());
   }
   const int64_t count = constant != nullptr ? constant->value : value.integer();
-  if (count < 0 || count > dialect::kLargestCount)
-    Fail(codes::kUnsupported, "only counts from 0 to {} are modelled here", dialect::kLargestCount);
+  if (count < 0) Fail(codes::kInvalidCall, "a count cannot be negative, as {} is", count);
+  if (count > dialect::kLargestCount)
+    Fail(codes::kUnsupported, "only counts up to {} are modelled here", dialect::kLargestCount);
   return count;
 }
 
@@ -35,6 +44,16 @@ std::vector<int64_t> ToCounts(const Value& value) {
   std::vector<int64_t> counts;
   for (const Value& item : ItemsOf(value)) counts.push_back(ToCount(item));
   return counts;
+}
+
+int64_t ToConstant(const Value& value, std::string_view what, int64_t least) {
+  RequireKnown(value);
+  const Value plain = value.As<ir::IntImm>() != nullptr ? AsPlain(value.As<ir::IntImm>()) : value;
+  if (!plain.is_int())
+    Fail(codes::kTypeMismatch, "{} must be an integer constant, not {}", what, value.Describe());
+  if (plain.integer() < least)
+    Fail(codes::kInvalidCall, "{} must be at least {}, not {}", what, least, plain.integer());
+  return plain.integer();
 }
 
 const ir::Layout& ToLayout(const Value& value) {
@@ -97,6 +116,8 @@ void EmitPtx(const Call& call, const Value& instruction, std::vector<Value> oper
 
 void EmitIf(const Call& call, const Value& condition, FunctionRef<void()> emit) {
   if (condition.is_bool()) return IsTruthy(condition) ? emit() : void();
+  if (condition.is_number())
+    Fail(codes::kTypeMismatch, "expected a condition, not {}", condition.Describe());
   WithTirFrame(call.in, CallT(call, "If", {condition}), [&](const Value&) {
     WithTirFrame(call.in, CallT(call, "Then", {}), [&](const Value&) { emit(); });
   });

@@ -8,12 +8,16 @@
 /// What TIRx's handlers share: readers of arguments, and calls of other built-ins.
 namespace tvmscript::eval {
 
-/// The items of a tuple or list, or else the one value, as expressions.
+/// A number or an expression of one; not a string or a pointer.
+ir::Ref<ir::Expr> ToScalar(Interpreter& in, const Value& value);
+/// The items of a tuple or list, or else the one value, as integer expressions.
 dialect::Shape ToShape(Interpreter& in, const Value& value);
 /// A constant count, as dialect/hardware_layouts.h takes them. Throws `kUnsupported` for any other
 /// expression.
 int64_t ToCount(const Value& value);
 std::vector<int64_t> ToCounts(const Value& value);
+/// What TVM itself takes only as a constant of at least `least`. `what` names it in the error.
+int64_t ToConstant(const Value& value, std::string_view what, int64_t least);
 const ir::Layout& ToLayout(const Value& value);
 /// An integer constant as Python's int, and any other expression as it is.
 Value AsPlain(ir::Ref<ir::Expr> expr);

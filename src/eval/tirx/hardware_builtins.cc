@@ -8,6 +8,7 @@
 #include "../tir/buffers.h"
 #include "arguments.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/hardware_layouts.h"
 
@@ -81,7 +82,8 @@ Value ScaleFactorLayout(Call& call) {
 Value AllocateShares(const Call& call, const Shape& shape, const Value& dtype,
                      const Value& layout) {
   if (shape.size() != 2) Fail(codes::kInvalidCall, "a fragment has two dimensions");
-  const Value share = arith::FloorDiv(dialect::Volume(shape), arith::Literal(kWarpgroupThreads));
+  const Value share = arith::ApplyAsPython(ir::Kind::kFloorDiv, arith::ProductAsPython(shape),
+                                           arith::Literal(kWarpgroupThreads));
   const Value flat = CallT(call, "alloc_local", {Value::Tuple({share}), dtype});
   return CallWith(call, ViewAttribute(call.in, flat, "view"), {shape[0], shape[1]},
                   {{"layout", layout}});
@@ -89,7 +91,7 @@ Value AllocateShares(const Call& call, const Shape& shape, const Value& dtype,
 
 Value AllocateRegisters(Call& call) {
   const Ref<Expr> rows = arith::Literal(kWarpgroupThreads);
-  const Ref<Expr> columns = call.Expr(0);
+  const Ref<Expr> columns = ToScalar(call.in, call[0]);
   return CallT(call, "alloc_local", {Value::Tuple({rows, columns}), call[1]},
                {{"layout", dialect::WarpgroupLayout(rows, columns)}});
 }
@@ -121,12 +123,13 @@ constexpr auto kRoleMethods = std::to_array<BuiltinRow>({
 /// A scope that only the warp, or warpgroup, with one id runs.
 Value NewRole(Call& call) {
   const Ref<Expr> id = call.Expr(0);
-  return NewObject(
-      call, "role", kRoleMethods,
-      {{"_if_frame", CallT(call, "If", {arith::Apply(ir::Kind::kEQ, id, call.Expr(1))})},
-       {"_then_frame", CallT(call, "Then", {})},
-       {"regs", call[2]},
-       {"increase", call[3]}});
+  const Ref<Expr> is_chosen = arith::Apply(ir::Kind::kEQ, id, call.Expr(1));
+  if (is_chosen->kind() == ir::Kind::kEQ) call.in.Place(*is_chosen, call.span);
+  return NewObject(call, "role", kRoleMethods,
+                   {{"_if_frame", CallT(call, "If", {is_chosen})},
+                    {"_then_frame", CallT(call, "Then", {})},
+                    {"regs", call[2]},
+                    {"increase", call[3]}});
 }
 
 /// The intrinsic of the method's name. Those that give no token are statements.
@@ -165,7 +168,10 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      kTirx},
 
     {"tvm.tirx.layout.wg_local_layout", "cols: expr, rows: expr = 128",
-     [](Call& c) -> Value { return dialect::WarpgroupLayout(c.Expr(1), c.Expr(0)); }, kTirx},
+     [](Call& c) -> Value {
+       return dialect::WarpgroupLayout(ToScalar(c.in, c[1]), ToScalar(c.in, c[0]));
+     },
+     kTirx},
     {"tvm.tirx.layout.tcgen05_atom_layout", "instr_shape: str, tensor_shape: known, dtype",
      FragmentLayout, kTirx},
     {"tvm.tirx.layout.tmem_datapath_layout", "datapath: str, rows, cols, sub_slab = 0",

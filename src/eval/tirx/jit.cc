@@ -14,13 +14,25 @@ using syntax::Kind;
 
 enum class Marker : uint8_t { kNone, kConstexpr, kOptional };
 
-Marker MarkerOf(const Interpreter& in, const Node& parameter) {
-  const bool is_call = parameter[1].kind == Kind::kCall;
-  const Node& path = is_call ? parameter[1][0] : parameter[1];
+bool IsSpelt(const Interpreter& in, const Node& path, std::string_view last) {
   const Node& name = path.kind == Kind::kAttribute ? path[1] : path;
-  if (name.kind != Kind::kName || in.Spelling(name) != (is_call ? "Optional" : "constexpr"))
+  return name.kind == Kind::kName && in.Spelling(name) == last;
+}
+
+/// As in TVM, `T.Optional` is told by its spelling, and `T.constexpr` by what it is.
+Marker MarkerOf(Interpreter& in, const Node& parameter, bool is_jit) {
+  const Node& annotation = parameter[1];
+  if (annotation.kind == Kind::kCall)
+    return IsSpelt(in, annotation[0], "Optional") ? Marker::kOptional : Marker::kNone;
+  if (!is_jit || (annotation.kind != Kind::kName && annotation.kind != Kind::kAttribute))
     return Marker::kNone;
-  return is_call ? Marker::kOptional : Marker::kConstexpr;
+  const Interpreter::Enter quietly(
+      in, Context{.file = in.context.file, .scope = in.context.scope, .is_host = true});
+  const Value named = Eval(in, annotation);
+  const bool is_constexpr = named.is_unknown() ? IsSpelt(in, annotation, "constexpr")
+                                               : named.tag() == Value::Tag::kBuiltin &&
+                                                     named.builtin().name == "T.constexpr";
+  return is_constexpr ? Marker::kConstexpr : Marker::kNone;
 }
 
 /// What `specialize` or `-D` gives the parameter, or unbound.
@@ -66,7 +78,7 @@ Value Specialize(Call& call) {
   for (const auto& entry : call[1].As<Dict>()->entries) {
     const auto takes = [&](const Node& parameter) {
       return call.in.Spelling(parameter[0]) == entry.first.text() &&
-             MarkerOf(call.in, parameter) != Marker::kNone;
+             MarkerOf(call.in, parameter, true) != Marker::kNone;
     };
     if (std::ranges::none_of(closure.parameters().children(), takes))
       Fail(codes::kInvalidCall, "`{}` is no `T.constexpr` or `T.Optional` parameter",
@@ -114,7 +126,7 @@ std::vector<const Node*> BindSettings(Interpreter& in, const Node& parameters,
                                       const Decorator& decorator) {
   std::vector<const Node*> bound;
   for (const Node& parameter : parameters.children()) {
-    const Marker marker = MarkerOf(in, parameter);
+    const Marker marker = MarkerOf(in, parameter, decorator.is_jit);
     if (marker == Marker::kOptional && !decorator.is_jit)
       in.Report(codes::kInvalidStatement, parameter[1].span,
                 "an optional parameter needs `@T.jit`");

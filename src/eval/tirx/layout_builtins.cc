@@ -37,7 +37,7 @@ Value FromIters(Call& call) {
   Ref<ir::Map> offsets;
   if (const auto* given = call[2].As<Dict>()) {
     for (const auto& [axis, amount] : given->entries)
-      offsets = dialect::Shifted(offsets.get(), AxisName(axis), ToExpr(call.in, amount));
+      offsets = dialect::Shifted(offsets.get(), AxisName(axis), ToScalar(call.in, amount));
   } else if (!call[2].is_none()) {
     Fail(codes::kTypeMismatch, "`offset` must be a dict, not {}", call[2].Describe());
   }
@@ -45,7 +45,8 @@ Value FromIters(Call& call) {
 }
 
 Value Trainium(Call& call) {
-  const Ref<ir::TileLayout> layout = dialect::TrainiumLayout(call[0].text(), call.Exprs(1));
+  const Ref<ir::TileLayout> layout =
+      dialect::TrainiumLayout(call[0].text(), ToShape(call.in, call[1]));
   return call[2].integer() != 0 ? dialect::InPsumBanks(*layout) : layout;
 }
 
@@ -60,7 +61,10 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
      "per_element: int, swizzle_len: int, atom_len: int, tile_layout, swizzle_inner: bool = True",
      Compose, Since(Version::k26)},
     {"T.Iter", "extent: expr, stride: expr, axis",
-     [](Call& c) -> Value { return ir::Make<Iter>(c.Expr(0), c.Expr(1), AxisName(c[2])); }, kTirx},
+     [](Call& c) -> Value {
+       return ir::Make<Iter>(ToScalar(c.in, c[0]), ToScalar(c.in, c[1]), AxisName(c[2]));
+     },
+     kTirx},
     {"T.R", "=", [](Call&) { return NewStepsHead(false); }, kTirx},
     {"T.S", "=", [](Call&) { return NewStepsHead(true); }, kTirx},
     {"T.TileLayout", "spec", [](Call& c) -> Value { return LayoutOfSum(c[0]); }, kTirx},
@@ -105,7 +109,8 @@ Value Broadcast(Call& call) {
   List<Iter> shard = dialect::TileOf(ToLayout(call[0])).shard;
   const auto position = static_cast<ptrdiff_t>(Position(call[2], shard.size() + 1));
   shard.insert(shard.begin() + position,
-               ir::Make<Iter>(call.Expr(1), ToExpr(call.in, Value::Int(0)), AxisName(call[3])));
+               ir::Make<Iter>(ToScalar(call.in, call[1]), ToExpr(call.in, Value::Int(0)),
+                              AxisName(call[3])));
   return dialect::WithShard(ToLayout(call[0]), std::move(shard));
 }
 

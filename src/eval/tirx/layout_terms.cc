@@ -71,8 +71,8 @@ ir::Ref<Iter> StepOf(Interpreter& in, ir::Ref<ir::Expr> extent, const Value& str
     return ir::Make<Iter>(std::move(extent), ToExpr(in, Value::Int(1)), AxisName(stride));
   const std::span<const Value> pair = ItemsOf(stride);
   if (pair.size() == 2)
-    return ir::Make<Iter>(std::move(extent), ToExpr(in, pair[0]), AxisName(pair[1]));
-  return ir::Make<Iter>(std::move(extent), ToExpr(in, stride));
+    return ir::Make<Iter>(std::move(extent), ToScalar(in, pair[0]), AxisName(pair[1]));
+  return ir::Make<Iter>(std::move(extent), ToScalar(in, stride));
 }
 
 Value Term::Subscript(Interpreter& in, const Value& index) {
@@ -97,7 +97,7 @@ Value Term::Subscript(Interpreter& in, const Value& index) {
 void Add(Interpreter& in, ir::TileLayout& sum, const Value& operand) {
   const auto* term = operand.As<Term>();
   if (term == nullptr) {
-    sum.offset = dialect::Shifted(sum.offset.get(), "m", ToExpr(in, operand));
+    sum.offset = dialect::Shifted(sum.offset.get(), "m", ToScalar(in, operand));
     return;
   }
   if (term->role < kOffsets) Fail(codes::kTypeMismatch, "{} cannot be added", operand.Describe());
@@ -105,10 +105,7 @@ void Add(Interpreter& in, ir::TileLayout& sum, const Value& operand) {
   // As in TVM, the first shard and the last replica count.
   if (sum.shard.empty()) sum.shard = parts.shard;
   if (!parts.replica.empty()) sum.replica = parts.replica;
-  for (size_t i = 0; parts.offset && i < parts.offset->size(); ++i) {
-    sum.offset = dialect::Shifted(sum.offset.get(), parts.offset->keys[i]->value,
-                                  parts.offset->values[i].As<ir::Expr>());
-  }
+  sum.offset = dialect::SumOfOffsets(sum.offset, parts.offset.get());
 }
 
 }  // namespace
@@ -138,7 +135,7 @@ bool IsLayoutTerm(const Value& value) { return value.As<Term>() != nullptr; }
 Value CombineLayoutTerms(Interpreter& in, syntax::Op op, const Value& left, const Value& right) {
   ir::TileLayout sum;
   if (const Term* axis = As(right, kAxis); axis != nullptr && op == syntax::Op::kMatMul) {
-    sum.offset = dialect::Shifted(nullptr, axis->axis, ToExpr(in, left));
+    sum.offset = dialect::Shifted(nullptr, axis->axis, ToScalar(in, left));
     return Value::New<Term>(kOffsets, std::move(sum));
   }
   if (op != syntax::Op::kAdd) Fail(codes::kTypeMismatch, "`@` takes a number and then an axis");

@@ -9,13 +9,16 @@
 #include "../tir/frames.h"
 #include "arguments.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/hardware_layouts.h"
 
 namespace tvmscript::eval {
 namespace {
 
+using arith::ApplyAsPython;
 using ir::Expr;
+using ir::Kind;
 using ir::Ref;
 
 /// The pool that a method is called on. Its state is in attributes that a script may read.
@@ -28,8 +31,7 @@ class Pool {
 
   void MoveTo(const Ref<Expr>& offset) const {
     self_.Set(in_, "offset", AsPlain(offset));
-    self_.Set(in_, "max_offset",
-              AsPlain(arith::Apply(ir::Kind::kMax, Number("max_offset"), offset)));
+    self_.Set(in_, "max_offset", AsPlain(arith::Apply(Kind::kMax, Number("max_offset"), offset)));
   }
 
  private:
@@ -53,17 +55,20 @@ Value LibraryFunction(Interpreter& in, std::string_view module, std::string_view
 
 /// The bits of `count` elements.
 Ref<Expr> Bits(Interpreter& in, Ref<Expr> count, const Value& dtype) {
-  return arith::Mul(std::move(count),
-                    ToExpr(in, dtype.is_unknown() ? dtype : Value::Int(ToDType(dtype).bits)));
+  return ApplyAsPython(Kind::kMul, std::move(count),
+                       ToExpr(in, dtype.is_unknown() ? dtype : Value::Int(ToDType(dtype).bits)));
 }
 
 Ref<Expr> CountOf(Interpreter& in, const Value& shape) {
-  return dialect::Volume(ToShape(in, shape));
+  if (shape.is_number())
+    Fail(codes::kTypeMismatch, "a pool takes the shape as a tuple, not as {}", shape.Describe());
+  return arith::ProductAsPython(ToShape(in, shape));
 }
 
 /// How many of `unit` it takes to hold `value`.
 Ref<Expr> RoundedUp(const Ref<Expr>& value, const Ref<Expr>& unit) {
-  return arith::FloorDiv(arith::Add(value, arith::Sub(unit, arith::Literal(int64_t{1}))), unit);
+  const Ref<Expr> slack = arith::Sub(unit, arith::Literal(int64_t{1}));
+  return ApplyAsPython(Kind::kFloorDiv, ApplyAsPython(Kind::kAdd, value, slack), unit);
 }
 
 bool Exceeds(const Expr& value, const Expr& limit) {
@@ -81,9 +86,10 @@ Value AllocateShared(Call& call) {
   Ref<Expr> start = pool.Number("offset");
   if (const Ref<Expr> align = ToExpr(call.in, call["align"]);
       align->partial() || Exceeds(*align, *arith::Literal(int64_t{0})))
-    start = arith::Mul(RoundedUp(start, align), align);
-  pool.MoveTo(arith::Add(start, RoundedUp(Bits(call.in, CountOf(call.in, call[1]), call[2]),
-                                          arith::Literal(int64_t{8}))));
+    start = ApplyAsPython(Kind::kMul, RoundedUp(start, align), align);
+  pool.MoveTo(ApplyAsPython(
+      Kind::kAdd, start,
+      RoundedUp(Bits(call.in, CountOf(call.in, call[1]), call[2]), arith::Literal(int64_t{8}))));
   return CallT(call, "decl_buffer", {call[1], call[2], pool["ptr"], call["strides"]},
                {{"byte_offset", start},
                 {"scope", call["scope"]},
@@ -93,8 +99,14 @@ Value AllocateShared(Call& call) {
 
 Value AllocateSharedOperand(Call& call) {
   Value mode = call[3];
-  if (mode.is_text() && (mode.text() == "auto" || mode.text() == "none"))
+  if (mode.is_text()) {
+    if (mode.text() != "auto" && mode.text() != "none")
+      Fail(codes::kInvalidCall, "`swizzle_mode` is a `SwizzleMode`, `auto` or `none`, not `{}`",
+           mode.text());
     mode = Value::Int(mode.text() == "auto" ? 3 : 0);
+  }
+  if (mode.is_int() && !call[2].is_unknown() && FindUnknown(call[1]) == nullptr)
+    dialect::RequireWholeAtoms(ToDType(call[2]).bits, mode.integer(), ToShape(call.in, call[1]));
   const Value layout =
       CallWith(call, LibraryFunction(call.in, "tvm.backend.cuda", "mma_shared_layout"),
                {call[2], mode, call[1]});
@@ -108,8 +120,8 @@ Value CommitShared(Call& call) {
   const Ref<Expr> used = pool.Number("max_offset");
   const Ref<Expr> size = call[1].is_none() ? used : call.Expr(1);
   if (Exceeds(*used, *size))
-    Fail(codes::kInvalidCall, "the pool has handed out {} bytes, which is more",
-         used->To<ir::IntImm>().value);
+    Fail(codes::kInvalidCall, "the pool has handed out {} bytes, which is more than {}",
+         used->To<ir::IntImm>().value, size->To<ir::IntImm>().value);
   call.tir().Emit(ir::Make<ir::AttrStmt>(ir::Make<ir::Int>(0), "tirx.dyn_smem_bytes",
                                          arith::CastTo(ir::kInt64, size),
                                          ir::Make<ir::Evaluate>(arith::Literal(int64_t{0}))),
@@ -147,16 +159,16 @@ Ref<Expr> ColumnsOf(const Call& call) {
   if (layout.is_unknown()) return ToExpr(in, layout);
   const Ref<Expr> elements = layout.is_none() ? ToExpr(in, GetItem(in, call[1], Value::Int(1)))
                                               : dialect::SpanOf(ToLayout(layout), "TCol");
-  return arith::FloorDiv(Bits(in, elements, call[2]), arith::Literal(int64_t{32}));
+  return ApplyAsPython(Kind::kFloorDiv, Bits(in, elements, call[2]), arith::Literal(int64_t{32}));
 }
 
 Value AllocateTensor(Call& call) {
   const Pool pool(call);
   const Ref<Expr> start = pool.Number("offset");
-  const Ref<Expr> end = arith::Add(start, ColumnsOf(call));
-  if (Exceeds(*end, *pool.Number("total_cols")))
-    Fail(codes::kInvalidCall, "this needs {} columns, which is more than the pool has",
-         end->To<ir::IntImm>().value);
+  const Ref<Expr> end = ApplyAsPython(Kind::kAdd, start, ColumnsOf(call));
+  if (const Ref<Expr> total = pool.Number("total_cols"); Exceeds(*end, *total))
+    Fail(codes::kInvalidCall, "this needs {} columns, but the pool has {}",
+         end->To<ir::IntImm>().value, total->To<ir::IntImm>().value);
   pool.MoveTo(end);
   Value layout = call["layout"];
   if (layout.is_none() && FindUnknown(call[1]) != nullptr)
@@ -200,7 +212,7 @@ Value AllocateScaleFactors(Call& call) {
 /// Has one warp run what `emit` emits.
 void InOneWarp(const Call& call, const Ref<Expr>& warp, FunctionRef<void()> emit) {
   const Ref<Expr> id = ToExpr(call.in, CallT(call, "warp_id", {}));
-  EmitIf(call, arith::Apply(ir::Kind::kEQ, id, warp), emit);
+  EmitIf(call, arith::Apply(Kind::kEQ, id, warp), emit);
 }
 
 void EmitTensorInstruction(const Call& call, std::string_view action, std::string_view suffix,

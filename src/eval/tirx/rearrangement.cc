@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
@@ -43,7 +44,7 @@ void Complete(const Names& axes, const ir::Expr& extent, AxisSizes& sizes) {
   const auto* whole = extent.As<ir::IntImm>();
   if (whole == nullptr) Fail(codes::kTypeMismatch, "`rearrange` needs constant extents");
   const dialect::Shape known = SizesOf(axes, sizes);
-  const int64_t product = dialect::Volume(known)->To<ir::IntImm>().value;
+  const int64_t product = arith::ProductAsPython(known)->To<ir::IntImm>().value;
   const size_t open = axes.size() - known.size();
   if (open > 1)
     Fail(codes::kInvalidCall, "`rearrange` needs the sizes of all but one axis of a dimension");
@@ -71,7 +72,7 @@ Rearrangement PlanRearrangement(std::string_view pattern, const dialect::Shape& 
   Names moved;
   for (const Names& dimension : DimensionsOf(pattern.substr(arrow + 2))) {
     moved.insert(moved.end(), dimension.begin(), dimension.end());
-    plan.joined.push_back(dialect::Volume(SizesOf(dimension, sizes)));
+    plan.joined.push_back(arith::ProductAsPython(SizesOf(dimension, sizes)));
   }
   if (!std::is_permutation(axes.begin(), axes.end(), moved.begin(), moved.end()))
     Fail(codes::kInvalidCall, "both sides of the pattern must name the same axes");

@@ -37,10 +37,7 @@ ir::List<ir::Expr> ExtentsOf(const Call& call, std::string_view parameter) {
   if (const auto* list = given.As<Sequence>(); list == nullptr || list->items.empty())
     Fail(codes::kTypeMismatch, "`{}` of `{}` must be a list of extents", parameter,
          call.builtin.name);
-  ir::List<ir::Expr> extents;
-  for (const Value& extent : given.As<Sequence>()->items)
-    extents.push_back(ToExpr(call.in, extent));
-  return extents;
+  return ToShape(call.in, given);
 }
 
 Value DefineIds(const Call& call, Binding binding) {

@@ -1,7 +1,6 @@
 // The bridge from the binder to the table of tile primitives.
 
 #include <algorithm>
-#include <charconv>
 #include <functional>
 
 #include "../convert.h"
@@ -30,10 +29,10 @@ const TilePrimitive& PrimitiveOf(const Builtin& builtin) {
 Level LevelOf(const Builtin& builtin) {
   const std::string_view space =
       std::string_view(builtin.name).substr(2, builtin.name.rfind('.') - 2);
-  auto level = Level::kCluster;
-  while (dialect::NamespaceOf(level) != space)
-    level = static_cast<Level>(static_cast<int>(level) + 1);
-  return level;
+  for (const Level level : {Level::kCluster, Level::kCta, Level::kWarpgroup, Level::kWarp}) {
+    if (dialect::NamespaceOf(level) == space) return level;
+  }
+  return Level::kThread;
 }
 
 bool IsTile(const Value& value) {
@@ -71,6 +70,8 @@ Ref<Object> ToLambda(const Call& call, const Value& function) {
   ir::List<ir::Var> vars;
   for (const std::string_view name : closure->ParameterNames(call.in))
     vars.push_back(ir::Make<ir::Var>(ir::PrimType::Get(ir::kInt32), std::string(name)));
+  if (vars.size() != closure->parameters().children().size())
+    Fail(codes::kUnsupported, "only a lambda with one plain parameter for each index is modelled");
   Value holds = Invoke(call.in, function, std::vector<Value>(vars.begin(), vars.end()), call.span);
   return ir::Make<ir::LambdaExpr>(std::move(vars), ToExpr(call.in, std::move(holds)));
 }
@@ -98,21 +99,27 @@ Ref<Object> ToOperand(const Call& call, const TileOperand& operand, const Value&
   return ToSetting(in, value);
 }
 
-/// Fills in the defaults that the binder cannot, and returns how many operands the call holds.
+/// Fills in the defaults that are other operands, and returns how many operands the call holds.
 size_t CompleteOperands(Call& call) {
   const std::vector<dialect::Parameter> written =
       dialect::ParseSignature(PrimitiveOf(call.builtin).signature);
+  // The regions that may be left out go together.
+  const dialect::Parameter* given = nullptr;
+  const dialect::Parameter* missing = nullptr;
   size_t count = written.size();
   for (size_t i = 0; i < written.size(); ++i) {
-    const std::string_view fallback = written[i].fallback;
-    if (!call[i].is_none()) continue;
-    if (double real = 0; call.slots[i].span.empty() &&
-                         std::from_chars(fallback.begin(), fallback.end(), real).ec == std::errc())
-      call[i] = Value::Float(real);
-    if (fallback == "dst") call[i] = call[0];
-    if (fallback == "None" && written[i].type == "in") --count;
+    if (written[i].fallback == "dst" && call[i].is_none()) call[i] = call[0];
+    if (written[i].fallback != "None" || written[i].type != "in") continue;
+    if (call[i].is_none()) {
+      missing = &written[i];
+      --count;
+    } else if (!call[i].is_unknown()) {
+      given = &written[i];
+    }
   }
-  if (count + 1 == written.size()) Fail(codes::kInvalidCall, "`SFA` and `SFB` go together");
+  if (given != nullptr && missing != nullptr)
+    Fail(codes::kInvalidCall, "`{}` needs `{}` too", given->name, missing->name);
+  // An unknown one beside one that is left out can only be `None`.
   return count;
 }
 
@@ -123,7 +130,7 @@ std::string Described(const dialect::Shape& extents) {
     text +=
         (text.empty() ? "" : ", ") + (constant != nullptr ? std::to_string(constant->value) : "?");
   }
-  return "(" + text + ")";
+  return "(" + text + (extents.size() == 1 ? ",)" : ")");
 }
 
 bool Differ(const Ref<ir::Expr>& one, const Ref<ir::Expr>& other) {
@@ -131,7 +138,8 @@ bool Differ(const Ref<ir::Expr>& one, const Ref<ir::Expr>& other) {
          !ir::IsConstant(*one, other->To<ir::IntImm>().value);
 }
 
-/// TMA only needs as many bits on either side; any other copy needs the same extents.
+/// TMA only needs as many bits on either side; any other copy needs the same extents. That 0.25
+/// does not check this is no sign of an older script, so the error is not a `kTypeMismatch`.
 void CheckCopy(const ir::TilePrimitiveCall& copy) {
   const auto* to = copy.args[0].As<TensorRegion>();
   const auto* from = copy.args[1].As<TensorRegion>();
@@ -150,7 +158,7 @@ void CheckCopy(const ir::TilePrimitiveCall& copy) {
   } else if (std::ranges::equal(written, read, std::not_fn(Differ))) {
     return;
   }
-  Fail(codes::kTypeMismatch, "this copies a region of {} into one of {}", Described(read),
+  Fail(codes::kIllFormed, "this copies a region of {} into one of {}", Described(read),
        Described(written));
 }
 
@@ -180,7 +188,7 @@ Value CallPrimitive(Call& call) {
       Fail(codes::kInvalidCall, "the scope is part of the name, as in `T.warp.{}`", primitive.name);
     tile.config = ToSetting(call.in, call["config"]).As<ir::Map>();
   }
-  if (primitive.form == TilePrimitive::Form::kCopy) CheckCopy(tile);
+  if (primitive.copies() && call.in.version >= dialect::Version::k26) CheckCopy(tile);
   call.tir().Emit(ir::Finish(std::move(tile)), call.in.Own(call.span));
   return Value::None();
 }
@@ -219,7 +227,7 @@ Value FindTileCall(Interpreter& in, std::string_view space, std::string_view nam
     signature += fmt::format("{}{}: any{}{}", signature.empty() ? "" : ", ", operand.name,
                              operand.required() ? "" : " = ", operand.fallback);
   }
-  if (name != "select")
+  if (!primitive->signature.ends_with(": lambda"))
     signature += ", workspace: dict = None, dispatch: str = None, **config: any";
   const std::string path = fmt::format("T.{}.{}", space, name);
   Builtin& builtin =

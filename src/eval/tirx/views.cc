@@ -13,6 +13,7 @@
 #include "arguments.h"
 #include "rearrangement.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/tir_builder.h"
@@ -58,7 +59,10 @@ class Viewer {
     const auto is_open = [](const Ref<Expr>& extent) { return ir::IsConstant(*extent, -1); };
     if (std::ranges::count_if(shape, is_open) == 1) {
       Ref<Expr>& open = *std::ranges::find_if(shape, is_open) = arith::Literal(int64_t{1});
-      open = arith::FloorDiv(dialect::Volume(type().shape), dialect::Volume(shape));
+      const Ref<Expr> others = arith::ProductAsPython(shape);
+      if (ir::IsConstant(*others, 0))
+        Fail(codes::kInvalidCall, "an extent of -1 cannot be worked out beside one of 0");
+      open = arith::FloorDiv(dialect::Volume(type().shape), others);
     }
     return Become(dialect::Reshaped(type(), std::move(shape), type().layout));
   }
@@ -79,9 +83,10 @@ class Viewer {
   void Cut(size_t dimension, const Slice& slice) {
     const Value start = slice.lower.is_none() ? Value::Int(0) : slice.lower;
     const Ref<Expr> extent = type().shape[dimension];
-    if (const int64_t step = slice.step.is_none() ? 1 : ToCount(slice.step); step != 1) {
+    if (const int64_t step = slice.step.is_none() ? 1 : ToConstant(slice.step, "a view's step", 1);
+        step != 1) {
       const auto* count = extent.As<ir::IntImm>();
-      if (step == 0 || !slice.upper.is_none() || count == nullptr || count->value % step != 0)
+      if (!slice.upper.is_none() || count == nullptr || count->value % step != 0)
         Fail(codes::kTypeMismatch, "a step must divide a constant extent, and takes no end");
       Replace(dimension, 1, {arith::Literal(count->value / step), arith::Literal(step)});
       Select(dimension + 1, start);
@@ -101,7 +106,11 @@ class Viewer {
       const auto* slice = picks[i].As<Slice>();
       if (slice != nullptr && !IsWhole(*slice))
         Fail(codes::kTypeMismatch, "a tile takes an index or `:`");
-      slice != nullptr ? static_cast<void>(++kept) : Select(dimension + i, picks[i]);
+      if (slice != nullptr) {
+        ++kept;
+      } else {
+        Select(dimension + i, picks[i]);
+      }
     }
     if (kept == picks.size())
       Fail(codes::kTypeMismatch, "a tile needs an index for one of its factors");
@@ -119,8 +128,13 @@ Value View(Call& call) {
   const std::vector<Value>& given = call.Rest(1);
   if (given.size() == 1 && AsText(given[0]) && call[2].is_none()) {
     if (viewer.type().partial()) return Interpreter::StillUnknown();
-    return viewer.Become(dialect::Retyped(viewer.type(), ToDType(given[0]))).result();
+    const ir::DataType dtype = ToDType(given[0]);
+    if (dtype.is_handle() && HasUnifiedTypes(call.in.version))
+      Fail(codes::kTypeMismatch, "a buffer cannot be viewed as `handle`");
+    return viewer.Become(dialect::Retyped(viewer.type(), dtype)).result();
   }
+  if (given.size() == 1 && given[0].As<Sequence>() != nullptr)
+    Fail(codes::kTypeMismatch, "`view` takes each extent as an argument of its own");
   Shape shape = ToShape(call.in, call[1]);
   if (call[2].is_none()) return viewer.Reshape(std::move(shape)).result();
   Ref<ir::Layout> layout = ToLayout(call.in, call[2], shape, viewer.type().storage_scope);
@@ -151,10 +165,10 @@ Value Local(Call& call) {
 
 Value Permute(Call& call) {
   Viewer viewer(call.in, call[0], call.span);
-  const std::vector<int64_t> order = ToCounts(call[1]);
-  return viewer
-      .Become(dialect::Permuted(viewer.type(), std::vector<size_t>(order.begin(), order.end())))
-      .result();
+  std::vector<size_t> order;
+  for (const Value& dimension : call.Rest(1))
+    order.push_back(static_cast<size_t>(ToConstant(dimension, "a dimension of `permute`", 0)));
+  return viewer.Become(dialect::Permuted(viewer.type(), order)).result();
 }
 
 Value Rearrange(Call& call) {
@@ -165,7 +179,7 @@ Value Rearrange(Call& call) {
     if (given.size() == 1 && name.text() == "pattern") {
       given.push_back(value);
     } else {
-      sizes[name.text()] = ToCount(value);
+      sizes[name.text()] = ToConstant(value, "the size of an axis", 1);
     }
   }
   if (given.size() != 2 || !given[1].is_text())
@@ -206,8 +220,11 @@ Value PickPart(Interpreter& in, const Indexer& indexer, std::span<const Value> p
   Viewer viewer(in, indexer.buffer, {});
   RequireAtMost(viewer.type().shape.size(), picks.size());
   for (size_t dimension = 0; const Value& pick : picks) {
-    const auto* slice = pick.As<Slice>();
-    slice != nullptr ? viewer.Cut(dimension++, *slice) : viewer.Select(dimension, pick);
+    if (const auto* slice = pick.As<Slice>()) {
+      viewer.Cut(dimension++, *slice);
+    } else {
+      viewer.Select(dimension, pick);
+    }
   }
   return viewer.result();
 }
@@ -245,7 +262,8 @@ Value PickChunk(Interpreter& in, const Indexer& indexer, std::span<const Value> 
   std::vector<Value> indices(picks.begin(), picks.end());
   for (size_t i = 0; i < indices.size(); ++i) {
     if (indexer.specs[i].is_none()) continue;
-    const Ref<Expr> size = arith::FloorDiv(shape[i], arith::Literal(ToCount(indexer.specs[i])));
+    const int64_t count = ToConstant(indexer.specs[i], "a count of chunks", 1);
+    const Ref<Expr> size = arith::FloorDiv(shape[i], arith::Literal(count));
     const Ref<Expr> pick = ToExpr(in, indices[i]);
     indices[i] = Value::New<Slice>(arith::Mul(pick, size),
                                    arith::Mul(arith::Add(pick, arith::Literal(int64_t{1})), size),

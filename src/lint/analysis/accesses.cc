@@ -8,6 +8,7 @@
 #include "tiles.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/tile_primitives.h"
 #include "tvmscript/ir/tirx.h"
 #include "tvmscript/ir/walk.h"
 
@@ -107,7 +108,8 @@ class Walker {
       if (operand && operand->Is<Expr>()) Visit(*operand);
     }
     // The hardware clips an asynchronous copy at the edge of a tensor.
-    const bool may_clip = call.op->name == "copy_async";
+    const bool may_clip =
+        dialect::PrimitiveOf(call).form == dialect::TilePrimitive::Form::kAsyncCopy;
     for (const Tile& tile : TilesOf(call)) {
       if (may_clip && tile.region.source->buffer().storage_scope == "global") continue;
       const Space::Scope scope(space_);

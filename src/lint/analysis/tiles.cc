@@ -4,6 +4,17 @@
 #include "tvmscript/ir/layout.h"
 
 namespace tvmscript::lint {
+namespace {
+
+bool IsRead(const ir::TilePrimitiveCall& call, const dialect::TileOperand& operand) {
+  const dialect::TilePrimitive& primitive = dialect::PrimitiveOf(call);
+  if (primitive.form != dialect::TilePrimitive::Form::kProduct || operand.name != "C")
+    return primitive.name != "zero";
+  const auto* beta = call.args.back().As<ir::FloatImm>();
+  return beta != nullptr && beta->value != 0;
+}
+
+}  // namespace
 
 std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
   const dialect::TilePrimitive& primitive = dialect::PrimitiveOf(call);
@@ -14,9 +25,7 @@ std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call) {
     for (size_t i = 0; i < std::min(operands.size(), call.args.size()); ++i) {
       const auto* region = call.args[i].As<ir::TensorRegion>();
       if (region == nullptr || is_out != (operands[i].type == "out")) continue;
-      const bool is_read =
-          primitive.name != "zero" && !(primitive.name == "gemm" && operands[i].name == "C");
-      const Tile::Use use = is_read ? Tile::Use::kRead : Tile::Use::kOther;
+      const Tile::Use use = IsRead(call, operands[i]) ? Tile::Use::kRead : Tile::Use::kOther;
       tiles.push_back({*region, operands[i].name, is_out ? Tile::Use::kWrite : use});
     }
   }
@@ -32,16 +41,6 @@ void ForEachLaidOutBuffer(const Kernel& kernel, FunctionRef<void(const ir::Var&)
     if (const auto* allocation = statement.As<ir::AllocBuffer>()) offer(*allocation->buffer);
     if (const auto* declaration = statement.As<ir::DeclBuffer>()) offer(*declaration->buffer);
   });
-}
-
-std::optional<int64_t> ConstantProduct(const ir::List<ir::Expr>& factors) {
-  int64_t product = 1;
-  for (const ir::Ref<ir::Expr>& factor : factors) {
-    const auto* constant = factor.As<ir::IntImm>();
-    if (constant == nullptr || __builtin_mul_overflow(product, constant->value, &product))
-      return std::nullopt;
-  }
-  return product;
 }
 
 }  // namespace tvmscript::lint

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +16,8 @@ struct Tile {
   enum class Use : uint8_t {
     kRead,
     kWrite,
-    kOther,  ///< Its other operands or its backend decide: `C` of `gemm`, with `beta` zero.
+    kOther,  ///< Its other operands or its backend decide: `C` of `gemm`, unless `beta` is a
+             ///< constant other than zero.
   };
 
   const ir::TensorRegion& region;
@@ -30,8 +30,5 @@ std::vector<Tile> TilesOf(const ir::TilePrimitiveCall& call);
 
 /// Each buffer with a layout that a function takes or defines.
 void ForEachLaidOutBuffer(const Kernel& kernel, FunctionRef<void(const ir::Var&)> visit);
-
-/// Nothing unless all factors are constants and their product fits.
-std::optional<int64_t> ConstantProduct(const ir::List<ir::Expr>& factors);
 
 }  // namespace tvmscript::lint

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "lint/analysis/tiles.h"
 #include "lint/subject.h"
+#include "tvmscript/arith/counts.h"
 #include "tvmscript/dialect/layouts.h"
 #include "tvmscript/ir/walk.h"
 #include "warnings.h"
@@ -25,21 +27,60 @@ constexpr auto kAxes = std::to_array<std::pair<std::string_view, Binding>>({
     {"wid_in_wg", Binding::kWarpgroupWarp},
 });
 
-void CheckComparison(Subject& subject, const Ids& ids, const ir::Binary& equal) {
+/// How many values an id can have, and the statement that says so, if one does.
+struct Limit {
+  int64_t count;
+  const ir::ScopeIdDefStmt* source;
+};
+
+/// The limit of an id without an extent: that of the hardware, or what the CTA's threads leave.
+std::optional<Limit> ImpliedLimit(const Ids& ids, Binding binding) {
+  constexpr int64_t kWarp = 32;
+  constexpr int64_t kWarpgroup = 128;
+  if (binding == Binding::kWarpThread) return Limit{kWarp, nullptr};
+  if (binding == Binding::kWarpgroupThread) return Limit{kWarpgroup, nullptr};
+  if (binding == Binding::kWarpgroupWarp) return Limit{kWarpgroup / kWarp, nullptr};
+  if (binding != Binding::kCtaWarp && binding != Binding::kCtaWarpgroup) return std::nullopt;
+  for (const ir::ScopeIdDefStmt* statement : ids) {
+    const ir::ScopeIdDef& def = *statement->def;
+    if (def.scope != Binding::kCtaThread || def.extents.empty()) continue;
+    const int64_t threads = arith::ConstantProduct(def.extents).value_or(0);
+    const int64_t unit = binding == Binding::kCtaWarp ? kWarp : kWarpgroup;
+    if (threads > 0) return Limit{(threads - 1) / unit + 1, statement};
+  }
+  return std::nullopt;
+}
+
+/// A cluster may be launched with its preferred extents.
+std::optional<int64_t> LargestExtent(const ir::ScopeIdDef& def, size_t dimension) {
+  int64_t largest = 0;
+  for (const ir::List<ir::Expr>* extents : {&def.extents, &def.preferred_extents}) {
+    if (dimension >= extents->size()) continue;
+    const auto* extent = (*extents)[dimension].As<ir::IntImm>();
+    if (extent == nullptr) return std::nullopt;
+    largest = std::max(largest, extent->value);
+  }
+  return largest;
+}
+
+/// `launch` holds the ids that certainly belong to one launch.
+void CheckComparison(Subject& subject, const Ids& ids, const Ids& launch, const ir::Binary& equal) {
   const bool is_flipped = equal.a->Is<ir::IntImm>();
   const auto* id = (is_flipped ? equal.b : equal.a).As<ir::Var>();
   const auto* index = (is_flipped ? equal.a : equal.b).As<ir::IntImm>();
   if (id == nullptr || index == nullptr || equal.span().empty()) return;
   for (const ir::ScopeIdDefStmt* statement : ids) {
     const ir::ScopeIdDef& def = *statement->def;
-    for (size_t i = 0; i < std::min(def.def_ids.size(), def.extents.size()); ++i) {
-      const auto* extent = def.extents[i].As<ir::IntImm>();
+    for (size_t i = 0; i < def.def_ids.size(); ++i) {
+      if (def.def_ids[i].get() != id) continue;
+      const int64_t count = def.extents.empty()
+                                ? ImpliedLimit(launch, def.scope).value_or(Limit{}).count
+                                : LargestExtent(def, i).value_or(0);
       // With an extent of one, it is likely a general kernel in its smallest form.
-      if (def.def_ids[i].get() != id || extent == nullptr || extent->value <= 1) continue;
-      if (index->value < extent->value) continue;
+      if (count <= 1 || (index->value >= 0 && index->value < count)) continue;
       subject.Report(equal.span(),
                      fmt::format("`{}` is never {}, since it counts from 0 to {}", id->name,
-                                 index->value, extent->value - 1),
+                                 index->value, count - 1),
                      statement->span(), fmt::format("`{}` is defined here", id->name));
     }
   }
@@ -51,8 +92,8 @@ std::optional<int64_t> LastPosition(const ir::TileLayout& layout, std::string_vi
   for (const ir::List<ir::Iter>* steps : {&layout.shard, &layout.replica}) {
     for (const ir::Ref<ir::Iter>& step : *steps) {
       if (step->axis != axis) continue;
-      const std::optional<int64_t> end = ConstantProduct({step->extent, step->stride});
-      if (!end || *end <= 0) return std::nullopt;
+      const std::optional<int64_t> end = arith::ConstantProduct({step->extent, step->stride});
+      if (!end || *end <= 0 || step->stride->To<ir::IntImm>().value < 0) return std::nullopt;
       if (__builtin_add_overflow(last, *end - step->stride->To<ir::IntImm>().value, &last))
         return std::nullopt;
     }
@@ -60,42 +101,59 @@ std::optional<int64_t> LastPosition(const ir::TileLayout& layout, std::string_vi
   return last;
 }
 
-void CheckLayout(Subject& subject, const Ids& ids, const ir::Var& buffer) {
+/// The widest extent that the ids give: a function may hold several kernels, and a layout must fit
+/// none of them.
+std::optional<Limit> LimitOf(const Ids& ids, const Ids& launch, Binding binding) {
+  std::optional<Limit> widest;
+  for (const ir::ScopeIdDefStmt* statement : ids) {
+    if (statement->def->scope != binding) continue;
+    if (statement->def->extents.empty()) return ImpliedLimit(launch, binding);
+    const std::optional<int64_t> count = arith::ConstantProduct(statement->def->extents);
+    if (!count) return std::nullopt;
+    if (!widest || *count >= widest->count) widest = Limit{*count, statement};
+  }
+  return widest ? widest : ImpliedLimit(launch, binding);
+}
+
+void CheckLayout(Subject& subject, const Ids& ids, const Ids& launch, const ir::Var& buffer) {
   const ir::TileLayout& layout = dialect::TileOf(*buffer.buffer().layout);
   for (const auto& [axis, binding] : kAxes) {
     const std::optional<int64_t> last = LastPosition(layout, axis);
-    if (!last || *last <= 0) continue;
-    // A function may hold several kernels, and the layout must fit none.
-    const ir::ScopeIdDefStmt* narrow = nullptr;
-    bool may_fit = false;
-    for (const ir::ScopeIdDefStmt* statement : ids) {
-      if (statement->def->scope != binding) continue;
-      const std::optional<int64_t> count = ConstantProduct(statement->def->extents);
-      may_fit = may_fit || statement->def->extents.empty() || !count || *last < *count;
-      narrow = statement;
+    if (!last || *last <= 0 || buffer.span().empty()) continue;
+    const std::optional<Limit> limit = LimitOf(ids, launch, binding);
+    if (!limit || *last < limit->count) continue;
+    std::string message =
+        fmt::format("the layout of `{}` reaches `{}` {}, but the kernel has only {}", buffer.name,
+                    axis, *last, limit->count);
+    if (limit->source != nullptr) {
+      subject.Report(buffer.span(), std::move(message), limit->source->span(),
+                     "the extent is given here");
+    } else {
+      subject.Report(buffer.span(), std::move(message));
     }
-    if (narrow == nullptr || may_fit || buffer.span().empty()) continue;
-    subject.Report(buffer.span(),
-                   fmt::format("the layout of `{}` reaches `{}` {}, but the kernel has only {}",
-                               buffer.name, axis, *last, *ConstantProduct(narrow->def->extents)),
-                   narrow->span(), "the extent is given here");
   }
 }
 
 void Check(Subject& subject) {
   for (const Kernel& kernel : subject.kernels()) {
     Ids ids;
+    size_t launches = 0;
     kernel.ForEach<ir::Stmt>([&](const ir::Stmt& statement) {
       if (const auto* id = statement.As<ir::ScopeIdDefStmt>()) ids.push_back(id);
-      const auto* branch = statement.As<ir::IfThenElse>();
-      if (branch == nullptr || ids.empty()) return;
-      ir::Walk(*branch->condition, [&](const ir::Object& node) {
-        if (node.kind() == ir::Kind::kEQ) CheckComparison(subject, ids, node.To<ir::Binary>());
-        return node.Is<ir::Binary>();
-      });
+      const auto* attribute = statement.As<ir::AttrStmt>();
+      if (attribute != nullptr && attribute->attr_key == "tirx.device_entry") ++launches;
     });
     if (ids.empty()) continue;
-    ForEachLaidOutBuffer(kernel, [&](const ir::Var& buffer) { CheckLayout(subject, ids, buffer); });
+    const Ids launch = launches <= 1 ? ids : Ids();
+    std::unordered_set<const ir::Object*> seen;
+    ir::Walk(*kernel.function.body, [&](const ir::Object& node) {
+      if (!node.Is<ir::Stmt>() && !seen.insert(&node).second) return false;
+      if (node.kind() == ir::Kind::kEQ)
+        CheckComparison(subject, ids, launch, node.To<ir::Binary>());
+      return true;
+    });
+    ForEachLaidOutBuffer(kernel,
+                         [&](const ir::Var& buffer) { CheckLayout(subject, ids, launch, buffer); });
   }
 }
 
@@ -118,7 +176,8 @@ def signal(done: T.Buffer((1,), "int32")):
         done[0] = 1
 ```
 
-Only `==` and constant extents are looked at. An id that leads outside a buffer is `out-of-bounds`.
+Only `==` and constant extents are looked at; `preferred` extents count too. An id without an extent has
+that of the hardware, or what `T.thread_id` leaves. An id that leads outside a buffer is `out-of-bounds`.
 
 ```python
 @T.prim_func

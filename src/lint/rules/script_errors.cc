@@ -340,7 +340,8 @@ def fill(A: T.Buffer((4,), "int32")):
 ```
 
 `check_well_formed=False` turns these rules off, with `impure-call`, `callee-mismatch` and
-`scalar-in-region`. `print` does not apply them.
+`scalar-in-region`. `print` does not apply them. Only one holds regardless, as in TVM: from 0.26 on, a
+tile copy needs two regions of the same shape.
 
 ```python
 @T.prim_func(s_tir=True)
