@@ -28,11 +28,11 @@ tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(migrate USES eval)
 tvmscript_layer(workspace USES lint format
   PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
-tvmscript_layer(library USES workspace print)
+tvmscript_layer(library USES migrate workspace print)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
-tvmscript_program(tvmscript tools/cli USES workspace print PRIVATE CLI11::CLI11)
+tvmscript_program(tvmscript tools/cli USES migrate workspace print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 

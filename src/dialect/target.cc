@@ -192,6 +192,10 @@ class Completer {
 
 }  // namespace
 
+ir::Map ReadTargetCommandLine(std::string_view text) {
+  return targets::ParseCommandLine(text, Version::k23);
+}
+
 Ref<ir::Target> MakeTarget(const ir::Object& description, const ir::Object* host, Version version) {
   const Completer completer(version);
   ir::Map config = completer.Complete(description);

@@ -7,13 +7,13 @@
 
 #include "builtin.h"
 #include "convert.h"
+#include "edit_recording.h"
 #include "python/python.h"
-#include "recording.h"
 #include "relax/relax.h"
-#include "respelling.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/eval/respelling.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -170,6 +170,8 @@ class Binding {
       slots_[i] = {Converted(i, argument), argument.span};
       return;
     }
+    // The releases that lack it read every function so.
+    if (in_.is_between_releases && argument.keyword == "s_tir") return;
     const std::string instead = UsesInstead(fmt::format("{}=", argument.keyword), in_.version);
     if (!instead.empty()) {
       FailAt(in_.Own(argument.span),
@@ -208,6 +210,7 @@ class Binding {
 
 Value CallFrom(Interpreter& in, Closure& closure, Arguments& arguments) {
   in.call_sites.push_back(in.At(arguments.span));
+  if (in.options.facts != nullptr) RecordExpansion(in, *closure.file, closure.definition);
   const auto leave = [](Interpreter* caller) { caller->call_sites.pop_back(); };
   const std::unique_ptr<Interpreter, decltype(leave)> at_return(&in, leave);
   return closure.Call(in, arguments);

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "builtin.h"
+#include "edit_recording.h"
 #include "live/foreign.h"
 #include "recording.h"
 #include "tvmscript/arith/construct.h"
@@ -40,7 +41,11 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
   }
   if (const auto* axis = value.As<ir::IterVar>()) return axis->var;
   if (const auto* region = value.As<ir::TensorRegion>()) {
-    if (HasSliceLoads(in.version)) return build::LoadOf(*region);
+    if (HasSliceLoads(in.version)) {
+      Ref<Expr> load = build::LoadOf(*region);
+      if (EditFacts* facts = EditSink(in)) facts->slice_loads.push_back({region->span(), load});
+      return load;
+    }
     Fail(codes::kTypeMismatch,
          "this is a region of `{}` and not a value; index each dimension, with `T.Ramp` for a "
          "vector",

@@ -31,15 +31,7 @@ bool IsEmpty(Versions versions) { return versions.first > versions.last; }
 std::string_view LastPart(std::string_view path) { return path.substr(path.rfind('.') + 1); }
 
 /// What the markers call the module at `path`; empty if they never name it.
-std::string_view RootName(std::string_view path) {
-  if (path == "tvm") return "tvm";
-  const std::string_view last = LastPart(path);
-  const std::string_view parent = path.substr(0, path.rfind('.'));
-  if (parent != "tvm.script" && parent != "tvm.script.parser") return "";
-  if (last == "tir" || last == "tirx") return "T";
-  if (last == "relax") return "R";
-  return last == "ir" ? "I" : "";
-}
+std::string_view RootName(std::string_view path) { return path == "tvm" ? "tvm" : DialectOf(path); }
 
 /// Each marker, with the identifier that a file must have to use it.
 const std::vector<std::pair<const VersionMarker*, std::string_view>>& MarkersByIdentifier() {
@@ -66,7 +58,8 @@ struct Evidence {
 /// only while an identifier of the file could still change the answer, which in a dump is seldom.
 class Search {
  public:
-  explicit Search(const syntax::Tree& tree) : tree_(tree) {
+  explicit Search(const syntax::Tree& tree, bool finds_all = false)
+      : tree_(tree), finds_all_(finds_all) {
     for (const std::string_view root : {"I", "T", "R", "metadata"}) {
       if (const auto symbol = tree.Find(root)) roots_.push_back({*symbol, root});
     }
@@ -168,7 +161,7 @@ class Search {
       return !versions.Contains(proven_.last) && (proof || !IsEmpty(Intersect(versions, proven_)));
     };
     const bool open =
-        IsEmpty(proven_) ||
+        finds_all_ || IsEmpty(proven_) ||
         std::ranges::any_of(candidates_,
                             [&](const Candidate& c) {
                               return objects(c.marker->versions, c.marker->is_proof());
@@ -202,7 +195,7 @@ class Search {
     const size_t confirmed = std::erase_if(candidates_, [&](const Candidate& candidate) {
       if (candidate.symbol != name.symbol() || !matches(*candidate.marker)) return false;
       Add(candidate.marker->versions, candidate.marker->weight, span);
-      return true;
+      return !finds_all_;
     });
     if (confirmed > 0) Reconsider();
   }
@@ -254,6 +247,8 @@ class Search {
   }
 
   const syntax::Tree& tree_;
+  /// Not only the first use of each marker that matters.
+  bool finds_all_;
   /// The names under which the file knows the roots of the markers' paths.
   std::vector<Root> roots_;
   bool printed_ = false;
@@ -307,6 +302,24 @@ Diagnostic DescribeConflict(const Source& source, std::vector<Evidence> found, V
 }
 
 }  // namespace
+
+std::string_view DialectOf(std::string_view module) {
+  const std::string_view last = LastPart(module);
+  const std::string_view parent = module.substr(0, module.rfind('.'));
+  if (parent != "tvm.script" && parent != "tvm.script.parser") return "";
+  if (last == "tir" || last == "tirx") return "T";
+  if (last == "relax") return "R";
+  return last == "ir" ? "I" : "";
+}
+
+std::vector<VersionClue> FindVersionClues(const syntax::Tree& tree) {
+  std::vector<VersionClue> clues;
+  for (const Evidence& found : Search(tree, /*finds_all=*/true).Run())
+    clues.push_back(
+        {found.versions, found.span, found.weight == Weight::kImport, found.is_proof()});
+  std::ranges::sort(clues, {}, [](const VersionClue& clue) { return clue.span.begin; });
+  return clues;
+}
 
 Versions DetectVersions(const syntax::Tree& tree, Diagnostics& diagnostics) {
   std::vector<Evidence> found = Search(tree).Run();

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "definition.h"
+#include "edit_recording.h"
 #include "factory_names.h"
 #include "idle_macros.h"
 #include "python/python.h"
@@ -141,7 +142,9 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
     options.facts->is_dump = in.is_dump;
     options.facts->storage = interpreter;
   }
+  EditFacts* for_edits = options.facts != nullptr ? options.facts->for_edits : nullptr;
   in.is_between_releases =
+      (for_edits != nullptr && for_edits->is_between_releases) ||
       std::ranges::count(result.diagnostics, codes::kMixedVersions, &Diagnostic::code) > 0;
   const auto build = [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
@@ -153,6 +156,7 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   InModule(in, [&] {
     ForEachDecorated(in, build);
     if (options.facts != nullptr && selected == nullptr) ReadTheRest(in, result);
+    if (for_edits != nullptr) RecordMeanings(in, *for_edits);
   });
   if (selected != nullptr && selected->statement != selected->outermost)
     Narrow(result.definitions.back(), *selected);

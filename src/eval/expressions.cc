@@ -5,10 +5,10 @@
 #include "builtin.h"
 #include "convert.h"
 #include "live/captured.h"
+#include "edit_recording.h"
 #include "names.h"
 #include "operators.h"
 #include "python/python.h"
-#include "recording.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -113,6 +113,7 @@ Value EvalBoolean(Interpreter& in, const Node& node) {
 
 Value EvalAttribute(Interpreter& in, const Node& node) {
   const Value object = Eval(in, node[0]);
+  if (object.tag() == Value::Tag::kNode) RecordOwner(in, node, object);
   Value member = GetAttribute(in, object, node[1]);
   return member.is_unknown() ? AsMember(in, member, object, node[1]) : member;
 }
@@ -162,8 +163,11 @@ Value EvalCompound(Interpreter& in, const Node& node) {
       return EvalCall(in, node);
     case Kind::kAttribute:
       return EvalAttribute(in, node);
-    case Kind::kSubscript:
-      return EvalSubscript(in, node);
+    case Kind::kSubscript: {
+      Value item = EvalSubscript(in, node);
+      if (EditSink(in) != nullptr) RecordSteppedLoad(in, node, item);
+      return item;
+    }
     case Kind::kUnary:
       return ApplyUnary(in, node.op, Eval(in, node[0]));
     case Kind::kBoolean:

@@ -7,13 +7,13 @@
 #include "builtin.h"
 #include "python/objects.h"
 #include "relax/relax.h"
-#include "respelling.h"
 #include "tir/device.h"
 #include "tir/tir.h"
 #include "tirx/tirx.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/dialect/device_intrinsics.h"
 #include "tvmscript/dialect/relax_operators.h"
+#include "tvmscript/eval/respelling.h"
 #include "unmodelled.h"
 
 namespace tvmscript::eval {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "respelling.h"
+#include "tvmscript/eval/respelling.h"
 #include "version_markers.h"
 
 namespace tvmscript::eval {

@@ -10,6 +10,7 @@
 #include "tvmscript/lint/check.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/workspace/format.h"
+#include "tvmscript/migrate/migrate.h"
 #include "tvmscript/workspace/project.h"
 
 namespace tvmscript {
@@ -155,6 +156,17 @@ ParsedFile ParseFile(const std::string& path, const ReadOptions& options) {
 
 std::vector<Finding> Check(std::string text, const CheckOptions& options) {
   return OnLargeStack([&] { return Checked(Reader(std::move(text), options.read), options); });
+}
+
+Migrated Migrate(std::string text, const MigrateOptions& options) {
+  return OnLargeStack([&] {
+    const Reader reader(std::move(text), {.filename = options.filename});
+    migrate::Options migration{options.from, options.to, {}, reader.project.get()};
+    for (const std::string& name : options.select)
+      migration.steps.push_back(&migrate::RequireStep(name));
+    migrate::Result result = migrate::Migrate(reader.tree, migration);
+    return Migrated{std::move(result.text), reader.sources.Keep(result.diagnostics)};
+  });
 }
 
 std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& options) {

@@ -23,41 +23,45 @@ bool Same(const Change& a, const Change& b) {
 class Writer {
  public:
   Writer(std::string_view text, const std::vector<const Change*>& changes)
-      : text_(text), changes_(changes), is_open_(changes.size()) {
-    written_.reserve(text.size() + text.size() / 8);
-  }
+      : text_(text), changes_(changes), is_open_(changes.size()) {}
 
-  std::string WriteAll() && {
-    Write({0, static_cast<uint32_t>(text_.size())}, true);
-    return std::move(written_);
+  std::vector<Edit> WriteAll() && {
+    std::vector<Edit> edits;
+    for (size_t i = 0; i < changes_.size(); ++i) {
+      const Span place = changes_[i]->span;
+      if (!edits.empty() && place.begin < edits.back().span.end) continue;
+      if (edits.empty() || edits.back().span.end < place.begin) edits.push_back({place, ""});
+      edits.back().span.end = place.end;
+      WriteChange(i, edits.back().text);
+    }
+    return edits;
   }
 
  private:
   /// An insertion at either end of a quotation lies outside it.
-  void Write(Span span, bool with_ends) {
+  void Quote(Span span, std::string& written) {
     uint32_t copied = span.begin;
     const auto first = std::ranges::lower_bound(
         changes_, span.begin, {}, [](const Change* change) { return change->span.begin; });
     for (auto i = static_cast<size_t>(first - changes_.begin()); i < changes_.size(); ++i) {
       const Span place = changes_[i]->span;
-      if (place.begin > span.end) break;
-      const bool is_at_end = place.end == span.begin || place.begin == span.end;
-      if (is_open_[i] || place.begin < copied || place.end > span.end || (is_at_end && !with_ends))
+      if (place.begin >= span.end) break;
+      if (is_open_[i] || place.begin < copied || place.end > span.end || place.end == span.begin)
         continue;
-      written_ += text_.substr(copied, place.begin - copied);
-      WriteChange(i);
+      written += text_.substr(copied, place.begin - copied);
+      WriteChange(i, written);
       copied = place.end;
     }
-    written_ += text_.substr(copied, span.end - copied);
+    written += text_.substr(copied, span.end - copied);
   }
 
-  void WriteChange(size_t index) {
+  void WriteChange(size_t index, std::string& written) {
     is_open_[index] = true;
     for (const Piece& piece : changes_[index]->pieces) {
       if (piece.quoted.empty()) {
-        written_ += Replacement(text_, {changes_[index]->span, piece.text});
+        written += Replacement(text_, {changes_[index]->span, piece.text});
       } else {
-        Write(piece.quoted, false);
+        Quote(piece.quoted, written);
       }
     }
     is_open_[index] = false;
@@ -67,7 +71,6 @@ class Writer {
   const std::vector<const Change*>& changes_;
   /// The changes that are being written, which a quotation of their own text must not meet again.
   std::vector<bool> is_open_;
-  std::string written_;
 };
 
 }  // namespace
@@ -94,8 +97,42 @@ const Change* FindClash(const std::vector<Change>& changes) {
   return nullptr;
 }
 
-std::string Apply(std::string_view text, const std::vector<const Change*>& changes) {
+std::optional<Span> FindLost(const Change& change, std::span<const Span> comments) {
+  for (auto comment = std::ranges::lower_bound(comments, change.span.begin, {}, &Span::begin);
+       comment != comments.end() && comment->begin < change.span.end; ++comment) {
+    const auto keeps = [&](const Piece& piece) { return piece.quoted.Contains(*comment); };
+    if (std::ranges::none_of(change.pieces, keeps)) return *comment;
+  }
+  return std::nullopt;
+}
+
+std::vector<Edit> Flatten(std::string_view text, const std::vector<const Change*>& changes) {
   return Writer(text, changes).WriteAll();
+}
+
+std::string Apply(std::string_view text, std::span<const Edit> edits) {
+  std::string edited;
+  edited.reserve(text.size() + text.size() / 8);
+  uint32_t copied = 0;
+  for (const Edit& edit : edits) {
+    edited.append(text.substr(copied, edit.span.begin - copied)).append(edit.text);
+    copied = edit.span.end;
+  }
+  return edited.append(text.substr(copied));
+}
+
+OffsetMap::OffsetMap(std::span<const Edit> edits) : moves_(1) {
+  for (const Edit& edit : edits) {
+    const uint32_t begin = moves_.back().after.end + (edit.span.begin - moves_.back().before.end);
+    moves_.push_back({edit.span, {begin, begin + static_cast<uint32_t>(edit.text.size())}});
+  }
+}
+
+uint32_t OffsetMap::operator()(uint32_t offset) const {
+  const Move& move = *(std::ranges::upper_bound(moves_, offset, {},
+                                                [](const Move& each) { return each.after.begin; }) -
+                       1);
+  return offset < move.after.end ? move.before.begin : move.before.end + (offset - move.after.end);
 }
 
 }  // namespace tvmscript::migrate

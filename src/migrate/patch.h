@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "tvmscript/base/span.h"
+#include "tvmscript/base/diagnostic.h"
 #include "tvmscript/migrate/step.h"
 
 /// Edits that nest, so that one step can move or wrap text that another changes.
@@ -38,7 +40,26 @@ void Arrange(std::vector<Change>& changes);
 /// Of arranged changes: the first that crosses the end of another, or replaces the same text; or
 /// null.
 const Change* FindClash(const std::vector<Change>& changes);
-/// `text` after arranged changes that do not clash.
-std::string Apply(std::string_view text, const std::vector<const Change*>& changes);
+/// The first of `comments`, which are in order, that the change would remove.
+std::optional<Span> FindLost(const Change& change, std::span<const Span> comments);
+
+/// What arranged changes that do not clash do to `text`, as edits that are in order and apart.
+std::vector<Edit> Flatten(std::string_view text, const std::vector<const Change*>& changes);
+std::string Apply(std::string_view text, std::span<const Edit> edits);
+
+/// Leads from an offset in the edited text to the same place in the original, or from new text to
+/// the start of its edit.
+class OffsetMap {
+ public:
+  explicit OffsetMap(std::span<const Edit> edits);
+  uint32_t operator()(uint32_t offset) const;
+
+ private:
+  struct Move {
+    Span before;
+    Span after;
+  };
+  std::vector<Move> moves_;
+};
 
 }  // namespace tvmscript::migrate

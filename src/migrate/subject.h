@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "outline.h"
 #include "patch.h"
 #include "tvmscript/eval/facts.h"
+#include "tvmscript/migrate/migrate.h"
 
 namespace tvmscript::migrate {
 
@@ -16,6 +18,7 @@ struct Plan {
     /// The definition around it stays as it was.
     bool is_refusal = false;
     const Step* step = nullptr;
+    Code code = kNotMigrated;
   };
 
   std::vector<Change> changes;
@@ -27,13 +30,15 @@ struct Plan {
 class Subject {
  public:
   Subject(const syntax::Tree& tree, dialect::Version from, dialect::Version to,
-          const eval::Facts& facts)
-      : tree(tree), from(from), to(to), facts(facts) {}
+          const eval::Facts& facts, Outline& outline)
+      : tree(tree), from(from), to(to), facts(facts), outline(outline) {}
 
   const syntax::Tree& tree;
   const dialect::Version from;
   const dialect::Version to;
+  /// With those for edits.
   const eval::Facts& facts;
+  Outline& outline;
 
   [[nodiscard]] std::string_view Text(Span span) const { return tree.source().Text(span); }
   [[nodiscard]] std::string_view Spelling(const syntax::Node& name) const {
@@ -52,6 +57,10 @@ class Subject {
   /// The same for what a person must look at, although the other edits hold.
   void Report(Span span, std::string message) {
     plan_.findings.push_back({span, std::move(message), false, step_});
+  }
+  /// For what the edits may mean for code that is not seen.
+  void Note(Span span, std::string message) {
+    plan_.findings.push_back({span, std::move(message), false, step_, kUnproven});
   }
 
   void Run(const Step& step) {

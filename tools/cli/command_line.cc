@@ -288,6 +288,21 @@ void Declare(CLI::App& app, FormatCommand& command) {
       ->take_last();
 }
 
+void Declare(CLI::App& app, MigrateCommand& command) {
+  const std::string range = Name(dialect::kOldest) + " to " + Name(dialect::kNewest);
+  AddOption(app, "--to", "VERSION", "The release to move to [default: " + Name(command.to) + "]",
+            range, [&to = command.to](const std::string& value) {
+              const std::optional<dialect::Version> version = dialect::ParseVersion(value);
+              to = version.value_or(to);
+              return version.has_value();
+            });
+  AddVersion(app, command.transform.files.settings);
+  app.add_flag("--list-steps", command.lists_steps, "List the steps, and change nothing");
+  AddList(app, "--select", "STEP", "Only these steps, and those that cannot wait",
+          [&](const std::string& name) { command.steps.push_back(&migrate::RequireStep(name)); });
+  AddTransformOptions(app, command.transform);
+}
+
 void Declare(CLI::App& app, RuleCommand& command) {
   CLI::Option* name =
       app.add_option("NAME", command.name, "The rule to explain [default: list them]")
@@ -326,6 +341,7 @@ class CommandLine {
     Add<PrintCommand>("print", "Print a file's definitions as TVM's canonical text");
     Add<CheckCommand>("check", "Report the mistakes in files, without running them");
     Add<FormatCommand>("format", "Lay out the TVMScript definitions in files");
+    Add<MigrateCommand>("migrate", "Move files to a later release of TVM");
     Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
     Add<RuleCommand>("rule", "List the rules of `check`, or explain one");
   }

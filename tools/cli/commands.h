@@ -6,6 +6,7 @@
 
 #include "console.h"
 #include "input.h"
+#include "tvmscript/migrate/step.h"
 #include "tvmscript/print/print.h"
 #include "tvmscript/workspace/check.h"
 #include "tvmscript/workspace/output.h"
@@ -71,6 +72,15 @@ Status Report(const TransformCommand& command, const workspace::TransformResult&
 
 struct FormatCommand : TransformCommand {};
 Status Run(const FormatCommand& command, const Console& console);
+
+struct MigrateCommand {
+  TransformCommand transform;
+  dialect::Version to = dialect::kNewest;
+  /// Empty for all.
+  std::vector<const migrate::Step*> steps;
+  bool lists_steps = false;
+};
+Status Run(const MigrateCommand& command, const Console& console);
 
 struct RuleCommand {
   /// Empty for the list of rules.

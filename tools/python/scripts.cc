@@ -96,6 +96,15 @@ nb::object FormatText(nb::handle source, uint32_t line_length, bool only_fmt_off
   return ToString(WithoutGil([&] { return Format(std::move(text), {line_length, only_fmt_off}); }));
 }
 
+nb::tuple MigrateText(nb::handle source, const nb::tuple& given, nb::handle to, nb::handle select) {
+  std::string text = ToText(source);
+  const ReadOptions read = ToOptions(given);
+  const MigrateOptions options{read.version, to.is_none() ? dialect::kNewest : ToVersion(to),
+                               ToTexts(select), read.filename};
+  const Migrated result = WithoutGil([&] { return Migrate(std::move(text), options); });
+  return nb::make_tuple(ToString(result.text), ToDiagnostics(result.findings));
+}
+
 }  // namespace
 
 dialect::Version ToVersion(nb::handle name) {
@@ -110,6 +119,7 @@ void BindScripts(nb::module_& module) {
   Def(module, "parse_file", ParsePath);
   Def(module, "check", CheckScript);
   Def(module, "format", FormatText);
+  Def(module, "migrate", MigrateText);
 }
 
 }  // namespace tvmscript::python

@@ -10,4 +10,7 @@ namespace tvmscript::dialect {
 ir::Ref<ir::Target> MakeTarget(const ir::Object& description, const ir::Object* host,
                                Version version);
 
+/// The dict that says what a command line of 0.23, such as `cuda -arch=sm_80`, does.
+ir::Map ReadTargetCommandLine(std::string_view text);
+
 }  // namespace tvmscript::dialect

@@ -10,6 +10,8 @@
 
 namespace tvmscript::eval {
 
+struct EditFacts;
+
 /// What an evaluation finds out that the IR does not keep, for rules that must not resolve or infer
 /// again. All syntax is the main file's. A macro adds its facts at each expansion.
 struct Facts {
@@ -48,6 +50,8 @@ struct Facts {
     ir::Ref<ir::Expr> value;
   };
 
+  /// Null unless the caller wants these too.
+  EditFacts* for_edits = nullptr;
   /// The file imports no more than TVM prints, so it is taken for a compiler's output.
   bool is_dump = false;
   std::vector<Built> built;

@@ -89,6 +89,25 @@ std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& opti
 /// What `tvmscript format --isolated -` writes. Throws `ScriptError` for a syntax error.
 std::string Format(std::string text, const format::Options& options = {});
 
+struct MigrateOptions {
+  /// Nothing to go by the text's own markers.
+  std::optional<dialect::Version> from;
+  dialect::Version to = dialect::kNewest;
+  /// The names of the steps to take; empty for all.
+  std::vector<std::string> select;
+  /// As for `ReadOptions`.
+  std::string filename;
+};
+
+struct Migrated {
+  std::string text;
+  /// What is left to a person, and notes. Places are those of the original.
+  std::vector<Finding> findings;
+};
+
+/// What `tvmscript migrate --isolated` makes of a text.
+Migrated Migrate(std::string text, const MigrateOptions& options = {});
+
 /// The last definition of a result, or `ScriptError`. `storage` keeps the other sources alive.
 Node WholeDefinition(eval::Result result, std::shared_ptr<const Source> source,
                      const std::shared_ptr<const void>& storage);

@@ -12,7 +12,7 @@ namespace tvmscript::migrate {
 
 /// A person must make this change. The message says why, and what to do.
 inline constexpr Code kNotMigrated("not-migrated");
-/// A definition was rewritten, but too little of it is known to compare its IR before and after.
+/// A definition is rewritten, but too little is known to prove that nothing changes.
 inline constexpr Code kUnproven("unproven", Severity::kNote);
 
 struct Options {
@@ -27,9 +27,14 @@ struct Options {
 
 struct Result {
   std::string text;
+  /// The same as edits, in order and apart.
+  std::vector<Edit> edits;
   /// By place, in the original text.
   Diagnostics diagnostics;
 };
+
+/// False only if `text` has nothing to migrate. Far faster than parsing.
+bool MayApply(std::string_view text);
 
 /// A file with a syntax error stays as it is. Needs a stack of `limits::kStackBytes` for the
 /// deepest input.

@@ -34,5 +34,7 @@ struct Step {
 std::span<const Step* const> Steps();
 /// Null if no step has that name.
 const Step* FindStep(std::string_view name);
+/// The same for a name that a user gives. Throws `Error`.
+const Step& RequireStep(std::string_view name);
 
 }  // namespace tvmscript::migrate

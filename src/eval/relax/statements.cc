@@ -4,7 +4,7 @@
 
 #include "../live/captured.h"
 #include "annotations.h"
-#include "eval/recording.h"
+#include "eval/edit_recording.h"
 #include "eval/symbols.h"
 #include "eval/tir/tir.h"
 #include "relax.h"
@@ -200,6 +200,8 @@ class StatementReader {
 
   Value BoundScalar(const Node& name, Ref<Expr> scalar, const RelaxBuilder::Target& target) {
     const auto* var = scalar.As<ir::Var>();
+    const bool declares = var != nullptr && (var->name.empty() || var->name == target.name);
+    RecordAssignment(in_, name, declares ? Effect::kDeclares : Effect::kAliases, scalar);
     if (var != nullptr && var->name.empty()) return DeclareSymbol(name, *var);
     if (HasUnifiedTypes(in_.version)) return builder_.Emit(std::move(scalar), target);
     if (var == nullptr) return scalar;

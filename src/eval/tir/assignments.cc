@@ -2,9 +2,9 @@
 
 #include "../convert.h"
 #include "../live/captured.h"
+#include "../edit_recording.h"
 #include "../operators.h"
 #include "../python/objects.h"
-#include "../recording.h"
 #include "../symbols.h"
 #include "buffers.h"
 #include "frames.h"
@@ -205,6 +205,20 @@ void BindGuarded(Interpreter& in, const Node& name, Span span, FunctionRef<Value
   in.Bind(name, std::move(value));
 }
 
+Effect EffectOf(const Value& given, bool is_computed, const Value& bound) {
+  if (given.is_unknown()) return Effect::kUnknown;
+  if (const auto* sequence = given.As<Sequence>()) {
+    const bool binds = std::ranges::any_of(sequence->items, [](const Value& item) {
+      const auto* var = item.As<Var>();
+      return var != nullptr ? !var->is_buffer() : IsStorable(item) || item.is_text();
+    });
+    return binds ? Effect::kBindsItems : Effect::kNames;
+  }
+  const bool is_value = is_computed || given.is_text() || given.As<ir::TensorRegion>() != nullptr;
+  return is_value && bound.As<ir::Object>() != given.As<ir::Object>() ? Effect::kBinds
+                                                                      : Effect::kNames;
+}
+
 void Assign(Interpreter& in, const Node& target, Value value, Span span) {
   if (target.kind == Kind::kSubscript) return StoreItem(in, target, std::move(value), span);
   if (HasMutableScalars(in.version) &&
@@ -224,8 +238,11 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
       const bool is_computed = var != nullptr ? !var->name.empty() : IsStorable(part);
       // TVM makes a scalar of an unknown number too, which a later assignment may change.
       if (part.is_unknown() && HasMutableScalars(in.version)) part = Value::Unknown(part.origin());
+      const Value given = EditSink(in) != nullptr ? part : Value();
       Value bound =
           Reunited(in, name, BindValue(in, in.Spelling(name), std::move(part), name.span));
+      if (given.is_bound())
+        RecordAssignment(in, name, EffectOf(given, is_computed, bound), given, bound);
       if (is_computed) RecordShadowing(in, name, bound);
       return bound;
     });
@@ -298,7 +315,9 @@ void RunTirAssignment(Interpreter& in, const Node& statement) {
     if (target.kind != Kind::kName) Fail(codes::kInvalidStatement, "only a name can be annotated");
     Value value = statement[2].present() ? Eval(in, statement[2]) : Value();
     return BindGuarded(in, target, statement.span, [&] {
+      const Value given = EditSink(in) != nullptr ? value : Value();
       Value declared = Declare(in, statement, Eval(in, statement[1]), std::move(value));
+      if (given.is_bound()) RecordAssignment(in, target, Effect::kBinds, given, declared);
       if (statement[2].present()) RecordShadowing(in, target, declared);
       return declared.is_unknown() ? Value::Unknown(declared.origin()) : declared;
     });

@@ -7,5 +7,9 @@ namespace tvmscript::migrate {
 
 std::span<const Step> NameSteps();
 std::span<const Step> HostCodeSteps();
+std::span<const Step> ScopeSteps();
+std::span<const Step> BindingSteps();
+std::span<const Step> CallSteps();
+std::span<const Step> RelaxSteps();
 
 }  // namespace tvmscript::migrate

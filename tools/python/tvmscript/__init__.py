@@ -31,6 +31,7 @@ from ._scripts import Definition as Definition
 from ._scripts import ParsedFile as ParsedFile
 from ._scripts import check as check
 from ._scripts import format_source as format_source
+from ._scripts import migrate as migrate
 from ._scripts import parse as parse
 from ._scripts import parse_file as parse_file
 from ._traverse import Mutator as Mutator

@@ -107,6 +107,9 @@ def check(
     text: str | bytes | None, options: _Options, select: list[str] | None, ignore: list[str], /
 ) -> list[Any]: ...
 def format(text: str, line_length: int, only_fmt_off: bool, /) -> str: ...
+def migrate(
+    text: str, options: _Options, to: str | None, select: list[str], /
+) -> tuple[str, list[Any]]: ...
 
 # live.cc
 _Request = tuple[str, str, tuple[object, ...], tuple[str, ...]]

@@ -150,3 +150,15 @@ def check(
 def format_source(text: str, *, line_length: int = 88, only_fmt_off: bool = False) -> str:
     """`text` with its definitions laid out, as by `tvmscript format --isolated -`."""
     return _core.format(text, line_length, only_fmt_off)
+
+
+def migrate(
+    text: str,
+    *,
+    to: str | None = None,
+    tvm_version: str | None = None,
+    select: Iterable[str] = (),
+    filename: Path = "",
+) -> tuple[str, list[Diagnostic]]:
+    """What `tvmscript migrate --isolated` makes of a text, and what it leaves to a person."""
+    return _core.migrate(text, options(tvm_version, None, None, filename), to, rule_names(select))

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "tvmscript/eval/edit_facts.h"
+#include "tvmscript/syntax/tree.h"
+
+namespace tvmscript::migrate {
+
+/// What reads a statement.
+enum class Reader : uint8_t {
+  kHost,    ///< Python, in code that no definition is seen to call.
+  kHelper,  ///< Python, for a definition.
+  kPrimFunc,
+  kTirMacro,
+  kRelax,
+};
+
+/// Where something stands.
+struct Place {
+  const syntax::Node* statement = nullptr;
+  /// The `kBlock` or `kModule` that holds the statement.
+  const syntax::Node* block = nullptr;
+  /// The innermost `def`, or null.
+  const syntax::Node* function = nullptr;
+  Reader reader = Reader::kHost;
+
+  [[nodiscard]] bool is_tir() const {
+    return reader == Reader::kPrimFunc || reader == Reader::kTirMacro;
+  }
+  /// The statements after this one.
+  [[nodiscard]] std::span<const syntax::Node> rest() const {
+    return {statement + 1, &block->back() + 1};
+  }
+};
+
+/// One mention of something that TVM provides.
+struct Use {
+  /// The whole dotted name.
+  const syntax::Node* name;
+  /// Null unless it is called there.
+  const syntax::Node* call;
+  Place place;
+};
+
+/// Where a file mentions TVM's names, whatever it calls them, and whether or not that code runs.
+class Outline {
+ public:
+  Outline(const syntax::Tree& tree, const eval::EditFacts& facts);
+
+  struct Name {
+    /// The usual one: `T.axis.remap`.
+    std::string path;
+    std::vector<Use> uses;
+  };
+  [[nodiscard]] const std::deque<Name>& names() const { return names_; }
+  [[nodiscard]] std::span<const Use> Uses(std::string_view path) const;
+  /// The usual name of what an expression names, or of what it calls; else empty.
+  [[nodiscard]] std::string_view PathOf(const syntax::Node& expression);
+  /// What the file calls `T`, `R` or `I` at an offset; else empty.
+  [[nodiscard]] std::string_view AliasOf(std::string_view dialect, uint32_t offset) const;
+
+  /// Assignments of all three kinds, in definitions and macros.
+  std::vector<Place> assignments;
+  std::vector<const syntax::Node*> imports;
+
+ private:
+  void Visit(const syntax::Node& node, const Place& place, const syntax::Node* call = nullptr);
+  void VisitFunction(const syntax::Node& function, const Place& place);
+  [[nodiscard]] std::string_view MeaningOf(syntax::Symbol symbol, uint32_t offset) const;
+  Name* Resolve(const syntax::Node& expression);
+  Name& Intern(std::string_view path);
+
+  const syntax::Tree& tree_;
+  const eval::EditFacts& facts_;
+  /// By symbol, whether it has a meaning anywhere.
+  std::vector<bool> is_imported_;
+  std::vector<const syntax::Node*> helpers_;
+  std::deque<Name> names_;
+  std::unordered_map<std::string_view, Name*> by_path_;
+  std::string scratch_;
+};
+
+}  // namespace tvmscript::migrate
