@@ -9,8 +9,8 @@
 #include "tvmscript/eval/whole.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/lint/suppression.h"
-#include "tvmscript/workspace/format.h"
 #include "tvmscript/migrate/migrate.h"
+#include "tvmscript/workspace/format.h"
 #include "tvmscript/workspace/project.h"
 
 namespace tvmscript {

@@ -171,6 +171,13 @@ class Comparison {
                         after_.NoteParameters(right.To<ir::Function>())
                     ? EqualFields(left, right)
                     : EqualWithValues(left.To<ir::Function>(), right.To<ir::Function>()));
+      case Kind::kBindingBlock:
+      case Kind::kDataflowBlock: {
+        const Objects old = before_.Bindings(left.To<ir::BindingBlock>());
+        const Objects now = after_.Bindings(right.To<ir::BindingBlock>());
+        return (old.size() != now.size() && (left.partial() || right.partial())) ||
+               EqualLists(old, now);
+      }
       case Kind::kIRModule:
         return EqualModules(left.To<ir::IRModule>(), right.To<ir::IRModule>());
       default:

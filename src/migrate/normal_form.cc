@@ -52,6 +52,7 @@ const Object* NormalForm::Plain(const Object* node) const {
                                                call->args[0]->dtype().is_handle())
     return Plain(call->args[0].get());
   const auto* var = node->As<Var>();
+  if (var != nullptr && nothing_ && nulls_.contains(var)) return nothing_.get();
   if (var == nullptr || !var->ty->Is<ir::ScalarType>()) return node;
   const auto symbol = stand_ins_.find(var);
   return symbol != stand_ins_.end() ? symbol->second : node;
@@ -101,6 +102,20 @@ std::vector<const ir::Stmt*> NormalForm::Statements(const Object* body) {
   std::vector<const ir::Stmt*> statements;
   if (body != nullptr) Flatten(body->To<ir::Stmt>(), statements);
   return statements;
+}
+
+std::vector<const Object*> NormalForm::Bindings(const ir::BindingBlock& block) {
+  std::vector<const Object*> bindings;
+  for (const ir::Ref<ir::Binding>& binding : block.bindings) {
+    const auto* call = binding->value.As<ir::Call>();
+    if (call == nullptr || !call->Calls(ir::Op::Family::kRelax, "null_value")) {
+      bindings.push_back(binding.get());
+      continue;
+    }
+    nulls_.insert(binding->var.get());
+    if (!nothing_) nothing_ = ir::Make<ir::Tuple>(ir::TupleType::Void());
+  }
+  return bindings;
 }
 
 std::vector<const Object*> NormalForm::Arguments(const ir::Call& call,

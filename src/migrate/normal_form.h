@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "tvmscript/ir/relax.h"
@@ -20,6 +21,8 @@ class NormalForm {
 
   /// The statements of a body, without scopes, declarations of views and what does nothing.
   std::vector<const ir::Stmt*> Statements(const ir::Object* body);
+  /// Without those of `R.null_value()`, which stands for what a call leaves out, as `()` does.
+  std::vector<const ir::Object*> Bindings(const ir::BindingBlock& block);
   /// With the scalars of `tir_vars` among the inputs.
   std::vector<const ir::Object*> Arguments(const ir::Call& call,
                                            std::vector<const ir::Object*>& inputs);
@@ -35,6 +38,8 @@ class NormalForm {
   /// By a view, what it views; by a scalar parameter, its symbol.
   std::unordered_map<const ir::Var*, const ir::Var*> stand_ins_;
   std::vector<const ir::Var*> volatile_;
+  std::unordered_set<const ir::Var*> nulls_;
+  ir::Ref<ir::Tuple> nothing_;
   /// By the callee's name: how many inputs it has, and how many `tir_vars`.
   std::unordered_map<std::string_view, std::pair<size_t, size_t>> late_scalars_;
 };

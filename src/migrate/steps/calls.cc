@@ -111,7 +111,10 @@ void RefuseMatchedAliases(Subject& subject) {
   }
 }
 
-void ReorderCalls(Subject& subject) {
+void FitConstructors(Subject& subject) {
+  RenameKeyword(subject, "T.Var", "dtype", "ty");
+  RenameKeyword(subject, "T.SizeVar", "dtype", "ty");
+  RenameKeyword(subject, "T.cast", "src", "value");
   for (const Use& use : subject.outline.Uses("T.Call")) {
     if (use.call == nullptr || HasUnifiedTypes(subject.from)) continue;
     const Node* dtype = Argument(subject, *use.call, 0, "dtype");
@@ -271,8 +274,9 @@ constexpr auto kSteps = std::to_array<Step>({
      DropKeywords},
     {"matched-aliases", k26, "Refuses `T.match_buffer(..., data=p)`.", RefuseMatchedAliases,
      kMeaning},
-    {"call-nodes", k26, "`T.Call(dtype, op, args)` becomes `T.Call(op, args, ret_ty=dtype)`.",
-     ReorderCalls},
+    {"constructors", k26,
+     "`T.Call(dtype, op, args)` becomes `T.Call(op, args, ret_ty=dtype)`; `T.Var` takes `ty=`.",
+     FitConstructors},
     {"members", k26, "A scalar's `.dtype` becomes `.ty.dtype`, and `.struct_info` becomes `.ty`.",
      RenameMembers},
     {"slices", k27, "The vector `A[i : i + 4]` becomes `A[T.Ramp(i, 1, 4)]`.", SpellRamps},

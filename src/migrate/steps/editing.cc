@@ -112,6 +112,14 @@ void ReplaceString(Subject& subject, const Node& literal, std::string_view text)
   subject.Replace(span, {"\"", text, "\""});
 }
 
+void RenameKeyword(Subject& subject, std::string_view path, std::string_view before,
+                   std::string_view after) {
+  for (const Use& use : subject.outline.Uses(path)) {
+    const Node* keyword = use.call != nullptr ? Keyword(subject, *use.call, before) : nullptr;
+    if (keyword != nullptr) subject.Replace((*keyword)[0].span, {after});
+  }
+}
+
 void AppendArgument(Subject& subject, const Node& call, Pieces argument) {
   if (call.count == 1) return subject.Insert(call.span.end - 1, std::move(argument));
   const Span last = Whole(subject, call, call.back());

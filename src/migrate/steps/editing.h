@@ -37,6 +37,9 @@ Piece Dialect(const Subject& subject, std::string_view dialect, const Place& pla
 bool RenameTail(Subject& subject, const Node& name, size_t parts, std::string_view tail);
 /// Changes the content of a string literal, and keeps its quotes if it can.
 void ReplaceString(Subject& subject, const Node& literal, std::string_view text);
+/// In every call of `path`.
+void RenameKeyword(Subject& subject, std::string_view path, std::string_view before,
+                   std::string_view after);
 void AppendArgument(Subject& subject, const Node& call, Pieces argument);
 void RemoveArgument(Subject& subject, const Node& call, const Node& argument);
 /// Its comment stays. It must not be its block's only statement.

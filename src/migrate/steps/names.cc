@@ -92,7 +92,7 @@ void RenameMember(Subject& subject, std::string_view before, std::string_view af
   });
 }
 
-void RenameKeyword(Subject& subject, std::string_view before, std::string_view after) {
+void RenameRelaxKeyword(Subject& subject, std::string_view before, std::string_view after) {
   before.remove_suffix(1);
   after.remove_suffix(1);
   if (!subject.tree.Find(before)) return;
@@ -100,10 +100,7 @@ void RenameKeyword(Subject& subject, std::string_view before, std::string_view a
     // Any other keyword of `R.call_packed` is an attribute.
     if (!name.path.starts_with("R.") || (name.path == "R.call_packed" && after != "ty_args"))
       continue;
-    for (const Use& use : name.uses) {
-      const Node* keyword = use.call != nullptr ? Keyword(subject, *use.call, before) : nullptr;
-      if (keyword != nullptr) subject.Replace((*keyword)[0].span, {after});
-    }
+    RenameKeyword(subject, name.path, before, after);
   }
 }
 
@@ -140,7 +137,7 @@ void Rename(Subject& subject) {
   for (const Respelling& row : eval::Respellings()) {
     if (std::max(row.since, k24) != kRelease || row.kind != Respelling::Kind::kRenamed) continue;
     if (row.before.ends_with('=')) {
-      RenameKeyword(subject, row.before, row.after);
+      RenameRelaxKeyword(subject, row.before, row.after);
     } else if (row.before == "T.StringImm") {
       MoveStringImm(subject);
     } else if (row.before[1] == '.' && row.before != "T.LetStmt" &&

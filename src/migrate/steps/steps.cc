@@ -11,7 +11,8 @@ namespace tvmscript::migrate {
 std::span<const Step* const> Steps() {
   static const std::vector<const Step*> kSteps = [] {
     std::vector<const Step*> steps;
-    for (const auto table : {NameSteps, ScopeSteps, BindingSteps, CallSteps, RelaxSteps, HostCodeSteps}) {
+    for (const auto table :
+         {NameSteps, ScopeSteps, BindingSteps, CallSteps, RelaxSteps, HostCodeSteps}) {
       for (const Step& step : table()) steps.push_back(&step);
     }
     std::ranges::stable_sort(steps, {}, &Step::release);
