@@ -4,8 +4,8 @@
 
 #include "builtin.h"
 #include "convert.h"
-#include "live/captured.h"
 #include "edit_recording.h"
+#include "live/captured.h"
 #include "names.h"
 #include "operators.h"
 #include "python/python.h"

@@ -224,7 +224,8 @@ class Migration {
         });
 
     Outline outline(tree_, edit_facts);
-    Subject subject(tree_, version, options_.to, reading.facts, outline);
+    Subject subject(tree_, {version, std::max(version, outside_.from.last)}, options_.to,
+                    reading.facts, outline);
     for (const Step* step : Steps()) {
       if (step->release <= options_.to &&
           (step->kind == Step::Kind::kSpelling || step->release > version))
@@ -262,6 +263,8 @@ class Migration {
 
   void RefuseLossesAndClashes() {
     std::erase_if(changes_, [&](const Change& change) {
+      // Outside the parts, a step may move a comment by writing it anew.
+      if (&PartAt(change.span.begin) == &outside_) return false;
       const std::optional<Span> lost = FindLost(change, tree_.comments());
       if (lost) Refuse(*lost, "the rewrite has no place for this comment; move it", change.step);
       return lost.has_value();

@@ -13,9 +13,11 @@ using ir::Object;
 using ir::Var;
 
 constexpr auto kSameOperators = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"cuda.elect_sync", "ptx.elect_sync"},
     {"cuda.mma_fill_legacy", "mma_fill"},
     {"cuda.mma_store_legacy", "mma_store"},
+    {"cuda.mbarrier_wait", "mbarrier.try_wait"},
+    {"cuda.mbarrier_wait_acquire_cluster", "mbarrier.try_wait_acquire_cluster"},
+    {"cuda.mov_sreg", "fetch_register"},
     {"ptx.cp_async", "ptx_cp_async"},
     {"ptx.cp_async.commit_group", "ptx_commit_group"},
     {"ptx.cp_async.wait_group", "ptx_wait_group"},
@@ -26,17 +28,17 @@ constexpr auto kSameOperators = std::to_array<std::pair<std::string_view, std::s
     {"ptx_legacy.ldmatrix", "ptx_ldmatrix"},
     {"ptx_legacy.mma", "ptx_mma"},
     {"s_tir.cp_async_raw", "ptx_cp_async"},
-    {"s_tir.ldg32", "ptx.ldg32"},
+    {"s_tir.ldg32", "ldg32"},
 });
 
 }  // namespace
 
 std::string_view LastingName(const ir::Op& op) {
   if (op.family != ir::Op::Family::kTir) return op.name;
-  if (op.name.starts_with("metal.")) return op.name.substr(op.name.find('.') + 1);
   const auto* row =
       std::ranges::find(kSameOperators, op.name, [](auto pair) { return pair.first; });
-  return row != kSameOperators.end() ? row->second : op.name;
+  // Otherwise only the namespace differs.
+  return row != kSameOperators.end() ? row->second : op.name.substr(op.name.find('.') + 1);
 }
 
 std::string LastingKey(std::string_view key) {

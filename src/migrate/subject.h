@@ -29,12 +29,15 @@ struct Plan {
 /// edits inside a definition are made all or none, and the others one by one.
 class Subject {
  public:
-  Subject(const syntax::Tree& tree, dialect::Version from, dialect::Version to,
+  Subject(const syntax::Tree& tree, dialect::Versions from, dialect::Version to,
           const eval::Facts& facts, Outline& outline)
-      : tree(tree), from(from), to(to), facts(facts), outline(outline) {}
+      : tree(tree), from(from.first), latest(from.last), to(to), facts(facts), outline(outline) {}
 
   const syntax::Tree& tree;
+  /// The release that the facts are for: the oldest that the text may be for.
   const dialect::Version from;
+  /// The newest that the code outside the definitions may be for.
+  const dialect::Version latest;
   const dialect::Version to;
   /// With those for edits.
   const eval::Facts& facts;

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "support.h"
 #include "tvmscript/base/file.h"
 
@@ -58,12 +60,17 @@ TEST_P(Fixture, ChangesNoMoreTheSecondTime) {
 }
 
 TEST_P(Fixture, NeedsNoMoreOfAPersonReleaseByRelease) {
-  const size_t findings = MigrateText(old_).findings.size();
+  const auto refusals = [](const Migrated& migrated) {
+    return std::ranges::count_if(migrated.findings, [](const std::string& finding) {
+      return finding.find("not proven") == std::string::npos;
+    });
+  };
   std::string text = old_;
   dialect::Version from = k23;
   for (const dialect::Version to : {k24, k25, k26, k27}) {
     Migrated migrated = MigrateText(text, {.from = std::exchange(from, to), .to = to});
-    EXPECT_LE(migrated.findings.size(), findings) << testing::PrintToString(migrated.findings);
+    EXPECT_EQ(refusals(migrated), refusals(MigrateText(old_)))
+        << testing::PrintToString(migrated.findings);
     text = std::move(migrated.text);
   }
 }

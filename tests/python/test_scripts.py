@@ -192,3 +192,12 @@ def test_the_examples_of_a_page_run(page, run, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert any("tvmscript" in block for block in blocks)
     run("\n" + "\n".join(block for block in blocks if "from tvm." not in block))
+
+
+def test_migrate_gives_the_text_and_what_is_left():
+    old = "from tvm.script import tir as T\n@T.prim_func\ndef f():\n    T.evaluate(0)\n"
+    new = old.replace("tir", "tirx")
+    assert ts.migrate(old, to="0.24") == (new, [])
+    text, left = ts.migrate(old + "    T.create_barriers(1)\n")
+    assert text == new + "    T.create_barriers(1)\n"
+    assert [finding.code for finding in left] == ["not-migrated"]

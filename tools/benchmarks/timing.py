@@ -25,19 +25,24 @@ class Cost:
 
 
 def run(
-    command: Command, stdin: Path = Path(os.devnull), stdout: int = subprocess.DEVNULL
+    command: Command,
+    stdin: Path = Path(os.devnull),
+    stdout: int = subprocess.DEVNULL,
+    accept: Sequence[int] = (0,),
 ) -> bytes:
     with stdin.open("rb") as source:
         arguments = [str(part) for part in command]
         done = subprocess.run(
             arguments, stdin=source, stdout=stdout, stderr=subprocess.PIPE, check=False
         )
-    if done.returncode != 0:
+    if done.returncode not in accept:
         sys.exit(f"`{' '.join(arguments)}` failed:\n{done.stderr.decode(errors='replace')}")
     return done.stdout
 
 
-def measure(command: Command, runs: int, stdin: Path = Path(os.devnull)) -> Cost:
+def measure(
+    command: Command, runs: int, stdin: Path = Path(os.devnull), accept: Sequence[int] = (0,)
+) -> Cost:
     def children_cpu() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -45,7 +50,7 @@ def measure(command: Command, runs: int, stdin: Path = Path(os.devnull)) -> Cost
     cpus, walls = [], []
     for _ in range(runs):
         cpu, wall = children_cpu(), time.perf_counter()
-        run(command, stdin)
+        run(command, stdin, accept=accept)
         walls.append(time.perf_counter() - wall)
         cpus.append(children_cpu() - cpu)
     return Cost(statistics.median(cpus), statistics.median(walls))

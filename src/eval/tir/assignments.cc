@@ -1,8 +1,8 @@
 // What `x = e` means in each version: a name, a binding, a new scalar or a store.
 
 #include "../convert.h"
-#include "../live/captured.h"
 #include "../edit_recording.h"
+#include "../live/captured.h"
 #include "../operators.h"
 #include "../python/objects.h"
 #include "../symbols.h"

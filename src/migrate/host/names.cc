@@ -94,7 +94,7 @@ class Renamer {
   };
 
   [[nodiscard]] Destination Follow(std::string_view name) const {
-    return host::Follow(name, {subject_.from, subject_.to});
+    return host::Follow(name, {subject_.latest, subject_.to});
   }
 
   [[nodiscard]] bool IsMoved(const Import& import) const {
@@ -124,7 +124,7 @@ class Renamer {
     if (name.empty()) return;
     const Variable* origin = Origin(use.variable);
     Destination destination =
-        use.is_annotation ? FollowAnnotation(name, {subject_.from, subject_.to}) : Follow(name);
+        use.is_annotation ? FollowAnnotation(name, {subject_.latest, subject_.to}) : Follow(name);
     if (!use.is_aliased && IsSplit(name)) {
       destination = {name, "the members of `" + name +
                                "` went to both `tirx` and `s_tir`; name the one that you mean"};

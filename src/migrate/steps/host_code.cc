@@ -215,7 +215,7 @@ void CheckPositions(Subject& subject, Meanings& meanings, const Node& call) {
   if (written.empty()) return;
   const std::string callee = host::Follow(written, {k26, k26}).name;
   for (const Keyword& row : kKeywords) {
-    const bool is_older = subject.from < row.release || callee != written;
+    const bool is_older = subject.latest < row.release || callee != written;
     if (row.callee == callee && row.position > 0 && given > row.position && is_older &&
         row.release <= subject.to) {
       subject.Report(call[row.position + 1].span,
@@ -295,7 +295,7 @@ void CheckImportedString(Subject& subject, const Node& call) {
     return;
   const Node* callee = syntax::LastName(call[0]);
   if (callee == nullptr || std::ranges::count(kImporters, subject.Spelling(*callee)) == 0) return;
-  const auto [name, problem] = host::Follow(call[1].string(), {subject.from, subject.to});
+  const auto [name, problem] = host::Follow(call[1].string(), {subject.latest, subject.to});
   if (!problem.empty())
     subject.Report(call[1].span, problem);
   else if (name != call[1].string())
