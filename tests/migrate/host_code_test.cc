@@ -151,6 +151,15 @@ TEST(HostNames, ReportWhatHasNoCounterpart) {
   ExpectSame("import tvm.testing\ntvm.testing.requires_cuda\n", {"pytest's marks"});
 }
 
+TEST(HostNames, StayUsableInADefinitionThatIsRefused) {
+  const std::string head = "from tvm.script import tirx as T\n";
+  const std::string rest =
+      "def helper(a): return tir.floordiv(a, 2)\n"
+      "@T.prim_func(s_tir=True)\ndef f(a: T.int32):\n  T.evaluate(helper(a))\n";
+  EXPECT_EQ(MigrateText(head + "from tvm import tir\n" + rest).text,
+            head + "from tvm import tirx as tir\n" + rest);
+}
+
 TEST(HostKeywords, ChangeOnlyForTvm) {
   Expect("from tvm import relax\nrelax.Call(f, sinfo_args=a), relax.Var('x', struct_info=s)\n",
          "from tvm import relax\nrelax.Call(f, ty_args=a), relax.Var('x', ty=s)\n");

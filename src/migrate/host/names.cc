@@ -118,6 +118,17 @@ class Renamer {
            });
   }
 
+  /// Whether it stands in a definition, or in a macro or helper of one.
+  [[nodiscard]] bool IsChecked(const Use& use) const {
+    return use.is_in_script ||
+           std::ranges::any_of(
+               subject_.facts.built,
+               [&](const auto& built) { return built.statement->span.Contains(use.span); }) ||
+           std::ranges::any_of(subject_.facts.for_edits->expansions, [&](const auto& expansion) {
+             return expansion.definition->span.Contains(use.span);
+           });
+  }
+
   void Examine(const Use& use) {
     if (use.variable == nullptr) return ExamineFreeName(use);
     const std::string name = bindings_.Meaning(use);
@@ -143,7 +154,7 @@ class Renamer {
       plan.stays = true;
     } else {
       // A definition that is refused keeps its text, so its names must go on working.
-      plan.keeps_name = plan.keeps_name || use.is_in_script;
+      plan.keeps_name = plan.keeps_name || IsChecked(use);
       plan.references.push_back({&use, destination.name});
     }
     if (!destination.problem.empty()) subject_.Report(use.span, destination.problem);
@@ -241,7 +252,7 @@ class Renamer {
         plan.is_needed = plan.is_needed || use->variable == &variable;
       else
         plan.packages[std::string(Package(name))];
-      plan.is_needed = plan.is_needed || use->is_in_script;
+      plan.is_needed = plan.is_needed || IsChecked(*use);
     }
     // `import tvm.a` also loads `a`.
     plan.is_needed = plan.is_needed || meaning == "tvm";

@@ -94,6 +94,13 @@ constexpr auto kFormerClasses = std::to_array<FormerClass>({
 
 std::string Quote(std::string_view text) { return "`" + std::string(text) + "`"; }
 
+/// Whether it is a call of `I`, `T` or `R`, whose own arguments the other steps see to.
+bool CallsDialect(Subject& subject, const Node& node) {
+  if (node.kind != Kind::kCall) return false;
+  const std::string_view path = subject.outline.PathOf(node);
+  return path.size() > 1 && path[1] == '.';
+}
+
 /// Visits the nodes outside definitions and macros.
 void WalkHostCode(const Subject& subject, FunctionRef<bool(const Node&)> visit) {
   syntax::Walk(subject.tree.root(), [&](const Node& node) {
@@ -251,7 +258,7 @@ void MoveKeywords(Subject& subject) {
   const bool imports_tvm = host::ImportsTvm(subject.tree);
   Meanings meanings(subject);
   WalkHostCode(subject, [&](const Node& call) {
-    if (call.kind != Kind::kCall) return true;
+    if (call.kind != Kind::kCall || CallsDialect(subject, call)) return true;
     for (const Node& argument : call.children()) {
       if (argument.kind == Kind::kKeyword) MoveKeyword(subject, meanings, call, argument);
     }
@@ -333,6 +340,7 @@ void MoveStrings(Subject& subject) {
   WalkHostCode(subject, [&](const Node& node) {
     if (node.kind == Kind::kCall) CheckImportedString(subject, node);
     if (!knows_tvm) return true;
+    if (CallsDialect(subject, node)) return false;
     if (node.kind == Kind::kString) MoveKey(subject, node);
     for (const Node& key : KeyPlaces(subject, node)) {
       if (key.kind != Kind::kString || !key.string().starts_with("tir.") ||
