@@ -109,6 +109,10 @@ class Migration {
     return Flatten(source_.text(), kept);
   }
 
+  [[nodiscard]] bool HasReadBack(const std::vector<Edit>& edits) const {
+    return edits == read_back_;
+  }
+
   Diagnostics Findings(FunctionRef<bool(const Step&)> is_selected) {
     Diagnostics diagnostics;
     for (Plan::Finding& finding : findings_) {
@@ -284,7 +288,7 @@ class Migration {
   bool Check() {
     if (std::ranges::none_of(parts_, [&](const Part& part) { return NeedsCheck(part); }))
       return true;
-    const std::vector<Edit> edits = Edits([](const Step&) { return true; });
+    std::vector<Edit> edits = Edits([](const Step&) { return true; });
     const Source source(source_.name(), Apply(source_.text(), edits));
     const syntax::Tree tree = syntax::Parse(source);
     const Reading reading(tree, options_.to, migrated_, nullptr);
@@ -309,6 +313,7 @@ class Migration {
     if (RefuseAlongCalls(failed) || (!failed.empty() && HasErrors(tree.diagnostics())))
       return false;
     findings_.insert(findings_.end(), notes.begin(), notes.end());
+    if (!HasErrors(tree.diagnostics())) read_back_ = std::move(edits);
     return true;
   }
 
@@ -386,6 +391,7 @@ class Migration {
   /// The rest of the file, whose edits stand each for itself.
   Part outside_;
   std::vector<Change> changes_;
+  std::vector<Edit> read_back_;
   std::vector<Plan::Finding> findings_;
 };
 
@@ -431,7 +437,8 @@ Result Migrate(const syntax::Tree& tree, const Options& options) {
   migration.PlanAndCheck();
   const auto is_selected = [&](const Step& step) { return IsSelected(step, options.steps); };
   std::vector<Edit> edits = migration.Edits(is_selected);
-  return {Apply(text, edits), std::move(edits), migration.Findings(is_selected)};
+  const bool is_read_back = migration.HasReadBack(edits);
+  return {Apply(text, edits), std::move(edits), migration.Findings(is_selected), is_read_back};
 }
 
 }  // namespace tvmscript::migrate

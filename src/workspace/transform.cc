@@ -127,7 +127,10 @@ Transformed TransformSource(const Source& source, const Transformation& transfor
   const Fix all{.edits = std::move(plan.edits)};
   Edited edited = ApplyFixes(source.text(), {&all, 1});
   std::string fault = edited.fixes == 0 ? "overlap" : "";
-  if (fault.empty() && edited.text != source.text()) {
+  const bool changes = fault.empty() && edited.text != source.text();
+  if (changes && plan.is_read_back) {
+    outcome.text = std::move(edited.text);
+  } else if (changes) {
     const Source changed(source.name(), std::move(edited.text));
     const syntax::Tree after = syntax::Parse(changed);
     if (HasErrors(after.diagnostics())) {

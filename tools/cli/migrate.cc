@@ -35,7 +35,8 @@ Status Run(const MigrateCommand& command, const Console& console) {
   const auto plan = [&](const syntax::Tree& tree, const workspace::Settings& settings) {
     migrate::Result result =
         migrate::Migrate(tree, {settings.tvm_version, command.to, command.steps, &project});
-    return workspace::Plan{std::move(result.edits), std::move(result.diagnostics)};
+    return workspace::Plan{std::move(result.edits), std::move(result.diagnostics),
+                           result.is_read_back};
   };
   return Report(command.transform, TransformFiles(files, {migrate::MayApply, plan}), "migrated",
                 console);

@@ -31,6 +31,8 @@ struct Result {
   std::vector<Edit> edits;
   /// By place, in the original text.
   Diagnostics diagnostics;
+  /// Whether the check has parsed this very text.
+  bool is_read_back = false;
 };
 
 /// False only if `text` has nothing to migrate. Far faster than parsing.

@@ -20,6 +20,8 @@ struct Plan {
   std::vector<Edit> edits;
   /// What needs a person. The edits are made all the same.
   Diagnostics diagnostics;
+  /// The planner has itself read the result of these very edits back.
+  bool is_read_back = false;
 };
 
 /// Its functions are called from several threads at once, on stacks of `limits::kStackBytes`.

@@ -349,7 +349,7 @@ constexpr auto kSteps = std::to_array<Step>({
     {"pointers", k26, "A `\"handle\"` that is bound to a typed pointer gets that type.",
      TypePointers},
     {"aliases", k26, "Relax's `m = n * 2` becomes `m = I.meta_var(n * 2)`.", KeepAliases, kMeaning},
-    {"symbols", k26, "Relax's `n = T.Var(\"n\", \"int64\")` becomes `n = T.int64()`.",
+    {"symbols", k26, R"(Relax's `n = T.Var("n", "int64")` becomes `n = T.int64()`.)",
      DeclareSymbols},
     {"own-s-tir", k27, "A function with blocks gets the `s_tir=True` that only its module had.",
      MarkFunctionsWithBlocks},
