@@ -60,8 +60,10 @@ if(TVMSCRIPT_TESTS AND Python3_FOUND)
     cmake_path(GET test STEM name)
     add_test(NAME ${name} COMMAND Python3::Interpreter ${test} $<TARGET_FILE:tvmscript>)
   endforeach()
+  # Under the sanitizers a program takes long, so there are fewer.
   add_test(NAME generate_programs
-    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/generate_programs.py programs)
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/generate_programs.py programs
+            --count $<IF:$<BOOL:${TVMSCRIPT_SANITIZE}>,50,250>)
   add_test(NAME generated_programs COMMAND files_test --generated programs --gtest_brief=1)
   set_tests_properties(generate_programs PROPERTIES FIXTURES_SETUP programs)
   set_tests_properties(generated_programs PROPERTIES FIXTURES_REQUIRED programs)
