@@ -33,10 +33,24 @@ def definitions(node: ast.AST) -> Iterator[tuple[int, int]]:
             yield from definitions(child)
 
 
+def end_with_comments(lines: list[str], begin: int, end: int) -> int:
+    """The comments after a definition belong to it if they are indented further."""
+    margin = len(lines[begin]) - len(lines[begin].lstrip())
+    for row in range(end, len(lines)):
+        if lines[row].lstrip().startswith("#") and lines[row].index("#") > margin:
+            end = row + 1
+        elif lines[row].strip():
+            break
+    return end
+
+
 def split(text: str) -> tuple[list[list[str]], list[list[str]]]:
     """The lines of each definition, and those between them."""
     lines = text.split("\n")
-    cuts = [0, *(row for rows in definitions(ast.parse(text)) for row in rows), len(lines)]
+    cuts = [0]
+    for begin, end in definitions(ast.parse(text)):
+        cuts += [begin, end_with_comments(lines, begin, end)]
+    cuts.append(len(lines))
     parts = [lines[begin:end] for begin, end in zip(cuts, cuts[1:])]
     return parts[1::2], parts[0::2]
 

@@ -15,7 +15,16 @@ bool IsTrailer(const Node& node) {
   return node.kind == kAttribute || node.kind == kCall || node.kind == kSubscript;
 }
 
-bool IsConstant(const Node& node) { return node.kind >= kInteger && node.kind <= kFString; }
+/// Whether the dot of an attribute comes after a closing bracket.
+bool FollowsBracket(const Node& attribute) {
+  const Node& inner = attribute[0];
+  return IsParenthesized(inner) || inner.kind == kCall || inner.kind == kSubscript;
+}
+
+bool IsComprehension(const Node& node) {
+  return node.kind == kListComprehension || node.kind == kSetComprehension ||
+         node.kind == kDictComprehension || node.kind == kGenerator;
+}
 
 /// `**` between two of these has no spaces.
 bool IsSimplePowerOperand(const Node& node) {
@@ -72,18 +81,27 @@ bool IsString(const Node& node) {
   return node.kind == kString || node.kind == kBytes || node.kind == kFString;
 }
 
+bool IsConstant(const Node& node) {
+  const Kind kind = node.kind;
+  return kind == kInteger || kind == kFloat || kind == kImaginary || IsString(node) ||
+         kind == kTrue || kind == kFalse || kind == kNone || kind == kEllipsis;
+}
+
+bool HasOperators(const Node& node) {
+  return node.kind == kBinary || node.kind == kBoolean || node.kind == kCompare ||
+         node.kind == kConditional;
+}
+
 bool IsBracketed(const Node& node) {
   if (node.kind == kTuple || node.kind == kGenerator) return IsParenthesized(node);
-  return node.kind >= kList && node.kind <= kDictComprehension && node.kind != kPair;
+  return node.kind == kList || node.kind == kSet || node.kind == kDict || IsComprehension(node);
 }
 
 bool IsFluent(const Node& node) {
   int dots = 0;
   for (const Node* link = &node; IsTrailer(*link); link = &(*link)[0]) {
-    const Node& inner = (*link)[0];
-    if (link->kind == kAttribute)
-      dots += IsParenthesized(inner) || inner.kind == kCall || inner.kind == kSubscript ? 1 : 0;
-    if (IsParenthesized(inner)) break;
+    if (link->kind == kAttribute && FollowsBracket(*link)) ++dots;
+    if (IsParenthesized((*link)[0])) break;
   }
   return dots > 1;
 }
@@ -136,6 +154,10 @@ void LineBuilder::CommentsBefore(uint32_t offset) {
 
 bool LineBuilder::HasComments(Span span) const {
   return cursor_.CommentBefore(span.end) != nullptr && !cursor_.CommentsIn(span).empty();
+}
+
+void LineBuilder::AllowNoComment(uint32_t offset) {
+  if (HasComments({cursor_.at(), offset})) layout_.GiveUp();
 }
 
 void LineBuilder::Brackets(std::string_view open, std::string_view close,
@@ -284,8 +306,7 @@ void LineBuilder::Bare(const Node& node) {
   if (IsBracketed(node)) return Collection(node);
   if (node.kind == kSlice) return Slice(node);
   if (node.kind == kLambda) return Lambda(node);
-  if (!IsTrailer(node) && !is_among(kBinary, kBoolean, kCompare, kConditional, kGenerator))
-    return Part(node);
+  if (!IsTrailer(node) && !HasOperators(node) && node.kind != kGenerator) return Part(node);
   layout_.BeginGroup();
   if (IsTrailer(node)) {
     Trailers(node, true);
@@ -323,7 +344,7 @@ void LineBuilder::Collection(const Node& node) {
   const bool is_list = node.kind == kList || node.kind == kListComprehension;
   const std::string_view pair = is_list ? "[]" : node.kind == kGenerator ? "()" : "{}";
   Brackets(pair.substr(0, 1), pair.substr(1), [&] {
-    if (node.kind < kListComprehension) return Items(node.children());
+    if (!IsComprehension(node)) return Items(node.children());
     layout_.BeginGroup();
     CommentsBefore(cursor_.NextToken());
     Comprehension(node);
@@ -359,33 +380,41 @@ void LineBuilder::Comprehension(const Node& node) {
 }
 
 /// An index or a typed constant reads as one word. Only its author can break it: with a comment, or
-/// with indices on lines of their own and a comma after the last.
+/// with a comma after the last of its items, if they have lines of their own. A string is no index.
 bool LineBuilder::IsAtom(const Node& node) const {
   const Span brackets{cursor_.at(), node.span.end};
   if (node.kind == kCall) {
     const Node& callee = node[0];
     return callee.kind == kAttribute && callee[0].kind == kName &&
-           NamesDtype(cursor_.Text(callee[1].span)) && !HasComments(brackets);
+           NamesDtype(cursor_.Text(callee[1].span)) && !HasComments(brackets) &&
+           !IsBracketed(node.back()) &&
+           !TrimEnd(cursor_.Text({brackets.begin, brackets.end - 1})).ends_with(',');
   }
   const Node& index = node[1];
   const bool is_listed = index.kind == kTuple && index.count > 1 &&
                          cursor_[index.span.end - 1] == ',' && HasLineEnd(cursor_.Text(brackets));
-  return !is_listed && !HasComments(brackets);
+  const bool is_key =
+      IsString(index) || (index.kind == kTuple && std::ranges::any_of(index.children(), IsString));
+  return !is_listed && !is_key && !HasComments(brackets);
 }
 
 void LineBuilder::Trailers(const Node& node, bool is_fluent) {
   const Node& inner = node[0];
   if (IsTrailer(inner) && !IsParenthesized(inner)) {
     Trailers(inner, is_fluent);
-  } else {
+  } else if (node.kind == kAttribute && (inner.kind == kInteger || inner.kind == kFloat)) {
     // `1.real` would be a float and a name.
-    const bool is_number = inner.kind == kInteger || inner.kind == kFloat;
-    is_number&& node.kind == kAttribute ? Enclosed(inner) : Expression(inner);
+    Enclosed(inner);
+  } else {
+    Expression(inner);
   }
   if (node.kind == kAttribute) {
-    const bool follows_bracket =
-        IsParenthesized(inner) || inner.kind == kCall || inner.kind == kSubscript;
-    is_fluent&& follows_bracket ? BreakBefore(".", false) : Token(".");
+    if (is_fluent && FollowsBracket(node)) {
+      BreakBefore(".", false);
+    } else {
+      AllowNoComment(node[1].span.begin);
+      Token(".");
+    }
     return Copy(node[1]);
   }
   const bool is_atom = !layout_.in_atom() && IsAtom(node);
@@ -449,6 +478,7 @@ void LineBuilder::Binary(const Node& node) {
 void LineBuilder::Lambda(const Node& node) {
   node[0].count > 0 ? Prefix("lambda") : Token("lambda");
   layout_.BeginAtom();
+  if (node[0].count > 0) AllowNoComment(cursor_.TokenAfter(node[0].span.end));
   Parameters(node[0]);
   cursor_.Take(',');
   layout_.EndAtom();

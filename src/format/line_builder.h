@@ -24,7 +24,7 @@ class LineBuilder {
   /// The first line of a compound statement, an `except` or a `case`, without decorators.
   void Header(const Node& statement);
   /// `else:`, `try:` or `finally:`.
-  void BareHeader(std::string_view keyword);
+  void BareHeader();
   /// The comment that ends the line, if there is one.
   void LastComment();
 
@@ -49,6 +49,9 @@ class LineBuilder {
   using Nodes = std::span<const Node>;
 
   // lines.cc
+  /// The word at the cursor.
+  void Keyword();
+  [[nodiscard]] bool TakesComment(const Node& word, uint32_t parentheses) const;
   void Value(const Node& node, Place place);
   [[nodiscard]] Breaks BreaksOf(const Node& node, Place place) const;
   void Assignment(const Node& statement);
@@ -70,6 +73,9 @@ class LineBuilder {
   void OpeningComment();
   void CommentsBefore(uint32_t offset);
   [[nodiscard]] bool HasComments(Span span) const;
+
+  /// Keeps the line as it is if a comment stands before `offset`, where no break is to be had.
+  void AllowNoComment(uint32_t offset);
 
   void Brackets(std::string_view open, std::string_view close, FunctionRef<void()> inside);
   void AddedParentheses(FunctionRef<void()> inside);
@@ -119,6 +125,8 @@ bool IsFluent(const Node& node);
 /// Whether it starts and ends with its own brackets.
 bool IsBracketed(const Node& node);
 bool IsString(const Node& node);
+bool IsConstant(const Node& node);
+bool HasOperators(const Node& node);
 /// Higher for a binary operator that binds more tightly.
 int Precedence(syntax::Op op);
 std::string_view Spelling(syntax::Op op);

@@ -20,11 +20,6 @@ const Node* Head(const Node& node) {
   return has_head ? &node[0] : nullptr;
 }
 
-bool HasOperators(const Node& node) {
-  return node.kind == kBinary || node.kind == kBoolean || node.kind == kCompare ||
-         node.kind == kConditional;
-}
-
 /// Whether `node` has only one of its loosest operator, and brackets at one end. Black then breaks
 /// those brackets before it adds parentheses.
 bool MayBreakAtAnEnd(const Node& node) {
@@ -49,7 +44,7 @@ bool MayBreakAtAnEnd(const Node& node) {
 /// A name, a constant or a chain of attributes.
 bool IsWord(const Node& node) {
   if (node.kind == kAttribute) return !IsParenthesized(node[0]) && IsWord(node[0]);
-  return node.kind >= kName && node.kind <= kFString;
+  return node.kind == kName || IsConstant(node);
 }
 
 }  // namespace
@@ -70,6 +65,25 @@ Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
   return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;
 }
 
+void LineBuilder::Keyword() {
+  const uint32_t begin = cursor_.NextToken();
+  uint32_t end = begin;
+  while (syntax::IsWordByte(cursor_[end])) ++end;
+  Token(cursor_.Text({begin, end}));
+}
+
+/// The comment after a word goes wherever the word goes, unless it covers the whole statement.
+bool LineBuilder::TakesComment(const Node& word, uint32_t parentheses) const {
+  const Span* comment = cursor_.CommentBefore(cursor_.TokenAfter(word.span.end));
+  if (comment == nullptr || comment->begin < word.span.end || cursor_.StartsLine(comment->begin) ||
+      SaysIgnore(cursor_.Text(*comment)))
+    return false;
+  Cursor after = cursor_;
+  after.MoveTo(word.span.end);
+  after.CloseParentheses(parentheses);
+  return !HasComments({comment->end, after.LineEnd(after.at())});
+}
+
 void LineBuilder::Value(const Node& node, Place place) {
   const bool is_yield = node.kind == kYield || node.kind == kYieldFrom;
   const bool keeps_parentheses = place == Place::kAlone ||
@@ -85,16 +99,8 @@ void LineBuilder::Value(const Node& node, Place place) {
   if (written == 0 && (IsBracketed(node) || (place == Place::kAlone && !HasOperators(node))))
     return Bare(node);
 
-  // The comment after a word goes wherever the word goes.
-  Cursor after = cursor_;
-  after.MoveTo(node.span.end);
-  after.CloseParentheses(written);
-  const uint32_t line_end = after.LineEnd(after.at());
-  const Span* comment = cursor_.CommentBefore(line_end);
   const bool takes_comment =
-      is_last && comment != nullptr && IsWord(node) && breaks != Breaks::kWrapIfLong &&
-      comment->begin >= node.span.end && cursor_.TokenAfter(node.span.end) > comment->begin &&
-      !cursor_.StartsLine(comment->begin) && !HasComments({comment->end, line_end});
+      is_last && IsWord(node) && breaks != Breaks::kWrapIfLong && TakesComment(node, written);
   Optional(IsBracketed(node) ? Breaks::kWrapIfItHelps : breaks, written, [&] {
     Bare(node);
     if (takes_comment) LastComment();
@@ -169,9 +175,7 @@ void LineBuilder::SimpleStatement(const Node& statement) {
   if (kind == kAssign || kind == kAnnotated || kind == kAugmented) return Assignment(statement);
   if (kind == kImport || kind == kImportFrom) return Import(statement);
 
-  uint32_t end = statement.span.begin;
-  while (syntax::IsWordByte(cursor_[end])) ++end;
-  Token(cursor_.Text({statement.span.begin, end}));
+  Keyword();
   if (statement.count == 0 || !statement[0].present()) return;
   layout_.Text(" ");
   if (kind == kReturn) return Value(statement[0], Place::kReturned);
@@ -263,10 +267,7 @@ void LineBuilder::WithItems(Nodes items) {
 void LineBuilder::Header(const Node& statement) {
   const syntax::Kind kind = statement.kind;
   if (statement.Has(Node::kAsync)) Prefix("async");
-  const uint32_t begin = cursor_.NextToken();
-  uint32_t end = begin;
-  while (syntax::IsWordByte(cursor_[end])) ++end;
-  Token(cursor_.Text({begin, end}));
+  Keyword();
   if (statement.Has(Node::kGroup)) Token("*");
   if (statement[0].present()) layout_.Text(" ");
 
@@ -298,8 +299,8 @@ void LineBuilder::Header(const Node& statement) {
   Token(":");
 }
 
-void LineBuilder::BareHeader(std::string_view keyword) {
-  Token(keyword);
+void LineBuilder::BareHeader() {
+  Keyword();
   Token(":");
 }
 

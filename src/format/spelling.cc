@@ -17,10 +17,6 @@ char Upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + '
 
 constexpr std::string_view kSpace = " \t\f\r\n";
 
-std::string_view TrimEnd(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
 std::string_view Trim(std::string_view text) {
   return TrimEnd(text.substr(std::min(text.find_first_not_of(kSpace), text.size())));
 }
@@ -63,12 +59,25 @@ std::vector<std::string_view> SplitLines(std::string_view text) {
 }
 
 /// What follows `tool:` in a comment that says nothing else.
-std::string_view Order(std::string_view comment, std::string_view tool) {
+std::string_view Directive(std::string_view comment, std::string_view tool) {
   comment = Trim(comment.substr(1));
   return comment.starts_with(tool) ? Trim(comment.substr(tool.size())) : "";
 }
 
+/// Whether `holds` for what follows `tool:` after any `#` of `comment`.
+template <typename Predicate>
+bool AnyDirective(std::string_view comment, std::string_view tool, Predicate holds) {
+  for (size_t at = 0; at != comment.npos; at = comment.find('#', at + 1)) {
+    if (holds(Directive(comment.substr(at, comment.find('#', at + 1) - at), tool))) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::string_view TrimEnd(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
 
 std::string SpellNumber(std::string_view text) {
   std::string spelt;
@@ -175,24 +184,27 @@ std::string SpellComment(std::string_view comment) {
 
 bool IsPragma(std::string_view comment) {
   static constexpr auto kStarts = std::to_array<std::string_view>(
-      {"noqa", "NOQA", "nosec", "type:", "pyright:", "pylint:", "flake8:", "ruff:", "isort:"});
+      {"noqa", "NOQA", "nosec",
+       "type:", "pyright:", "pylint:", "flake8:", "ruff:", "isort:", "tvmscript:"});
   const std::string_view text = Trim(comment.substr(1));
   return std::ranges::any_of(kStarts, [&](auto start) { return text.starts_with(start); });
 }
 
 bool SaysOff(std::string_view comment) {
-  return Order(comment, "fmt:") == "off" || Order(comment, "yapf:") == "disable";
+  return Directive(comment, "fmt:") == "off" || Directive(comment, "yapf:") == "disable";
 }
 
 bool SaysOn(std::string_view comment) {
-  return Order(comment, "fmt:") == "on" || Order(comment, "yapf:") == "enable";
+  return Directive(comment, "fmt:") == "on" || Directive(comment, "yapf:") == "enable";
 }
 
 bool SaysSkip(std::string_view comment) {
-  for (size_t at = 0; at != comment.npos; at = comment.find('#', at + 1)) {
-    if (Order(comment.substr(at, comment.find('#', at + 1) - at), "fmt:") == "skip") return true;
-  }
-  return false;
+  return AnyDirective(comment, "fmt:", [](std::string_view text) { return text == "skip"; });
+}
+
+bool SaysIgnore(std::string_view comment) {
+  return AnyDirective(
+      comment, "tvmscript:", [](std::string_view text) { return text.starts_with("ignore"); });
 }
 
 }  // namespace tvmscript::format

@@ -7,6 +7,8 @@
 /// The one way to spell each number, string and comment. Values never change.
 namespace tvmscript::format {
 
+std::string_view TrimEnd(std::string_view text);
+
 std::string SpellNumber(std::string_view text);
 
 /// One string token, in parts.
@@ -36,5 +38,7 @@ bool IsPragma(std::string_view comment);
 bool SaysOff(std::string_view comment);
 bool SaysOn(std::string_view comment);
 bool SaysSkip(std::string_view comment);
+/// `tvmscript: ignore`, which silences `check` on one line.
+bool SaysIgnore(std::string_view comment);
 
 }  // namespace tvmscript::format

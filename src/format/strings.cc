@@ -8,6 +8,17 @@ namespace tvmscript::format {
 
 using syntax::Kind;
 
+namespace {
+
+/// The parts of an f-string from its first field that starts at `offset` or later.
+std::span<const Node> FieldsFrom(uint32_t offset, std::span<const Node> parts) {
+  while (!parts.empty() && (parts[0].kind != Kind::kField || parts[0].span.begin < offset))
+    parts = parts.subspan(1);
+  return parts;
+}
+
+}  // namespace
+
 Quoted LineBuilder::ReadString(Nodes fields) {
   const uint32_t begin = cursor_.NextToken();
   uint32_t open = begin;
@@ -20,12 +31,10 @@ Quoted LineBuilder::ReadString(Nodes fields) {
            cursor_.Text({at, at + static_cast<uint32_t>(quotes.size())}) == quotes;
   };
   uint32_t end = body;
-  auto field = fields.begin();
   while (!is_closed(end)) {
-    while (field != fields.end() && (field->kind != Kind::kField || field->span.begin < end))
-      ++field;
-    if (field != fields.end() && field->span.begin == end) {
-      end = field->span.end;
+    fields = FieldsFrom(end, fields);
+    if (!fields.empty() && fields[0].span.begin == end) {
+      end = fields[0].span.end;
     } else {
       end += cursor_[end] == '\\' && cursor_[end + 1] != '{' ? 2 : 1;
     }
@@ -65,7 +74,8 @@ std::string LineBuilder::Spell(const Quoted& string, Nodes fields) {
   std::vector<const Node*> own;
   bool is_delicate = false;
   for (const Node& field : fields) {
-    if (field.kind != Kind::kField || !body.Contains(field.span)) continue;
+    if (field.kind != Kind::kField) continue;
+    if (!body.Contains(field.span)) break;
     own.push_back(&field);
     is_delicate |= cursor_.Text(field.span).find_first_of("'\"\\#\r\n") != std::string_view::npos;
   }
@@ -92,12 +102,15 @@ void LineBuilder::String(const Node& node) {
     return Copy(node);
 
   std::vector<Quoted> strings;
-  while (cursor_.at() < node.span.end) strings.push_back(ReadString(node.children()));
+  for (Nodes fields = node.children(); cursor_.at() < node.span.end;
+       fields = FieldsFrom(cursor_.at(), fields))
+    strings.push_back(ReadString(fields));
   const std::string joined =
       strings.size() == 1 || HasComments(node.span) ? "" : JoinStrings(strings);
   cursor_.MoveTo(node.span.begin);
   layout_.BeginGroup();
   layout_.IfFlat(joined);
+  Nodes fields = node.children();
   for (size_t i = 0; i < strings.size(); ++i) {
     if (i > 0) {
       CommentsBefore(cursor_.NextToken());
@@ -105,7 +118,8 @@ void LineBuilder::String(const Node& node) {
       if (joined.empty() && HasLineEnd(cursor_.Text(between))) layout_.Force();
       layout_.Break(joined.empty() ? " " : "");
     }
-    const std::string spelt = Spell(ReadString(node.children()), node.children());
+    fields = FieldsFrom(cursor_.at(), fields);
+    const std::string spelt = Spell(ReadString(fields), fields);
     if (joined.empty()) layout_.Lines(spelt);
     if (!joined.empty()) layout_.IfBroken(spelt);
   }

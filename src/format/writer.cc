@@ -2,6 +2,8 @@
 
 #include "format/writer.h"
 
+#include <utility>
+
 #include "format/line_builder.h"
 #include "tvmscript/syntax/search.h"
 
@@ -10,10 +12,6 @@ namespace {
 
 using enum syntax::Kind;
 using Nodes = std::span<const Node>;
-
-bool IsDefinition(const Node& statement) {
-  return statement.kind == kFunction || statement.kind == kClass;
-}
 
 bool IsImport(const Node& statement) {
   return statement.kind == kImport || statement.kind == kImportFrom;
@@ -49,11 +47,14 @@ class Writer {
 
   Edit Run(Nodes statements) && {
     const uint32_t begin = statements[0].span.begin;
-    limit_ = statements.back().span.end;
+    const Node& last = statements.back();
     margin_ = cursor_.Margin(begin);
+    limit_ = IsCompound(last) ? EndWithComments(last, margin_) : last.span.end;
     cursor_.JumpTo(begin);
     out_.reserve(limit_ - begin);
     Statements(statements, kModule);
+    // A backslash that joins the last line to an empty one.
+    if (cursor_[cursor_.at()] == '\\' && cursor_.Peek() != ';') cursor_.MoveTo(cursor_.at() + 1);
     return {{begin, cursor_.at()}, std::move(out_)};
   }
 
@@ -66,6 +67,16 @@ class Writer {
     const Node* previous = nullptr;
     bool is_off = false;
   };
+
+  /// The end of the last line of `statement`, or of the comments below that pass its `margin`.
+  [[nodiscard]] uint32_t EndWithComments(const Node& statement, std::string_view margin) const {
+    uint32_t end = cursor_.LineEnd(statement.span.end);
+    for (const Span comment : cursor_.CommentsIn({end, cursor_.TokenAfter(end)})) {
+      if (cursor_.Column(comment.begin) <= Indentation(margin)) break;
+      end = comment.end;
+    }
+    return end;
+  }
 
   /// Begins a line for what stands at `offset`.
   void StartLine(uint32_t offset) {
@@ -99,14 +110,18 @@ class Writer {
     if (has_comments && (IsProtected(span) || cursor_.CommentBefore(span.end) != nullptr))
       layout_.GiveUp();
     if (layout_.is_given_up()) {
-      const std::string_view text = cursor_.Text(span);
-      out_ += text.substr(0, text.find_last_not_of(" \t\f") + 1);
-      cursor_.JumpTo(span.end);
+      Copy(span);
     } else if (is_flat) {
       out_ += layout_.flat();
     } else {
       layout_.Print(margin_, options_.line_length, out_);
     }
+    follows_suppression_ = false;
+  }
+
+  void Copy(Span line) {
+    out_ += TrimEnd(cursor_.Text(line));
+    cursor_.JumpTo(line.end);
   }
 
   /// Only a guess, which saves reading a line twice.
@@ -119,10 +134,18 @@ class Writer {
 
   [[nodiscard]] bool IsProtected(Span line) const {
     return std::ranges::any_of(cursor_.CommentsIn(line), [&](Span comment) {
-      return SaysSkip(cursor_.Text(comment)) ||
-             (!options_.only_fmt_off && SaysOff(cursor_.Text(comment)) &&
-              cursor_.StartsLine(comment.begin));
+      const std::string_view text = cursor_.Text(comment);
+      // A suppression before the line's end covers what stands beside it.
+      return SaysSkip(text) || (comment.end < line.end && SaysIgnore(text)) ||
+             (!options_.only_fmt_off && SaysOff(text) && cursor_.StartsLine(comment.begin));
     });
+  }
+
+  /// Whether a suppression of `check` covers the line that comes next, whose code ends at `end`.
+  [[nodiscard]] bool IsSuppressed(uint32_t end) const {
+    return follows_suppression_ ||
+           std::ranges::any_of(cursor_.CommentsIn({cursor_.at(), cursor_.LineEnd(end)}),
+                               [&](Span comment) { return SaysIgnore(cursor_.Text(comment)); });
   }
 
   /// Copies the text up to `end`. Lines move with their block, except inside strings.
@@ -139,7 +162,7 @@ class Writer {
     };
     for (const Node& statement : statements) {
       syntax::Walk(statement, [&](const Node& node) {
-        if (!IsString(node)) return true;
+        if (!IsString(node) || node.span.begin < copied) return true;
         shift_to(node.span.begin);
         out_ += cursor_.Text(node.span);
         copied = node.span.end;
@@ -154,6 +177,7 @@ class Writer {
     const std::string_view text = cursor_.Text(comment);
     const bool is_deeper = level.previous != nullptr && IsCompound(*level.previous) &&
                            cursor_.Column(comment.begin) > Indentation(level.margin);
+    follows_suppression_ |= SaysIgnore(text);
     if (level.is_off && (is_deeper || !SaysOn(text))) return Verbatim(comment.end, {}, level);
     StartLine(comment.begin);
     out_ += SpellComment(cursor_.TakeComment());
@@ -168,16 +192,19 @@ class Writer {
   /// Those that share a line with the first, through semicolons.
   [[nodiscard]] Nodes FirstLine(Nodes statements) const {
     size_t count = 1;
-    while (count < statements.size() &&
-           cursor_[cursor_.TokenAfter(statements[count - 1].span.end)] == ';' &&
-           cursor_.LineEnd(statements[count - 1].span.end) > statements[count].span.begin)
+    while (
+        count < statements.size() &&
+        cursor_[cursor_.TokenAfter(statements[count - 1].span.end)] == ';' &&
+        !HasLineEnd(cursor_.Text({statements[count - 1].span.end, statements[count].span.begin})))
       ++count;
     return statements.first(count);
   }
 
-  [[nodiscard]] bool IsSkipped(Nodes line) const {
+  /// Whether the line that ends in these statements must stay. If it would be split, only one
+  /// part would keep a suppression.
+  [[nodiscard]] bool IsKept(Nodes line, bool would_split) const {
     const uint32_t end = line.back().span.end;
-    if (IsCompound(line[0]) && cursor_.LineEnd(line[0].span.begin) < end) return false;
+    if (would_split && IsSuppressed(end)) return true;
     const uint32_t line_end = cursor_.LineEnd(end);
     return cursor_.CommentBefore(line_end) != nullptr && IsProtected({end, line_end});
   }
@@ -210,11 +237,12 @@ class Writer {
       statements = statements.subspan(line.size());
       gap_ = level.is_off ? Gap::kAsWritten : GapBefore(line[0], level, owner);
       CommentsBefore(line[0].span.begin, level);
-      if (level.is_off || IsSkipped(line)) {
+      if (level.is_off || (!IsCompound(line[0]) && IsKept(line, line.size() > 1))) {
         if (!level.is_off) StartLine(line[0].span.begin);
         if (!level.is_off) cursor_.MoveTo(line[0].span.begin);
         Verbatim(cursor_.LineEnd(line.back().span.end), line, level);
         gap_ = Gap::kAsWritten;
+        follows_suppression_ = false;
       } else {
         for (const Node& statement : line) {
           Statement(statement, level.previous == nullptr ? owner : kModule);
@@ -223,13 +251,14 @@ class Writer {
       }
       level.previous = &line.back();
     }
-    if (is_indented) LastComments(level);
+    const bool is_last_block = depth_ == 1 && cursor_.NextToken() >= limit_;
+    if (depth_ > 0 && (is_indented || is_last_block)) LastComments(level, is_last_block);
   }
 
-  /// The comments after a block that are indented as far as it is.
-  void LastComments(Level& level) {
+  /// The comments after a block that are indented as far as it is, or all that are ours.
+  void LastComments(Level& level, bool takes_all) {
     while (const Span* comment = cursor_.CommentBefore(std::min(limit_, cursor_.NextToken()))) {
-      if (cursor_.Column(comment->begin) < Indentation(level.margin)) return;
+      if (!takes_all && cursor_.Column(comment->begin) < Indentation(level.margin)) return;
       if (IsDefinition(*level.previous) &&
           cursor_.at() <= cursor_.LineEnd(level.previous->span.end))
         gap_ = Gap::kAlways;
@@ -239,17 +268,38 @@ class Writer {
 
   void Block(Nodes statements, syntax::Kind owner) {
     margin_.append(kIndentWidth, ' ');
+    ++depth_;
     Statements(statements, owner);
+    --depth_;
     margin_.resize(margin_.size() - kIndentWidth);
   }
 
-  /// The comments before a later line of a compound statement.
-  void ClauseComments() {
-    Level level;
-    while (const Span* comment = cursor_.CommentBefore(cursor_.NextToken())) {
-      Comment(*comment, level);
-      level.is_off = false;
-    }
+  /// The comments before a later line of a compound statement. If they turn formatting off, it
+  /// copies the rest of the statement and returns false.
+  [[nodiscard]] bool ReachClause(const Node& statement) {
+    const uint32_t next = cursor_.NextToken();
+    Level level{cursor_.Margin(next)};
+    CommentsBefore(next, level);
+    if (!level.is_off) return true;
+    Verbatim(EndWithComments(statement, level.margin), {&statement, 1}, level);
+    follows_suppression_ = false;
+    return false;
+  }
+
+  /// Copies a header and its `body` if they share a line that must stay.
+  bool KeepClause(Nodes body) {
+    if (cursor_.StartsLine(body[0].span.begin) || !IsKept(body, true)) return false;
+    const uint32_t begin = cursor_.NextToken();
+    StartLine(begin);
+    Copy({begin, cursor_.LineEnd(body.back().span.end)});
+    follows_suppression_ = false;
+    return true;
+  }
+
+  void Clause(const Node& statement, Nodes body, FunctionRef<void()> header) {
+    if (KeepClause(body)) return;
+    Line(header);
+    Block(body, statement.kind);
   }
 
   /// `first_of` is the kind of the statement whose block it starts, or else `kModule`.
@@ -264,11 +314,16 @@ class Writer {
 
   void Definition(const Node& statement) {
     for (const Node& decorator : statement[syntax::kDecoratorsPart].children()) {
-      Line([&] { line_.Decorator(decorator); });
+      const bool is_suppressed = IsSuppressed(decorator.span.end);
+      Line([&] {
+        line_.Decorator(decorator);
+        if (is_suppressed) layout_.GiveUp();
+      });
       if (cursor_.CommentBefore(cursor_.NextToken()) == nullptr) gap_ = Gap::kNever;
-      ClauseComments();
+      if (!ReachClause(statement)) return;
     }
     const Node& body = statement.back();
+    if (KeepClause(body.children())) return;
     bool is_one_line = false;
     Line([&] {
       line_.Header(statement);
@@ -281,21 +336,24 @@ class Writer {
   }
 
   void Compound(const Node& statement) {
-    const bool is_try = statement.kind == kTry;
-    Line([&] { is_try ? line_.BareHeader("try") : line_.Header(statement); });
-    if (statement.kind == kMatch) return Block(statement.children().subspan(1), kMatch);
+    const auto header = [&] {
+      statement.kind == kTry ? line_.BareHeader() : line_.Header(statement);
+    };
+    if (statement.kind == kMatch) return Clause(statement, statement.children().subspan(1), header);
     bool is_first = true;
     for (const Node& part : statement.children()) {
       if (part.kind != kBlock && part.kind != kHandler) continue;
-      if (!is_first) {
-        ClauseComments();
-        const bool is_elif = statement.kind == kIf && cursor_.NextToken() == part[0].span.begin;
-        if (is_elif) return Compound(part[0]);
-        if (part.kind == kBlock)
-          Line([&] { line_.BareHeader(cursor_.Peek() == 'e' ? "else" : "finally"); });
+      if (std::exchange(is_first, false)) {
+        Clause(statement, part.children(), header);
+      } else if (!ReachClause(statement)) {
+        return;
+      } else if (part.kind == kHandler) {
+        Compound(part);
+      } else if (statement.kind == kIf && cursor_.NextToken() == part[0].span.begin) {
+        Compound(part[0]);
+      } else {
+        Clause(statement, part.children(), [&] { line_.BareHeader(); });
       }
-      part.kind == kHandler ? Compound(part) : Block(part.children(), statement.kind);
-      is_first = false;
     }
   }
 
@@ -303,8 +361,12 @@ class Writer {
   const Options& options_;
   Layout layout_;
   LineBuilder line_{cursor_, layout_};
-  /// The end of the last statement. Comments on later lines are not ours.
+  /// Later comments are not ours.
   uint32_t limit_ = 0;
+  /// The number of blocks that are open.
+  uint32_t depth_ = 0;
+  /// Whether a suppression stands on a line of its own since the last line of code.
+  bool follows_suppression_ = false;
   std::string margin_;
   Gap gap_ = Gap::kNever;
   std::string out_;

@@ -8,14 +8,20 @@
 namespace tvmscript::format {
 
 /// Lays out `statements`, which follow each other in one block. The first starts a line and keeps
-/// its margin. The edit ends with the last line of the last.
+/// its margin. The edit ends with the last line of the last, or with the comments that end its
+/// block.
 Edit FormatStatements(std::span<const syntax::Node> statements, const Cursor& cursor,
                       const Options& options);
 
+inline bool IsDefinition(const syntax::Node& statement) {
+  return statement.kind == syntax::Kind::kFunction || statement.kind == syntax::Kind::kClass;
+}
+
 inline bool IsCompound(const syntax::Node& statement) {
   using enum syntax::Kind;
-  return statement.kind == kFunction || statement.kind == kClass || statement.kind == kCase ||
-         (statement.kind >= kIf && statement.kind <= kTry);
+  const syntax::Kind kind = statement.kind;
+  return IsDefinition(statement) || kind == kIf || kind == kFor || kind == kWhile ||
+         kind == kWith || kind == kMatch || kind == kCase || kind == kTry;
 }
 
 }  // namespace tvmscript::format

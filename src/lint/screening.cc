@@ -5,12 +5,10 @@
 #include <cctype>
 
 #include "tvmscript/lint/check.h"
+#include "tvmscript/syntax/script_decorators.h"
 
 namespace tvmscript::lint {
 namespace {
-
-constexpr auto kDecorators = std::to_array<std::string_view>(
-    {"prim_func", "ir_module", "function", "macro", "inline", "jit"});
 
 /// With one of these, any decorator may be another name for one of TVM's, or a slip for it.
 constexpr auto kSigns =
@@ -27,7 +25,8 @@ bool LooksLikeTvms(std::string_view decorator) {
   const size_t dot = decorator.rfind('.');
   const bool has_dialect = decorator.size() > 1 && decorator[1] == '.' &&
                            std::isupper(static_cast<unsigned char>(decorator[0])) != 0;
-  return has_dialect || std::ranges::count(kDecorators, decorator.substr(dot + 1)) > 0;
+  return has_dialect ||
+         std::ranges::count(syntax::kScriptDecorators, decorator.substr(dot + 1)) > 0;
 }
 
 }  // namespace

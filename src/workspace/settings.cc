@@ -90,24 +90,23 @@ const Settings& SettingsFinder::InFolder(const std::string& folder) {
     known = Read(Shorten(working_folder_, path), false);
   if (known == nullptr)
     known = folder == "/" ? fallback_ : &InFolder(std::string(FolderOf(folder)));
-  if (const std::optional<uint32_t> length = OthersLineLength(folder);
-      length != known->others_line_length) {
+  if (auto width = NearestOthersWidth(folder); width != known->others_width) {
     Settings& own = settings_.emplace_back(*known);
-    own.others_line_length = length;
+    own.others_width = std::move(width);
     known = &own;
   }
   return *known;
 }
 
-std::optional<uint32_t> SettingsFinder::OthersLineLength(const std::string& folder) {
-  const auto [entry, is_new] = others_line_lengths_.try_emplace(folder);
-  std::optional<uint32_t>& length = entry->second;
-  if (!is_new) return length;
+std::shared_ptr<const OthersWidth> SettingsFinder::NearestOthersWidth(const std::string& folder) {
+  const auto [entry, is_new] = others_widths_.try_emplace(folder);
+  std::shared_ptr<const OthersWidth>& width = entry->second;
+  if (!is_new) return width;
   for (const std::string_view name : {".ruff.toml"sv, "ruff.toml"sv, kProjectFile}) {
-    if (!length) length = ReadOthersLineLength(Join(folder, name));
+    if (!width) width = ReadOthersWidth(Shorten(working_folder_, Join(folder, name)));
   }
-  if (!length && folder != "/") length = OthersLineLength(std::string(FolderOf(folder)));
-  return length;
+  if (!width && folder != "/") width = NearestOthersWidth(std::string(FolderOf(folder)));
+  return width;
 }
 
 const Settings& SettingsFinder::ForFile(std::string_view name) {
@@ -128,7 +127,7 @@ const Settings* SettingsFinder::Read(const std::string& path, bool is_required) 
       ReadSettingsFile(*sources_.back(), folder, is_required, diagnostics_);
   if (!table) return nullptr;
   Settings& settings = Combine(std::move(folder), *table);
-  settings.others_line_length = ReadOthersLineLength(path);
+  settings.others_width = ReadOthersWidth(path);
   return &settings;
 }
 

@@ -34,10 +34,19 @@ Diagnostic Mistake(const Source& source, const toml::source_region& region, std:
                         {begin, std::max(least, Offset(source, region.end))}, std::move(message));
 }
 
-std::optional<uint32_t> LineLength(const toml::node* node) {
-  const int64_t length = node == nullptr ? 0 : node->value_exact<int64_t>().value_or(0);
-  if (length < 1 || length > format::kLongestLine) return std::nullopt;
-  return length;
+std::optional<uint32_t> ReadLineLength(const Source& source, const toml::node& node,
+                                       Diagnostics& mistakes) {
+  const int64_t length = node.value_exact<int64_t>().value_or(0);
+  if (length >= 1 && length <= format::kLongestLine) return length;
+  mistakes.push_back(Mistake(source, node.source(),
+                             fmt::format("expected a number from 1 to {}", format::kLongestLine)));
+  return std::nullopt;
+}
+
+/// Another tool's file may be a template that is not TOML yet. With a NUL, we cannot tell whose.
+bool MayMention(const Source& source, std::string_view tool) {
+  const std::string& text = source.text();
+  return text.find(tool) != std::string::npos || text.find('\0') != std::string::npos;
 }
 
 /// Reads the values of one table, and reports every one that is wrong.
@@ -139,9 +148,7 @@ class TableReader {
   }
 
   std::optional<uint32_t> Length(const toml::node& node) {
-    const std::optional<uint32_t> length = LineLength(&node);
-    if (!length) Expected(node, fmt::format("a number from 1 to {}", format::kLongestLine));
-    return length;
+    return ReadLineLength(source_, node, mistakes_);
   }
 
   std::optional<std::string> Path(const toml::node& node) {
@@ -210,11 +217,7 @@ std::optional<toml::table> Parse(const Source& source, Diagnostics& mistakes) {
 
 std::optional<Choices> ReadSettingsFile(const Source& source, const std::string& folder,
                                         bool is_required, Diagnostics& mistakes) {
-  // Another tool's file may be a template that is not TOML yet. With a NUL, we cannot tell whose.
-  const std::string& text = source.text();
-  if (!is_required && text.find("tvmscript") == std::string::npos &&
-      text.find('\0') == std::string::npos)
-    return std::nullopt;
+  if (!is_required && !MayMention(source, "tvmscript")) return std::nullopt;
 
   const std::optional<toml::table> document = Parse(source, mistakes);
   if (!document) return std::nullopt;
@@ -234,24 +237,30 @@ std::optional<Choices> ReadSettingsFile(const Source& source, const std::string&
   return choices;
 }
 
-std::optional<uint32_t> ReadOthersLineLength(const std::string& path) {
-  if (!IsFile(path)) return std::nullopt;
-  std::optional<toml::table> document;
+std::shared_ptr<const OthersWidth> ReadOthersWidth(const std::string& path) {
+  if (!IsFile(path)) return nullptr;
+  auto width = std::make_shared<OthersWidth>();
   try {
-    Diagnostics ignored;
-    document = Parse(*ReadSource(path), ignored);
-  } catch (const Error&) {
-    return std::nullopt;
+    width->source = ReadSource(path);
+  } catch (const Error& error) {
+    width->source = std::make_unique<Source>(path, "");
+    width->mistakes.push_back(Diagnostic::At(error.code(), *width->source, {}, error.what()));
+    return width;
   }
-  if (!document) return std::nullopt;
-  const toml::node_view<toml::node> ruff = NameOf(path).ends_with("ruff.toml")
-                                               ? toml::node_view<toml::node>(*document)
-                                               : (*document)["tool"]["ruff"];
+  const Source& source = *width->source;
+  const bool is_ruffs = NameOf(path).ends_with("ruff.toml");
+  if (!is_ruffs && !MayMention(source, "ruff") && !MayMention(source, "black")) return nullptr;
+  std::optional<toml::table> document = Parse(source, width->mistakes);
+  if (!document) return width;
+  const toml::node_view<toml::node> ruff =
+      is_ruffs ? toml::node_view<toml::node>(*document) : (*document)["tool"]["ruff"];
   const toml::node_view<toml::node> black = (*document)["tool"]["black"];
   for (const auto& value : {ruff["line-length"], black["line-length"], black["line_length"]}) {
-    if (const std::optional<uint32_t> length = LineLength(value.node())) return length;
+    if (!value) continue;
+    width->line_length = ReadLineLength(source, *value.node(), width->mistakes);
+    break;
   }
-  return ruff || black ? std::optional(format::Options().line_length) : std::nullopt;
+  return ruff || black ? width : nullptr;
 }
 
 }  // namespace tvmscript::workspace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,8 +15,7 @@ inline constexpr std::string_view kProjectFile = "pyproject.toml";
 std::optional<Choices> ReadSettingsFile(const Source& source, const std::string& folder,
                                         bool is_required, Diagnostics& mistakes);
 
-/// The line length that the file at `path` gives ruff, or else black; nothing if it has settings
-/// for neither. Its mistakes are theirs to report.
-std::optional<uint32_t> ReadOthersLineLength(const std::string& path);
+/// Null if the file at `path` is missing, or has settings for neither ruff nor black.
+std::shared_ptr<const OthersWidth> ReadOthersWidth(const std::string& path);
 
 }  // namespace tvmscript::workspace

@@ -31,13 +31,14 @@ class Run {
   void Perform(const Transformation& transformation, TransformResult& result) {
     for (FoundFile& file : FindFiles(options_.paths, options_.stdin_filename, settings_))
       tasks_.push_back({std::move(file)});
-    result.refusals = settings_.diagnostics();
-    if (!result.refusals.empty()) return;
     if (std::ranges::count(options_.paths, "-") > 0) {
       stdin_text_ = options_.stdin_text ? *options_.stdin_text : ReadSource("-")->text();
       // Even if it is excluded: an editor replaces its buffer with the output.
       if (options_.mode == TransformMode::kInPlace) result.output = stdin_text_;
     }
+    result.refusals = settings_.diagnostics();
+    if (result.refusals.empty() && transformation.needs_width) result.refusals = WidthMistakes();
+    if (!result.refusals.empty()) return;
     if (options_.mode == TransformMode::kDiff) result.output.emplace();
     ForEachInParallel(tasks_.size(), options_.threads,
                       [&](size_t index) { Transform(tasks_[index], transformation); });
@@ -46,6 +47,20 @@ class Run {
   }
 
  private:
+  /// Those of the other tools' settings that would give some file its width.
+  [[nodiscard]] Diagnostics WidthMistakes() const {
+    Diagnostics mistakes;
+    std::set<const OthersWidth*> seen;
+    for (const Task& task : tasks_) {
+      const Settings* settings = task.file.settings;
+      if (settings == nullptr || settings->line_length) continue;
+      const OthersWidth* width = settings->others_width.get();
+      if (width != nullptr && seen.insert(width).second)
+        mistakes.insert(mistakes.end(), width->mistakes.begin(), width->mistakes.end());
+    }
+    return mistakes;
+  }
+
   void Transform(Task& task, const Transformation& transformation) const {
     const std::string& name = task.file.name;
     try {
@@ -74,7 +89,7 @@ class Run {
 
   static void Replace(Task& task) {
     try {
-      if (task.outcome.text) ReplaceSource(*task.source, *task.outcome.text);
+      ReplaceSource(*task.source, *task.outcome.text);
     } catch (const std::runtime_error& error) {
       task.outcome.failure = error.what();
     }

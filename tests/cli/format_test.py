@@ -77,6 +77,25 @@ class Format(ProgramTest):
         self.write("pyproject.toml", ours + "line-length = 0\n")
         self.assertIn("expected a number from 1", self.refused(2, "format"))
 
+    def test_refuses_a_width_that_it_cannot_read(self) -> None:
+        self.write("src/a.py", WIDE)
+        for name, settings, place in (
+            ("pyproject.toml", "[tool.ruff]\nline-length = 120\n[x\n", "3:3"),
+            ("pyproject.toml", '[tool.black]\nline-length = "120"\n', "2:15"),
+            ("ruff.toml", "line-length = 0\n", "1:15"),
+            (".ruff.toml", "[x\n", "1:3"),
+        ):
+            with self.subTest(name=name, settings=settings):
+                self.write(name, settings)
+                self.assertIn(f"{name}:{place}: error[invalid-settings]", self.refused(2, "format"))
+                self.assertEqual(self.read("src/a.py"), WIDE)
+                self.assertEqual(self.call("format", "-", stdin=UNTIDY)[:2], (2, UNTIDY))
+                self.assertEqual(self.call("format", "--line-length=95").status, 0)
+                self.assertEqual(self.call("check", "-", stdin=GOOD).status, 0)
+        self.write("src/pyproject.toml", "{% a template %}\n")
+        (self.folder / ".ruff.toml").write_text("line-length = 95\n")
+        self.assertEqual(self.call("format", "--check").status, 0)
+
     def test_a_setting_leaves_the_rest_to_ruff(self) -> None:
         self.write("pyproject.toml", "[tool.tvmscript]\nonly-fmt-off = true\n")
         self.write("a.py", UNTIDY + "# fmt: off\n" + UNTIDY)

@@ -55,6 +55,84 @@ TEST(Format, KeepsTheValueOfEachString) {
     EXPECT_EQ(Formatted(head + text), head + text);
 }
 
+void ExpectBody(const std::string& body, const std::string& expected, const Options& options = {}) {
+  const std::string head = "@T.prim_func\ndef f():\n";
+  EXPECT_EQ(Formatted(head + body, options), head + expected);
+}
+
+void ExpectKept(const std::string& body, const Options& options = {}) {
+  ExpectBody(body + "    z=0\n", body + "    z = 0\n", options);
+}
+
+TEST(Format, KeepsWhatASuppressionCovers) {
+  const std::string ignore = "# tvmscript: ignore[undefined-name]\n";
+  ExpectKept("    for i in range(nn): A[i]=0  " + ignore);
+  ExpectKept("    a; b  # noqa  " + ignore);
+  ExpectKept("    " + ignore + "    a; b\n");
+  ExpectKept("    " + ignore + "    if a: b\n");
+  ExpectKept("    g(a, b,  " + ignore + "      c)\n");
+  ExpectKept("    @g(aaaa, bbbb)  " + ignore + "    def h(): ...\n\n", {12});
+  ExpectBody("    x=g(a)  " + ignore + "    a;b\n", "    x = g(a)  " + ignore + "    a\n    b\n",
+             {12});
+  ExpectBody("    xx=abcdef  " + ignore, "    xx = (\n        abcdef\n    )  " + ignore, {14});
+}
+
+TEST(Format, MovesTheCommentsThatEndADefinition) {
+  ExpectBody("  for i in x:\n    a=1\n    #inner\n  #outer\n#host\n",
+             "    for i in x:\n        a = 1\n        # inner\n    # outer\n#host\n");
+  ExpectBody("\t# fmt: off\n\ta=1\n\t# fmt: on\n", "    # fmt: off\n    a=1\n    # fmt: on\n");
+  ExpectBody("        a=1\n      #between\n", "    a = 1\n    # between\n");
+}
+
+TEST(Format, DropsABackslashAtTheEnd) { ExpectBody("    x=1 \\\n\n", "    x = 1\n\n"); }
+
+TEST(Format, SkipsAClauseOnOneLine) {
+  ExpectKept("    if a:  x=1  # fmt: skip\n    else:  y=2  # fmt: skip\n");
+  ExpectBody("    try:  x=1\n    except  E:  y=2; z  # fmt: skip\n",
+             "    try:\n        x = 1\n    except  E:  y=2; z  # fmt: skip\n");
+  const std::string definition = "@T.prim_func\ndef f( ): x=1  # fmt: skip";
+  EXPECT_EQ(Formatted(definition), definition);
+}
+
+TEST(Format, IsTurnedOffInTheMiddleOfAStatement) {
+  ExpectBody("  if a: x='s'\n  # fmt: off\n  else  :\n    y=2\n    #c\n  # fmt: on\n  z=3\n",
+             "    if a:\n        x = \"s\"\n    # fmt: off\n    else  :\n      y=2\n      #c\n"
+             "    # fmt: on\n    z = 3\n");
+  const std::string definition = "@T.prim_func\n# fmt: off\ndef f(a,b):\n# fmt: on\n    x=1\n";
+  EXPECT_EQ(Formatted(definition), definition);
+}
+
+TEST(Format, KeepsALineWhoseCommentHasNoPlace) {
+  ExpectKept("    w = (a. # f\n b)\n");
+  ExpectKept("    x = (a  # type: ignore\n .b  # noqa\n .c())\n");
+  ExpectKept("    x = (lambda a, # c\n b: a+b)\n");
+}
+
+TEST(Format, BreaksWhatIsNoIndexOrConstant) {
+  ExpectKept("    T.ptx[\n        f\"first.{a}\"\n        \".second\"\n    ](b)\n", {24});
+  ExpectKept("    T.ptx[\n        \"first.second\"\n    ](b)\n", {24});
+  ExpectKept("    np.float32(\n        [\n            1,\n            2,\n        ]\n    )\n");
+  ExpectKept("    T.float32(\n        1,\n    )\n");
+}
+
+TEST(Format, FollowsNamesToTheirPackage) {
+  const auto is_formatted = [](const std::string& before, const std::string& decorator) {
+    const std::string text = before + "\n@" + decorator + "\ndef f( ): ...\n";
+    return Formatted(text) != text;
+  };
+  EXPECT_FALSE(is_formatted("import tilelang\nT = tilelang.language", "T.prim_func"));
+  EXPECT_FALSE(is_formatted("import tilelang.language as TL; T = TL", "T.prim_func"));
+  EXPECT_FALSE(is_formatted("def prim_func(f): ...", "prim_func"));
+  EXPECT_FALSE(is_formatted("from torch.jit import script", "script.function"));
+  EXPECT_FALSE(is_formatted("from numba import jit\nfrom tvm.script import *", "jit"));
+  EXPECT_TRUE(is_formatted("from tvm.script.tir import *", "macro"));
+  EXPECT_TRUE(is_formatted("class A:\n  def T(self): ...", "T.prim_func"));
+  EXPECT_TRUE(is_formatted("import pytest\ntvm = pytest.importorskip('tvm')", "tvm.ir_module"));
+  const std::string late = "from tvm.script import tir as K\n";
+  EXPECT_EQ(Formatted("def g():\n  @K.prim_func\n  def f( ): ...\n" + late),
+            "def g():\n  @K.prim_func\n  def f(): ...\n" + late);
+}
+
 TEST(Format, FindsAPlaceForAnyCommentAtAnyWidth) {
   std::mt19937 random(1);
   for (const char* name : {"python.py", "kernels.py"}) {
@@ -63,7 +141,7 @@ TEST(Format, FindsAPlaceForAnyCommentAtAnyWidth) {
       // What does not parse was inserted into a string or a comment.
       std::string changed = text;
       for (int attempt = 0; attempt < 12; ++attempt) {
-        const size_t at = changed.find_first_of("([{,+=", random() % changed.size());
+        const size_t at = changed.find_first_of("([{,+=.:", random() % changed.size());
         if (at == std::string::npos) continue;
         const Source source(
             "", std::string(changed).insert(at + 1, random() % 2 ? " # c\n" : "\n# o\n"));
@@ -81,7 +159,10 @@ std::string Fault(const std::string& before, const std::string& after) {
 }
 
 TEST(FindFault, NamesTheLineOfWhatChanged) {
-  EXPECT_EQ(Fault("' a '\nx=(1,'b')#c", "'a'\nx = 1, \"b\"  # c"), "");
+  EXPECT_EQ(Fault("class A:' a  b'\nx=(1,'b')#c", "class A:'a b'\nx = 1, \"b\"  # c"), "");
+  EXPECT_EQ(Fault("class A:'a b'", "class A:'ab'"), "would change the code on line 1");
+  EXPECT_EQ(Fault("class A:x;' a'", "class A:x;'a'"), "would change the code on line 1");
+  EXPECT_EQ(Fault("# a b", "# ab"), "would change the comment on line 1");
   for (const char* other : {"y = 1 + 'a'", "x = 2 + 'a'", "x = 1 - 'a'", "x = 1 + ' a'", "x = 1"})
     EXPECT_EQ(Fault("\nx = 1 + 'a'", other), "would change the code on line 2") << other;
   EXPECT_EQ(Fault("x\n# c", "x"), "would change the comment on line 2");

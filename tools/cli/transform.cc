@@ -7,12 +7,12 @@ namespace tvmscript::cli {
 
 Status Report(const TransformCommand& command, const workspace::TransformResult& result,
               std::string_view done, const Console& console) {
+  if (result.output) console.out.Write(*result.output);
   if (!result.refusals.empty()) {
     console.err.Report(result.refusals);
     return Status::kFailure;
   }
   const workspace::TransformMode mode = command.files.mode;
-  if (result.output) console.out.Write(*result.output);
   console.err.Report(result.diagnostics);
   for (const std::string& failure : result.failures) console.err.Write("error: " + failure + '\n');
   if (mode == workspace::TransformMode::kCheck) {

@@ -22,8 +22,8 @@ struct Options {
 /// In order and apart, for `ApplyFixes`. None reaches beyond the lines of a definition or macro.
 std::vector<Edit> Format(const syntax::Tree& tree, const Options& options = {});
 
-/// What formatting must not do and has done, as in "would change a comment on line 3"; or empty if
-/// the trees and the comments are the same, but for white space in comments and docstrings.
+/// What formatting must not do and has done, as in "would change the comment on line 3"; or empty
+/// if the trees and the comments are the same, but for white space in comments and docstrings.
 std::string FindFault(const syntax::Tree& before, const syntax::Tree& after);
 
 }  // namespace tvmscript::format

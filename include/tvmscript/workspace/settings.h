@@ -47,6 +47,15 @@ struct Choices {
   std::optional<bool> only_fmt_off;
 };
 
+/// The width that a settings file gives ruff, or else black.
+struct OthersWidth {
+  /// Nothing if the file leaves it at their default, or has mistakes.
+  std::optional<uint32_t> line_length;
+  /// Why it cannot be read. They matter only to a command that needs it.
+  Diagnostics mistakes;
+  std::unique_ptr<Source> source;
+};
+
 /// What holds for the files of one folder: the defaults, then a table, then the command line.
 struct Settings {
   /// That of the settings file, or else the working folder.
@@ -60,8 +69,8 @@ struct Settings {
   /// Resolved; empty for none.
   std::string baseline;
   std::optional<uint32_t> line_length;
-  /// That of ruff or black, which counts where we have none.
-  std::optional<uint32_t> others_line_length;
+  /// Counts where we have no `line_length`. Null if neither ruff nor black has settings.
+  std::shared_ptr<const OthersWidth> others_width;
   bool only_fmt_off = false;
 
   /// The rules that are on for the file at an absolute `path`.
@@ -97,13 +106,13 @@ class SettingsFinder {
   /// Null if the file is of no concern to us, unless it `is_required`.
   const Settings* Read(const std::string& path, bool is_required);
   Settings& Combine(std::string folder, const Choices& table);
-  std::optional<uint32_t> OthersLineLength(const std::string& folder);
+  std::shared_ptr<const OthersWidth> NearestOthersWidth(const std::string& folder);
 
   SettingsOptions options_;
   std::string working_folder_;
   const Settings* fallback_ = nullptr;
   std::map<std::string, const Settings*> by_folder_;
-  std::map<std::string, std::optional<uint32_t>> others_line_lengths_;
+  std::map<std::string, std::shared_ptr<const OthersWidth>> others_widths_;
   std::deque<Settings> settings_;
   std::vector<std::unique_ptr<Source>> sources_;
   Diagnostics diagnostics_;

@@ -35,6 +35,8 @@ struct Transformation {
   std::function<std::string(const syntax::Tree& before, const syntax::Tree& after,
                             const Settings& settings)>
       find_fault;
+  /// Whether the plan reads the width, so that a run is refused if that is in doubt.
+  bool needs_width = false;
 };
 
 struct Transformed {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
@@ -11,8 +12,6 @@ namespace {
 using syntax::Kind;
 using syntax::Symbol;
 
-constexpr auto kScriptDecorators = std::to_array<std::string_view>(
-    {"prim_func", "ir_module", "function", "jit", "macro", "inline"});
 constexpr auto kChangingMethods = std::to_array<std::string_view>(
     {"add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove", "reverse",
      "setdefault", "sort", "update"});
@@ -65,7 +64,7 @@ bool LooksLikeScript(const syntax::Tree& tree, const Node& statement) {
   if (!IsDefinition(statement)) return false;
   return std::ranges::any_of(statement[syntax::kDecoratorsPart].children(), [&](const Node& used) {
     const Node* name = LastName(used);
-    return name != nullptr && IsOneOf(tree.Spelling(name->symbol()), kScriptDecorators);
+    return name != nullptr && IsOneOf(tree.Spelling(name->symbol()), syntax::kScriptDecorators);
   });
 }
 
