@@ -91,6 +91,7 @@ TEST(Migrate, RefusesWhatHasNoFaithfulRewrite) {
   ExpectRefused(Kernel("    B = T.match_buffer(h, (4,), 'int32', data=A.data)\n"), "no alias");
   ExpectRefused(Kernel("    B = T.alloc_buffer((2, 2), axis_separators=[1])\n"), "axis_separators");
   ExpectRefused(Kernel("    T.evaluate(T.ret(  # why\n        1))\n"), "this comment");
+  ExpectRefused(Kernel("    A[0] = T.reinterpret('float64', h)\n"), "64-bit integer");
   ExpectRefused(Kernel("    A[0] = missing\n"), "mend it first");
 }
 

@@ -92,6 +92,17 @@ Ref<ir::Attrs> KernelAttrs(const Value& launch_params) {
   return ir::Make<ir::Attrs>("tirx.CallFFIKernelAttr", ir::Finish(std::move(fields)));
 }
 
+void CheckPointerCast(const Interpreter& in, const Expr& value, const ir::Type& type) {
+  const auto* scalar = type.As<ir::PrimType>();
+  if (in.version < dialect::Version::k27 || !RejectsPrintedForms(in) || scalar == nullptr ||
+      value.ty.As<ir::PointerType>() == nullptr)
+    return;
+  if (!scalar->dtype.Agrees(ir::kInt64) && scalar->dtype != ir::DataType::UInt(64)) {
+    Fail(codes::kTypeMismatch, "a pointer can be reinterpreted as a 64-bit integer, not as `{}`",
+         scalar->dtype.Name());
+  }
+}
+
 Value CallOfIntrinsic(Call& call) {
   const Intrinsic& intrinsic = dialect::IntrinsicOf(*call.builtin.op);
   Interpreter& in = call.in;
@@ -110,6 +121,7 @@ Value CallOfIntrinsic(Call& call) {
       args.push_back(Operand(in, intrinsic, parameter.name, std::move(call[i])));
     }
   }
+  if (intrinsic.name == "reinterpret" && type) CheckPointerCast(in, *args[0], *type);
   // TVM's passes make this call with one argument, where its script function fills in three.
   if (intrinsic.name == "tvm_storage_sync" && HasMutableScalars(in.version) && !in.is_dump) {
     if (args.size() < 2) args.emplace_back(ir::IntImm::Get(ir::kBool, 0));

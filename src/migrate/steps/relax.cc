@@ -266,7 +266,7 @@ void SpellInspections(Subject& subject) {
 constexpr auto kSteps = std::to_array<Step>({
     {"void", k26, "Relax's dtype `\"void\"` becomes `None`.", SpellOpenDTypes,
      Step::Kind::kMeaning},
-    {"prim-values", k26, "The parameter `p: R.Prim(value=\"n\")` becomes `n: R.Prim(\"int64\")`.",
+    {"prim-values", k26, R"(The parameter `p: R.Prim(value="n")` becomes `n: R.Prim("int64")`.)",
      DropScalarValues},
     {"tir-vars", k26,
      "`tir_vars` join the call's arguments, and the callee's scalars move ahead of its outputs.",
