@@ -108,7 +108,7 @@ Value WithFormula(Interpreter& in, const Value& unknown, Op op, const Value& lef
 
 Value AsMember(Interpreter& in, const Value& unknown, const Value& object, const Node& name) {
   const Ref<Expr> owner = object.is_unknown() ? FormulaOf(in, object) : nullptr;
-  const Value plain = Value::Unknown(unknown.origin());
+  Value plain = Value::Unknown(unknown.origin());
   if (owner.As<ir::Var>() == nullptr) return plain;
   uint32_t& formula = in.member_formulas[{object.formula(), in.Id(name)}];
   if (formula == 0)
