@@ -189,8 +189,8 @@ class Verifier {
                                          NameOf(*thread->var), first->value));
       }
     } else if (const auto* pair = attr.node.As<ir::Array>();
-               pair != nullptr && attr.attr_key == "buffer_bind_scope") {
-      // The first buffer is a view of the second, as with `T.match_buffer`.
+               pair != nullptr && attr.attr_key == "buffer_bind_scope" && !HasTypeVars(version_)) {
+      // Until 0.26 the first buffer is a view of the second, as with `T.match_buffer`.
       if (const auto* view = pair->items.empty() ? nullptr : pair->items[0].As<Var>())
         DefineWithSymbols(*view);
     } else if (const auto* subject = attr.node.As<ir::Expr>()) {

@@ -92,6 +92,11 @@ TEST(Migrate, RefusesWhatHasNoFaithfulRewrite) {
   ExpectRefused(Kernel("    B = T.alloc_buffer((2, 2), axis_separators=[1])\n"), "axis_separators");
   ExpectRefused(Kernel("    T.evaluate(T.ret(  # why\n        1))\n"), "this comment");
   ExpectRefused(Kernel("    A[0] = T.reinterpret('float64', h)\n"), "64-bit integer");
+  ExpectRefused(Kernel("    B = T.decl_buffer((4,), strides=[h])\n"), "not a pointer");
+  ExpectRefused(
+      Kernel("    B = T.Buffer((2,), 'int32')\n"
+             "    T.attr([B, A], 'buffer_bind_scope', T.tvm_tuple(0, 2))\n    B[0] = 1\n"),
+      "not declared");
   ExpectRefused(Kernel("    A[0] = missing\n"), "mend it first");
 }
 

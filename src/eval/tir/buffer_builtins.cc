@@ -51,6 +51,8 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
     strides.push_back(stride.is_text()
                           ? ir::Make<Var>(ir::PrimType::Get(dtype), std::string(stride.text()))
                           : ToExpr(call.in, stride));
+    if (HasUnifiedTypes(call.in.version) && strides.back()->ty.As<ir::PointerType>() != nullptr)
+      Fail(codes::kTypeMismatch, "a stride is an integer, not a pointer");
   }
   return strides;
 }
