@@ -40,6 +40,12 @@ bool IsVague(const Object& type) {
          type.Is<ir::StringType>() || (type.Is<ir::TupleType>() && ir::IsVoid(type.To<ir::Type>()));
 }
 
+bool IsKernelCall(const ir::Call& call) {
+  const auto* op = call.op.As<ir::Op>();
+  return op != nullptr && op->family == ir::Op::Family::kRelax &&
+         op->name.find("call_tir") != std::string_view::npos;
+}
+
 std::optional<int64_t> NumberOf(const Object& node) {
   if (const auto* flag = node.As<ir::Bool>()) return flag->value ? 1 : 0;
   if (const auto* number = node.As<ir::Int>()) return number->value;
@@ -305,8 +311,7 @@ class Comparison {
       return Pair(before_.StorageOf(left), after_.StorageOf(right));
     const auto* op = left.op.As<ir::Op>();
     if (op == nullptr) return EqualFields(left, right);
-    if (op->family == ir::Op::Family::kRelax &&
-        op->name.find("call_tir") != std::string_view::npos) {
+    if (IsKernelCall(left)) {
       Objects old_inputs;
       Objects new_inputs;
       return EqualLists(before_.Arguments(left, old_inputs), after_.Arguments(right, new_inputs)) &&
@@ -384,6 +389,31 @@ class Comparison {
            });
   }
 
+  /// Whether anything but the callee of a call with `tir_vars` names the function.
+  static bool HasPlainUse(const Object& root, std::string_view name) {
+    bool found = false;
+    ir::Walk(root, [&](const Object& node) {
+      if (const auto* global = node.As<ir::GlobalVar>()) found = found || global->name_hint == name;
+      const auto* call = node.As<ir::Call>();
+      if (call == nullptr || !IsKernelCall(*call) || call->args.size() != 3) return !found;
+      found = found || HasPlainUse(*call->args[1], name);
+      return false;
+    });
+    return found;
+  }
+
+  bool EqualKernels(const ir::IRModule& module, const std::string& name, const ir::PrimFunc& left,
+                    const ir::PrimFunc& right) {
+    const ir::List<Var> parameters = before_.Parameters(left, name);
+    const auto is_same = [](const auto& a, const auto& b) { return a.get() == b.get(); };
+    const auto uses_it = [&](const auto& function) { return HasPlainUse(*function, name); };
+    if (!std::ranges::equal(parameters, left.params, is_same) &&
+        std::ranges::any_of(module.functions, uses_it))
+      return Differ(fmt::format("the parameters of `{}` move, but not for all its callers", name));
+    return EqualLists(parameters, after_.Parameters(right, name)) &&
+           EqualFields(left, right, "params");
+  }
+
   /// The callers come first, since they tell the order of a kernel's parameters.
   bool EqualModules(const ir::IRModule& left, const ir::IRModule& right) {
     if (!EqualFields(left, right, "functions")) return false;
@@ -393,9 +423,7 @@ class Comparison {
         const auto* now = right.functions[i].As<ir::PrimFunc>();
         if ((old != nullptr && now != nullptr) != of_kernels) continue;
         const std::string& name = left.globals[i]->name_hint;
-        const bool equal = of_kernels ? EqualLists(before_.Parameters(*old, name),
-                                                   after_.Parameters(*now, name)) &&
-                                            EqualFields(*old, *now, "params")
+        const bool equal = of_kernels ? EqualKernels(left, name, *old, *now)
                                       : Equal(left.functions[i].get(), right.functions[i].get());
         if (!equal && verdict_.place.empty()) verdict_.place = left.functions[i]->span();
         if (!equal) return false;

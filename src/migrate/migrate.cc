@@ -58,6 +58,12 @@ std::optional<Span> PlaceIn(const Source& source, const Diagnostic& found) {
   return label != found.related.end() ? std::optional(label->span) : std::nullopt;
 }
 
+bool HasSilentStepAfter(Version version) {
+  return std::ranges::any_of(Steps(), [&](const Step* step) {
+    return step->kind == Step::Kind::kMeaning && step->release > version;
+  });
+}
+
 /// Serves a project's other files as they will be once they are migrated too.
 class MigratedHost final : public eval::Host {
  public:
@@ -101,10 +107,18 @@ class Migration {
   }
 
   [[nodiscard]] std::vector<Edit> Edits(FunctionRef<bool(const Step&)> is_selected) {
-    std::vector<const Change*> kept;
-    for (const Change& change : changes_) {
-      if (!PartAt(change.span.begin).is_refused && is_selected(*change.step))
-        kept.push_back(&change);
+    return Flatten(source_.text(), Kept(is_selected));
+  }
+
+  /// Also marks the parts that stay behind, and unmarks those that have caught up.
+  [[nodiscard]] std::vector<Edit> EditsWithMarks(FunctionRef<bool(const Step&)> is_selected) {
+    std::vector<const Change*> kept = Kept(is_selected);
+    const std::vector<Change> marks = Marks(/*is_changed=*/!kept.empty());
+    for (const Change& mark : marks) {
+      const auto is_after = [&](const Change* other) {
+        return other->span.begin >= mark.span.begin && other->span.end > mark.span.begin;
+      };
+      kept.insert(std::ranges::find_if(kept, is_after), &mark);
     }
     return Flatten(source_.text(), kept);
   }
@@ -128,6 +142,10 @@ class Migration {
           Diagnostic::At(finding.code, source_, finding.span, std::move(finding.message)));
       if (blocks && part.name != finding.span)
         diagnostics.back().related.push_back({&source_, part.name, "left as it was"});
+      if (const Mark* mark = blocks ? origins_.MarkOf(part.span) : nullptr) {
+        diagnostics.back().related.push_back(
+            {&source_, mark->comment, "remove this line once you have migrated all of it by hand"});
+      }
     }
     SortByPlace(diagnostics, source_);
     return diagnostics;
@@ -139,6 +157,51 @@ class Migration {
                                                 [](const Part& part) { return part.span.begin; });
     // An insertion may stand at a part's very end.
     return after != parts_.begin() && offset <= (after - 1)->span.end ? *(after - 1) : outside_;
+  }
+
+  std::vector<const Change*> Kept(FunctionRef<bool(const Step&)> is_selected) {
+    std::vector<const Change*> kept;
+    for (const Change& change : changes_) {
+      if (!PartAt(change.span.begin).is_refused && is_selected(*change.step))
+        kept.push_back(&change);
+    }
+    return kept;
+  }
+
+  /// The release up to which this run takes the silent steps.
+  [[nodiscard]] Version Reached() const {
+    if (options_.steps.empty()) return options_.to;
+    return std::min(options_.to, std::ranges::max(options_.steps, {}, &Step::release)->release);
+  }
+
+  /// A part needs a mark if the rest of the file would pass it off as newer than it is.
+  [[nodiscard]] std::vector<Change> Marks(bool is_changed) const {
+    Version newest = dialect::kOldest;
+    for (const Part& part : parts_) newest = std::max(newest, part.from.first);
+    const Version reached = Reached();
+    std::vector<Change> marks;
+    for (const Part& part : parts_) {
+      const Mark* mark = origins_.MarkOf(part.span);
+      Versions versions = origins_.Of(part.span, part.is_definition);
+      bool is_behind = false;
+      if (part.is_refused) {
+        if (mark != nullptr) continue;
+        is_behind =
+            versions.first < options_.to && (is_changed || versions.last < origins_.OfFile().last);
+      } else {
+        versions = {std::max(versions.first, reached), std::max(versions.last, reached)};
+        is_behind = (mark != nullptr || (is_changed && part.is_edited)) &&
+                    versions.first < newest && HasSilentStepAfter(versions.first);
+      }
+      if (mark == nullptr) {
+        if (is_behind) marks.push_back(InsertMark(source_.text(), part.span.begin, versions));
+      } else if (!is_behind) {
+        marks.push_back({mark->line, {}});
+      } else if (MarkText(versions) != MarkText(mark->versions)) {
+        marks.push_back({mark->comment, {MarkText(versions)}});
+      }
+    }
+    return marks;
   }
 
   void Refuse(Span span, std::string message, const Step* step = nullptr) {
@@ -176,6 +239,13 @@ class Migration {
     }
     for (Part& part : parts_) {
       part.from = origins_.Of(part.span, part.is_definition);
+      if (const Mark* mark = origins_.MarkOf(part.span);
+          mark != nullptr && origins_.Outgrew(part.span, *mark)) {
+        part.is_planned = true;
+        Refuse(part.name,
+               "this has `s_tir=True`, but its comment says that it is not migrated; "
+               "remove the one that is wrong");
+      }
       if (part.from.first <= options_.to) continue;
       part.is_planned = true;
       Refuse(part.name,
@@ -255,14 +325,24 @@ class Migration {
         part.is_edited = true;
         changes_.push_back(std::move(change));
       } else if (!part.is_refused) {
-        Refuse(
-            change.span,
-            fmt::format("this changes its meaning in TVM {}, and may be for {} or for {}; give "
-                        "`--tvm-version`, or take the step `{}` by hand",
-                        Name(step.release), Name(part.from.first), Name(part.from.last), step.name),
-            &step);
+        Refuse(change.span, DescribeAmbiguity(part, step), &step);
       }
     }
+  }
+
+  [[nodiscard]] std::string DescribeAmbiguity(const Part& part, const Step& step) const {
+    const std::string advice =
+        options_.from ? fmt::format(
+                            "the file's markers overrule `--tvm-version`, so give the release "
+                            "in a line such as `{}` above `{}`",
+                            MarkText({part.from.first, part.from.first}), source_.Text(part.name))
+                      : "give `--tvm-version`";
+    return fmt::format(
+        "this changes its meaning in TVM {}, and may be for {} or for {}; {}, or take the step "
+        "`{}` "
+        "by hand",
+        Name(step.release), Name(part.from.first), Name(part.from.last),
+        &part == &outside_ && options_.from ? "leave it if it is migrated" : advice, step.name);
   }
 
   void RefuseLossesAndClashes() {
@@ -415,10 +495,13 @@ const syntax::Tree* MigratedHost::Import(const Source& from, std::string_view mo
 
 /// Once the text looks newer, nothing tells that a meaning has yet to be kept. So the steps that
 /// keep one come along with any of their release or a later one, as do the imports.
+/// And `allocate` writes `T.alloc_buffer`, so it must leave nothing that proves 0.23.
 bool IsSelected(const Step& step, const std::vector<const Step*>& selection) {
   const bool comes_along = step.kind == Step::Kind::kMeaning || step.name == "imports";
+  const bool ends_proof = step.name == "blocks" || step.name == "flat-scopes";
   return selection.empty() || std::ranges::any_of(selection, [&](const Step* selected) {
-           return selected == &step || (comes_along && step.release <= selected->release);
+           return selected == &step || (comes_along && step.release <= selected->release) ||
+                  (ends_proof && selected->name == "allocate");
          });
 }
 
@@ -436,7 +519,7 @@ Result Migrate(const syntax::Tree& tree, const Options& options) {
   Migration migration(tree, options, migrated);
   migration.PlanAndCheck();
   const auto is_selected = [&](const Step& step) { return IsSelected(step, options.steps); };
-  std::vector<Edit> edits = migration.Edits(is_selected);
+  std::vector<Edit> edits = migration.EditsWithMarks(is_selected);
   const bool is_read_back = migration.HasReadBack(edits);
   return {Apply(text, edits), std::move(edits), migration.Findings(is_selected), is_read_back};
 }

@@ -39,7 +39,11 @@ Versions Narrowed(Versions versions, std::span<const VersionClue> clues) {
 }  // namespace
 
 Origins::Origins(const syntax::Tree& tree, std::optional<Version> stated)
-    : source_(tree.source()), clues_(eval::FindVersionClues(tree)), proven_(Proven(clues_)) {
+    : source_(tree.source()),
+      is_stated_(stated.has_value()),
+      marks_(FindMarks(tree)),
+      clues_(eval::FindVersionClues(tree)),
+      proven_(Proven(clues_)) {
   for (const VersionClue& clue : clues_) {
     if (clue.is_import) imported_ = Common(imported_, clue.versions);
   }
@@ -51,18 +55,44 @@ Origins::Origins(const syntax::Tree& tree, std::optional<Version> stated)
     file_ = IsEmpty(proven_) ? imported_ : Narrowed(proven_, clues_);
   }
   oldest_ = std::min(file_.first, proven_.last);
+  for (const Mark& mark : marks_) oldest_ = std::min(oldest_, mark.versions.first);
+}
+
+std::span<const VersionClue> Origins::CluesIn(Span part) const {
+  const auto begin = [](const VersionClue& clue) { return clue.span.begin; };
+  return {std::ranges::lower_bound(clues_, part.begin, {}, begin),
+          std::ranges::lower_bound(clues_, part.end, {}, begin)};
+}
+
+bool Origins::Has(Span part, std::string_view word) const {
+  return std::ranges::any_of(CluesIn(part), [&](const VersionClue& clue) {
+    return source_.Text(clue.span).ends_with(word);
+  });
+}
+
+const Mark* Origins::MarkOf(Span part) const {
+  const auto mark = std::ranges::lower_bound(marks_, part.begin, {}, &Mark::code);
+  return mark != marks_.end() && mark->code < part.end ? &*mark : nullptr;
+}
+
+bool Origins::Outgrew(Span part, const Mark& mark) const {
+  return mark.versions.last < Version::k25 && Has(part, "s_tir") &&
+         Proven(CluesIn(part)).last >= Version::k25;
 }
 
 Versions Origins::Of(Span part, bool is_definition) const {
-  const auto begin = [](const VersionClue& clue) { return clue.span.begin; };
-  const std::span<const VersionClue> clues(std::ranges::lower_bound(clues_, part.begin, {}, begin),
-                                           std::ranges::lower_bound(clues_, part.end, {}, begin));
+  const std::span<const VersionClue> clues = CluesIn(part);
   Versions own = Proven(clues);
-  const auto has = [&](std::string_view word) {
-    return std::ranges::any_of(
-        clues, [&](const VersionClue& clue) { return source_.Text(clue.span).ends_with(word); });
-  };
-  if (is_definition && has(".sblock") && !has("s_tir")) own.last = std::min(own.last, Version::k24);
+  // A person who mends a part may use newer names, so only older ones overrule its mark.
+  if (const Mark* mark = MarkOf(part); mark != nullptr && own.last >= mark->versions.first) {
+    const Versions stated = Common(mark->versions, file_);
+    return is_stated_ && !IsEmpty(stated) ? stated : mark->versions;
+  }
+  if (is_definition && Has(part, ".sblock") && !Has(part, "s_tir"))
+    own.last = std::min(own.last, Version::k24);
+  // A macro has no `s_tir=True` to show that it is migrated.
+  if (!is_definition && imported_.first >= Version::k24 && Has(part, ".let"))
+    own.first = std::max(own.first, Version::k25);
   if (IsEmpty(own)) return {own.last, own.last};
 
   if (own.first > file_.last) {

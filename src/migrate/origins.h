@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "marks.h"
 #include "tvmscript/eval/detect_version.h"
 
 namespace tvmscript::migrate {
@@ -18,6 +20,10 @@ class Origins {
   [[nodiscard]] dialect::Versions OfFile() const { return file_; }
   /// For a definition, macro or helper.
   [[nodiscard]] dialect::Versions Of(Span part, bool is_definition) const;
+  /// The comment that gives a part's release, or null.
+  [[nodiscard]] const Mark* MarkOf(Span part) const;
+  /// Whether the part has been migrated by hand, at least in places, in spite of its mark.
+  [[nodiscard]] bool Outgrew(Span part, const Mark& mark) const;
   /// No part is older.
   [[nodiscard]] dialect::Version oldest() const { return oldest_; }
   /// Whether the file has something that `version` rejects.
@@ -26,7 +32,12 @@ class Origins {
   }
 
  private:
+  [[nodiscard]] std::span<const eval::VersionClue> CluesIn(Span part) const;
+  [[nodiscard]] bool Has(Span part, std::string_view word) const;
+
   const Source& source_;
+  bool is_stated_;
+  std::vector<Mark> marks_;
   std::vector<eval::VersionClue> clues_;
   dialect::Versions imported_;
   dialect::Versions proven_;

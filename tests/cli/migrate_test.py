@@ -39,8 +39,12 @@ class MigrateTest(ProgramTest):
     def test_leaves_what_needs_a_person(self) -> None:
         old = OLD + "    T.create_barriers(1)\n"
         status, out, err = self.call("migrate", "-", stdin=old)
-        self.assertEqual((status, out), (1, old.replace("tir as", "tirx as")))
+        marked = old.replace("tir as T\n", "tirx as T\n# tvmscript-migrate: written for 0.23\n")
+        self.assertEqual((status, out), (1, marked))
         self.assertIn(":7:5: error[not-migrated] TVM 0.25 removed `T.create_barriers`", err)
+        self.assertEqual(self.call("migrate", "-", stdin=marked)[:2], (1, marked))
+        mended = marked.replace("    T.create_barriers(1)\n", "")
+        self.assertEqual(self.call("migrate", "-", stdin=mended), (0, NEW, ""))
 
     def test_refuses_misuse(self) -> None:
         self.assertIn("did you mean `blocks`", self.refused(2, "migrate", "--select=block"))

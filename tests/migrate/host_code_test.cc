@@ -175,6 +175,30 @@ TEST(HostKeywords, ChangeOnlyForTvm) {
   ExpectSame("import tvm\nisinstance(x, (A, tvm.tirx.Buffer))\n", {"is_buffer_var"});
 }
 
+TEST(HostKeywords, LeaveADtypeOpenWithNone) {
+  Expect("import tvm.tir\ntvm.relax.op.matmul(a, b, out_dtype='void')\n",
+         "import tvm.tirx\ntvm.relax.op.matmul(a, b, out_dtype=None)\n");
+  ExpectSame("from tvm import relax\nrelax.op.matmul(a, b, out_dtype='void')\n", {"write `None`"});
+  ExpectSame("from tvm import relax\nrelax.op.matmul(a, b, 'void')\n", {"write `None`"});
+  ExpectSame("import tvm\nlayer(out_dtype='void')\n", {"write `None`"});
+  ExpectSame("import tvm\ntvm.tirx.call_extern('void', 'f')\n");
+}
+
+TEST(HostStrings, SpellATargetAsADict) {
+  const std::string dict = R"(({"kind": "llvm", "mcpu": "skylake"}))";
+  Expect("import tvm\ntvm.target.Target('llvm -mcpu=skylake')\n",
+         "import tvm\ntvm.target.Target" + dict + "\n");
+  Expect("from tvm.target import Target\nTarget('llvm -mcpu=skylake')\n",
+         "from tvm.target import Target\nTarget" + dict + "\n");
+  ExpectSame("import tvm\ntvm.get_global_func('tir.Mine')\n", {"start it with `tirx.`"});
+}
+
+TEST(HostNames, LeaveCodeThatServesSeveralReleases) {
+  ExpectSame(
+      "try: from tvm import tirx\nexcept ImportError: from tvm import tir as tirx\ntirx.Var\n");
+  ExpectSame("import tvm\nif tvm.__version__ < '0.24':\n  KEY = 'tir.noalias'\n");
+}
+
 TEST(HostMembers, ChangeOnlyForKnownTypes) {
   Expect(
       "from tvm.tir import Schedule\ndef f(a: Schedule, b):\n  c = Schedule(m)\n"

@@ -30,13 +30,27 @@ void ExpectHas(const std::string& text, const std::string& part) {
   EXPECT_NE(text.find(part), std::string::npos) << text;
 }
 
-/// All after the first line must stay as it is.
+std::string Replaced(std::string text, const std::string& before, const std::string& after) {
+  return text.replace(text.find(before), before.size(), after);
+}
+
+std::string WithoutMarks(std::string text) {
+  for (size_t at = 0; (at = text.find("# tvmscript-migrate:")) != std::string::npos;) {
+    const size_t line = text.rfind('\n', at) + 1;
+    text.erase(line, text.find('\n', at) + 1 - line);
+  }
+  return text;
+}
+
+/// All after the first line must stay as it is, and a second run must refuse it alike.
 void ExpectRefused(const std::string& text, const std::string& why, const Options& options = {}) {
   const Migrated migrated = MigrateText(text, options);
-  EXPECT_TRUE(migrated.text.ends_with(text.substr(text.find('\n')))) << migrated.text;
-  ASSERT_FALSE(migrated.findings.empty()) << text;
+  EXPECT_TRUE(WithoutMarks(migrated.text).ends_with(WithoutMarks(text.substr(text.find('\n')))))
+      << migrated.text;
   ExpectHas(testing::PrintToString(migrated.findings), why);
-  EXPECT_EQ(MigrateText(migrated.text, options).text, migrated.text);
+  const Migrated again = MigrateText(migrated.text, options);
+  EXPECT_EQ(again.text, migrated.text);
+  ExpectHas(testing::PrintToString(again.findings), why);
 }
 
 class Fixture : public testing::TestWithParam<std::string> {
@@ -62,7 +76,8 @@ TEST_P(Fixture, ChangesNoMoreTheSecondTime) {
 TEST_P(Fixture, NeedsNoMoreOfAPersonReleaseByRelease) {
   const auto refusals = [](const Migrated& migrated) {
     return std::ranges::count_if(migrated.findings, [](const std::string& finding) {
-      return finding.find("not proven") == std::string::npos;
+      return finding.find("not proven") == std::string::npos &&
+             finding.find("any caller") == std::string::npos;
     });
   };
   std::string text = old_;
@@ -83,7 +98,9 @@ TEST(Migrate, SaysWhatItCannotProve) {
   ExpectHas(migrated.findings[0], "6: `kernel` is rewritten, but not proven");
   ExpectHas(migrated.findings[1], "21: TVM 0.24 removed `T.allocate_const`");
   EXPECT_TRUE(MigrateText(Read("tests/migrate/fixtures/kernels.py")).findings.empty());
-  EXPECT_TRUE(MigrateText(Read("tests/migrate/fixtures/relax.py")).findings.empty());
+  const Migrated relax = MigrateText(Read("tests/migrate/fixtures/relax.py"));
+  ASSERT_EQ(relax.findings.size(), 1U);
+  ExpectHas(relax.findings[0], "change any caller that names it");
 }
 
 TEST(Migrate, RefusesWhatHasNoFaithfulRewrite) {
@@ -151,6 +168,163 @@ TEST(Migrate, FollowsImportsAndNotLetters) {
   EXPECT_EQ(
       MigrateText("# from tvm.script import tir as T\n@T.prim_func\ndef f():\n    pass\n").text,
       "# from tvm.script import tirx as T\n@T.prim_func(s_tir=True)\ndef f():\n    pass\n");
+}
+
+constexpr const char* kRemoved = "    T.create_barriers(1)\n";
+
+/// Only its imports tell that `f` is for 0.23, and `g` makes the file look newer once migrated.
+std::string TwoKernels(const std::string& last) {
+  return Kernel("    B = T.alloc_buffer((4,), 'int32')\n    x = A[0]\n    B[0] = x\n" + last,
+                "@T.prim_func\ndef g():\n    T.evaluate(0)\n");
+}
+
+TEST(Marks, LetAMendedDefinitionEndAsIfNeverRefused) {
+  const std::string expected = MigrateText(TwoKernels("")).text;
+  ExpectHas(expected, "x: T.let");
+  for (const Options& options : {Options{}, Options{.from = k23}}) {
+    const std::string once = MigrateText(TwoKernels(kRemoved), options).text;
+    ExpectHas(once, "(0)\n# tvmscript-migrate: written for 0.23\n@T.prim_func\ndef f");
+    EXPECT_EQ(MigrateText(WithCrLf(TwoKernels(kRemoved)), options).text, WithCrLf(once));
+    EXPECT_EQ(MigrateText(once, options).text, once);
+    const std::string mended = Replaced(once, kRemoved, "");
+    EXPECT_EQ(MigrateText(mended, options).text, expected);
+    EXPECT_EQ(MigrateText(WithCrLf(mended), options).text, WithCrLf(expected));
+  }
+}
+
+TEST(Marks, OutlastAPartialRunAndNewerNames) {
+  const std::string once = MigrateText(TwoKernels(kRemoved)).text;
+  const std::string mended = Replaced(once, kRemoved, "");
+  for (const Step* step : Steps()) {
+    EXPECT_EQ(MigrateText(MigrateText(mended, {.steps = {step}}).text).text,
+              MigrateText(mended).text)
+        << step->name;
+  }
+  EXPECT_EQ(MigrateText(MigrateText(mended, {.to = k24}).text).text, MigrateText(mended).text);
+  ExpectHas(MigrateText(Replaced(once, kRemoved, "    y: T.let = A[1]\n")).text, "x: T.let");
+  ExpectRefused(Replaced(mended, "@T.prim_func\n", "@T.prim_func(s_tir=True)\n"), "its comment");
+}
+
+TEST(Marks, KeepAnAmbiguityAndTheIndentation) {
+  const std::string text =
+      "from tvm.script import tirx as T\n@T.prim_func\ndef g():\n    with T.block('b'):\n"
+      "        T.evaluate(0)\ndef make():\n    @T.prim_func\n    def f(a: T.int32):\n"
+      "        x = a + 1\n";
+  const std::string once = MigrateText(text).text;
+  ExpectHas(once, "\n    # tvmscript-migrate: written for 0.24 to 0.27\n    @T.prim_func\n");
+  ExpectHas(testing::PrintToString(MigrateText(once).findings), "give `--tvm-version`");
+  ExpectHas(MigrateText(once, {.from = k24}).text, "make():\n    @T.prim_func(s_tir=True)");
+}
+
+TEST(Marks, AreOfferedWhereTheImportsOverruleTheOption) {
+  const std::string text = Replaced(Kernel("    B = T.alloc_buffer((4,))\n"), "tir ", "tirx ");
+  ExpectRefused(text, "`# tvmscript-migrate: written for 0.23` above `f`", {.from = k23});
+  ExpectHas(MigrateText(Replaced(text, "@", "# tvmscript-migrate: written for 0.23\n@")).text,
+            "T.sblock_alloc_buffer");
+}
+
+TEST(Migrate, KeepsASelectedAllocationInPlace) {
+  const std::string old = Kernel(
+      "    with T.block('b'):\n        p = T.allocate([4], 'int32', 'local')\n"
+      "        T.evaluate(T.call_extern('int32', 'g', p))\n");
+  EXPECT_EQ(MigrateText(MigrateText(old, {.steps = {FindStep("allocate")}}).text).text,
+            MigrateText(old).text);
+}
+
+std::string Macro(const std::string& body) {
+  return "from tvm.script import tir as T\n@T.macro\ndef m(A, v):\n" + body;
+}
+
+TEST(Migrate, BindsAnUnknownValueOnlyIfItIsAScalar) {
+  ExpectRefused(Macro("    B = v\n    T.call_extern('int32', 'f', B)\n"),
+                "whether `B` is a scalar");
+  ExpectRefused(Macro("    B = v[1:]\n    A(B)\n"), "whether `B` is a scalar");
+  ExpectHas(MigrateText(Macro("    d = v[1:]\n    B = T.alloc_buffer(d)\n")).text,
+            "d = T.meta_var(v[1:])");
+  ExpectHas(MigrateText(Macro("    d = v + (1,)\n    A(d)\n")).text, "d = T.meta_var(v + (1,))");
+  ExpectHas(MigrateText(Macro("    B = v\n    A[0] = B[0]\n")).text, "B = v\n");
+  for (const std::string use : {"A[0] = y", "A[y] = 0", "A(y.equal(0))", "A(T.exp(y))", "A(-y)"})
+    ExpectHas(MigrateText(Macro("    y = v()\n    " + use + "\n")).text, "y: T.let = v()");
+}
+
+TEST(Migrate, TakesItsOwnMacroForMigrated) {
+  const std::string once =
+      MigrateText(Macro("    n = v * 2\n    p = T.allocate([4], 'int32', 'local')\n    A(p, n)\n"))
+          .text;
+  const Migrated again = MigrateText(once, {.from = k23});
+  EXPECT_EQ(again.text, once);
+  EXPECT_TRUE(again.findings.empty()) << testing::PrintToString(again.findings);
+}
+
+TEST(Migrate, RefusesAStoredSliceInAnIdleMacro) {
+  ExpectRefused(Macro("    A[0:4] = v[0:4] + 1\n"), "no vector");
+}
+
+TEST(Migrate, BindsAroundParentheses) {
+  const std::string old =
+      Kernel("    (w) = A[0]\n    if w > 0:\n        (w) += (  # why\n  1)\n        A[1] = w\n");
+  ExpectHas(MigrateText(old).text,
+            "    w: T.let = A[0]\n    if w > 0:\n        w: T.let = w + (  # why\n  1)\n");
+}
+
+TEST(Migrate, LeavesANameThatHidesAPointer) {
+  ExpectHas(
+      MigrateText(Macro("    p = T.allocate([4], 'int32', 'local')\n"
+                        "    v(p, lambda p: p, [p for p in A(p)])\n"
+                        "    for p in range(4):\n        A[p] = 0\n"))
+          .text,
+      "v(p.data, lambda p: p, [p for p in A(p.data)])\n    for p in range(4):\n        A[p] = 0");
+}
+
+TEST(Migrate, MasksOnlyTheAccessesOfBuffers) {
+  const std::string host = "def emit(asm):\n    asm.vstore(1, 2, 3)\n    asm.vstore(1, 2, None)\n";
+  const Migrated migrated = MigrateText(Kernel(
+      "    A.vstore([T.Ramp(0, 1, 4)], T.Broadcast(1, 4), T.Broadcast(T.bool(True), 4))\n", host));
+  ExpectHas(migrated.text, host);
+  ExpectHas(migrated.text, "T.masked_store(A, T.Broadcast(1, 4), T.Ramp(0, 1, 4), ");
+  EXPECT_EQ(migrated.findings.size(), 2U);
+}
+
+/// A module that calls `f` with `tir_vars`.
+std::string WithTirVars(const std::string& parameters, const std::string& others = "") {
+  return "from tvm.script import ir as I, tir as T, relax as R\n@I.ir_module\nclass M:\n"
+         "  @T.prim_func(private=False)\n  def f(" +
+         parameters + "):\n    T.evaluate(0)\n" + others +
+         "  @R.function\n  def main(x: R.Tensor(('n',), 'int8')):\n    n = T.int64()\n"
+         "    y = R.call_tir(M.f, (x,), R.Tensor((n,), 'int8'), tir_vars=R.shape([n]))\n"
+         "    return y\n";
+}
+
+TEST(Migrate, ReordersACalleeOnlyForAllItsCallers) {
+  const std::string parameters = "a: T.handle, b: T.handle, n: T.int64";
+  const std::string caller = "  @T.prim_func\n  def g(a: T.handle):\n    ";
+  ExpectRefused(WithTirVars(parameters, caller + "M.f(a, a, T.int64(4))\n"), "a copy");
+  ExpectHas(testing::PrintToString(MigrateText(WithTirVars(parameters)).findings), "any caller");
+}
+
+TEST(Migrate, MovesACommentWithItsParameter) {
+  ExpectHas(
+      MigrateText(WithTirVars("a: T.handle,  # in\n b: T.handle,  # out\n n: T.int64\n")).text,
+      "a: T.handle,  # in\n n: T.int64,\n b: T.handle  # out\n");
+  ExpectRefused(WithTirVars("a: T.handle, b: T.handle,  # out\n n: T.int64"), "cannot follow");
+  ExpectRefused(WithTirVars("a: T.handle,\n # out\n b: T.handle, n: T.int64"), "cannot follow");
+}
+
+TEST(Migrate, NotesARenamedParameter) {
+  const Migrated migrated = MigrateText(
+      "from tvm.script import relax as R\n@R.function\ndef f(p: R.Prim(value='n')):\n  return p\n");
+  ExpectHas(testing::PrintToString(migrated.findings), "`p` is now `n`");
+}
+
+TEST(Migrate, FollowsVoidThroughAFactory) {
+  const std::string text =
+      "from tvm.script import tir as T, relax as R\ndef make(od='void'):\n  @R.function\n"
+      "  def f(w: R.Tensor((4, 4), 'float32')):\n    return R.matmul(w, w, out_dtype=od)\n";
+  ExpectRefused(text, "pass `None`");
+  ExpectRefused(Replaced(text, "out_dtype=", ""), "pass `None`");
+  ExpectRefused(Replaced(text, "='void'", "") + "make(od='void')\n", "pass `None`");
+  ExpectHas(testing::PrintToString(MigrateText(Replaced(text, "='void'", "")).findings),
+            "a caller may");
 }
 
 TEST(Migrate, HoldsBackTheCallersOfARefusedMacro) {

@@ -273,6 +273,15 @@ class Renamer {
     Add(plan.local, meaning, variable);
   }
 
+  /// Whether it serves older releases, while another branch imports `moved` under the same name.
+  static bool IsFallback(const Import& import, std::string_view moved) {
+    return import.variable != nullptr && !import.is_unconditional &&
+           std::ranges::any_of(import.variable->imports, [&](const Import* other) {
+             return other->block != import.block && !other->is_unconditional &&
+                    other->path == moved;
+           });
+  }
+
   Slot MakeSlot(const Import& import) {
     const syntax::Node& alias = *import.alias;
     const std::string chosen(alias[1].present() ? subject_.Spelling(alias[1]) : "");
@@ -287,7 +296,8 @@ class Renamer {
     const auto plan = plans_.find(import.variable);
     const bool has_plan = plan != plans_.end();
     Destination destination = Follow(import.path);
-    if (has_plan && plan->second.stays && import.path == import.target)
+    if ((has_plan && plan->second.stays && import.path == import.target) ||
+        IsFallback(import, destination.name))
       destination.name = import.path;
     Slot slot{&import, entry(import.path), entry(destination.name), std::move(added_[&import])};
     if (has_plan && !plan->second.is_needed) return slot;

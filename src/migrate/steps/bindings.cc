@@ -8,9 +8,10 @@
 
 #include "editing.h"
 #include "steps.h"
+#include "tvmscript/base/function_ref.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/structural.h"
-#include "tvmscript/syntax/search.h"
+#include "usage.h"
 
 namespace tvmscript::migrate {
 namespace {
@@ -138,6 +139,33 @@ constexpr auto kDeclaring = std::to_array<std::string_view>({"T.Buffer",
                                                              "T.sblock_alloc_buffer",
                                                              "T.var"});
 
+bool MakesSequence(const Node& value) {
+  return IsSequence(value) || value.kind == Kind::kListComprehension ||
+         (value.kind == Kind::kBinary && std::ranges::any_of(value.children(), MakesSequence));
+}
+
+/// Whether its text leaves open that it is no scalar.
+bool MayBeAnything(const Node& value) {
+  switch (value.kind) {
+    case Kind::kConditional:
+      return MayBeAnything(value[0]) && MayBeAnything(value[2]);
+    case Kind::kSubscript:
+      return IsSliced(value);
+    case Kind::kBinary:
+      return std::ranges::any_of(value.children(), IsSliced);
+    case Kind::kBoolean:
+    case Kind::kCompare:
+    case Kind::kFalse:
+    case Kind::kFloat:
+    case Kind::kInteger:
+    case Kind::kTrue:
+    case Kind::kUnary:
+      return false;
+    default:
+      return true;
+  }
+}
+
 /// Keeps the bindings of one statement of TIR immutable.
 class LetWriter {
  public:
@@ -154,7 +182,7 @@ class LetWriter {
       WriteAugmented();
     } else if (target.kind == Kind::kName) {
       const Effect effect = EffectOn(target, &statement_[1]);
-      if (effect == Effect::kBinds) subject_.Insert(target.span.end, {": ", T(), ".let"});
+      if (effect == Effect::kBinds) ReplaceAfterTarget(TargetEnd(), {": ", T(), ".let"});
       if (effect == Effect::kBindsItems) Wrap(subject_, statement_[1], T(), "meta_var");
     } else {
       WriteUnpacking();
@@ -164,15 +192,38 @@ class LetWriter {
  private:
   [[nodiscard]] Piece T() const { return Dialect(subject_, "T", place_); }
 
+  /// Past any parentheses around the target.
+  [[nodiscard]] uint32_t TargetEnd() const {
+    uint32_t end = statement_[0].span.end;
+    while (subject_.tree.source().text()[SkipTrivia(subject_, end)] == ')')
+      end = SkipTrivia(subject_, end) + 1;
+    return end;
+  }
+
+  /// Also drops the parentheses around the target, in which a name takes no annotation.
+  void ReplaceAfterTarget(uint32_t end, Pieces pieces) {
+    const Node& target = statement_[0];
+    if (!target.Has(Node::kParenthesized))
+      return subject_.Replace({target.span.end, end}, std::move(pieces));
+    pieces.insert(pieces.begin(), target.span);
+    subject_.Replace({statement_.span.begin, end}, std::move(pieces));
+  }
+
   /// `x += e` made a new `x`.
   void WriteAugmented() {
     const Node& target = statement_[0];
     if (target.kind != Kind::kName) return;
-    const uint32_t sign = SkipTrivia(subject_, target.span.end);
+    const uint32_t sign = SkipTrivia(subject_, TargetEnd());
     const std::string_view rest = subject_.Text({sign, statement_.span.end});
-    Pieces pieces{": ", T(), ".let = ", target.span, " ", rest.substr(0, rest.find('=')), " "};
-    for (Piece& piece : AsOperand(statement_[1])) pieces.push_back(std::move(piece));
-    subject_.Replace({target.span.end, statement_.span.end}, std::move(pieces));
+    const std::string_view op = rest.substr(0, rest.find('='));
+    Pieces pieces{": ", T(), ".let = ", target.span, " ", op, " "};
+    if (statement_[1].Has(Node::kParenthesized)) {
+      const uint32_t open = SkipTrivia(subject_, sign + static_cast<uint32_t>(op.size()) + 1);
+      pieces.emplace_back(Span{open, statement_.span.end});
+    } else {
+      for (Piece& piece : AsOperand(statement_[1])) pieces.push_back(std::move(piece));
+    }
+    ReplaceAfterTarget(statement_.span.end, std::move(pieces));
   }
 
   void WriteUnpacking() {
@@ -209,31 +260,26 @@ class LetWriter {
                             Keyword(subject_, *value, "is_size_var") != nullptr;
       return declares ? Effect::kNames : Effect::kBinds;
     }
-    if (IsSequence(*value) && statement_[0].kind == Kind::kName) return Effect::kBindsItems;
-    return EffectByUses(name, /*may_be_new=*/value->kind == Kind::kCall);
+    if (MakesSequence(*value) && statement_[0].kind == Kind::kName) return Effect::kBindsItems;
+    return EffectByUses(name, *value);
   }
 
-  Effect EffectByUses(const Node& name, bool may_be_new) {
-    Effect effect = Effect::kBinds;
-    const auto look = [&](const Node& node) {
-      const bool takes_apart =
-          node.kind == Kind::kSubscript || node.kind == Kind::kStarred ||
-          node.kind == Kind::kCall ||
-          (node.kind == Kind::kAttribute && subject_.Spelling(node[1]) != "astype" &&
-           subject_.Spelling(node[1]) != "dtype");
-      if (takes_apart && node[0].kind == Kind::kName && node[0].symbol() == name.symbol())
-        effect = Effect::kNames;
-      if (may_be_new && node.kind == Kind::kCall &&
-          subject_.outline.PathOf(node) == "T.match_buffer" &&
-          !syntax::Mentions(node, name.symbol()).empty()) {
-        subject_.Refuse(name.span, fmt::format("`{0}` may be a new size or a value; write `{0} = "
-                                               "T.int32()`, or `{0}: T.let = ...`",
-                                               subject_.Spelling(name)));
-      }
-      return true;
-    };
-    for (const Node& later : place_.rest()) syntax::Walk(later, look);
-    return effect;
+  Effect EffectByUses(const Node& name, const Node& value) {
+    const Usage usage = FindUsage(subject_, name, place_.rest());
+    if (usage.as_object) return Effect::kNames;
+    if (usage.as_sequence) return Effect::kBindsItems;
+    const bool is_spare = !usage.is_mentioned && statement_[0].kind != Kind::kName;
+    if (usage.is_matched && value.kind == Kind::kCall) {
+      subject_.Refuse(name.span, fmt::format("`{0}` may be a new size or a value; write `{0} = "
+                                             "T.int32()`, or `{0}: T.let = ...`",
+                                             subject_.Spelling(name)));
+    } else if (MayBeAnything(value) && !usage.as_scalar && !is_spare) {
+      subject_.Refuse(
+          name.span, fmt::format("nothing tells whether `{0}` is a scalar; if so write `{0}: T.let "
+                                 "= ...`, and otherwise `{0} = T.meta_var(...)`",
+                                 subject_.Spelling(name)));
+    }
+    return Effect::kBinds;
   }
 
   Subject& subject_;

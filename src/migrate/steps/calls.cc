@@ -8,6 +8,7 @@
 
 #include "editing.h"
 #include "steps.h"
+#include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/syntax/search.h"
 
@@ -147,6 +148,9 @@ Place PlaceOf(const Subject& subject, Span span) {
   return place;
 }
 
+constexpr std::string_view kNoVector =
+    "a slice is no vector from TVM 0.27 on; index with `T.Ramp(start, step, lanes)`";
+
 /// Whether the text has a name whose value the IR has absorbed, such as a captured constant.
 bool HasAbsorbedName(Subject& subject, const Node& slice, const ir::Expr& index) {
   bool found = false;
@@ -180,6 +184,21 @@ Pieces LanesOf(Subject& subject, const Node& subscript, size_t axis, const Node&
   return difference;
 }
 
+/// A slice that is stored, alone or as an operand, is a vector whatever the macro is called with.
+void RefuseStoredSlices(Subject& subject, const Node& macro, const std::set<const Node*>& done) {
+  const auto look = [&](const Node& node) {
+    if (IsSliced(node) && !done.contains(&node))
+      subject.Refuse(node[1].span, std::string(kNoVector));
+    return node.kind == Kind::kBinary || node.kind == Kind::kUnary;
+  };
+  syntax::Walk(macro, [&](const Node& node) {
+    if ((node.kind == Kind::kAssign || node.kind == Kind::kAugmented) &&
+        node[0].kind == Kind::kSubscript)
+      syntax::Walk(node.back(), look);
+    return true;
+  });
+}
+
 void SpellRamps(Subject& subject) {
   std::set<const Node*> done;
   for (const auto& [span, expr] : subject.facts.for_edits->slice_loads) {
@@ -199,9 +218,7 @@ void SpellRamps(Subject& subject) {
       }
       Pieces pieces = LanesOf(subject, subscript, i, slice, *ramp);
       if (pieces.empty()) {
-        subject.Refuse(slice.span,
-                       "a slice is no vector from TVM 0.27 on; index with "
-                       "`T.Ramp(start, step, lanes)`");
+        subject.Refuse(slice.span, std::string(kNoVector));
         continue;
       }
       pieces.insert(pieces.begin(), {Dialect(subject, "T", PlaceOf(subject, span)), ".Ramp(", start,
@@ -210,30 +227,41 @@ void SpellRamps(Subject& subject) {
       subject.Replace(slice.span, std::move(pieces));
     }
   }
+  if (subject.from >= k27) return;
+  for (const eval::Definition& macro : subject.facts.idle_macros)
+    RefuseStoredSlices(subject, syntax::NodeAt(subject.tree.root(), macro.span), done);
 }
 
-/// The dtype of the masked load at `span`, or empty.
-std::string LoadedDType(const Subject& subject, Span span) {
-  std::string dtype;
+/// The load or store that the call at `span` was seen to make, or null.
+const ir::Object* AccessAt(const Subject& subject, Span span) {
+  const ir::Object* access = nullptr;
   for (const eval::Facts::Built& built : subject.facts.built) {
     ir::Walk(*built.ir, [&](const ir::Object& node) {
-      const auto* load = node.As<ir::TensorLoad>();
-      if (load != nullptr && load->span() == span && !load->dtype().is_unknown())
-        dtype = load->dtype().Name();
-      return dtype.empty();
+      if ((node.Is<ir::TensorLoad>() || node.Is<ir::BufferStore>()) && node.span() == span)
+        access = &node;
+      return access == nullptr;
     });
   }
-  return dtype;
+  return access;
 }
 
 /// `A.vload(indices, dtype, predicate)` or `A.vstore(indices, value, predicate)`.
 void SpellMaskedAccess(Subject& subject, const Node& call, bool is_load) {
   const Node* mask = Argument(subject, call, 2, "predicate");
   if (mask == nullptr) return;
+  const ir::Object* access = AccessAt(subject, call.span);
+  if (access == nullptr) {
+    if (subject.from >= k27) return;
+    return subject.Refuse(mask->span,
+                          "TVM 0.27 removed a buffer's `predicate`; if this is a buffer, write "
+                          "`T.masked_load` or `T.masked_store`");
+  }
   if (ValueOf(*mask).kind == Kind::kNone) return RemoveArgument(subject, call, *mask);
   const Node* indices = Argument(subject, call, 0, "begin");
   const Node* value = is_load ? nullptr : Argument(subject, call, 1, "value");
-  const std::string dtype = is_load ? LoadedDType(subject, call.span) : "";
+  const auto* load = access->As<ir::TensorLoad>();
+  const std::string dtype =
+      load != nullptr && !load->dtype().is_unknown() ? load->dtype().Name() : "";
   if (indices == nullptr || (is_load ? dtype.empty() : value == nullptr)) {
     return subject.Refuse(
         mask->span, "TVM 0.27 removed `predicate`; write `T.masked_load` or `T.masked_store`");
@@ -252,7 +280,8 @@ void SpellMaskedAccess(Subject& subject, const Node& call, bool is_load) {
 }
 
 void SpellMaskedAccesses(Subject& subject) {
-  if (subject.facts.built.empty() || (!subject.tree.Find("vload") && !subject.tree.Find("vstore")))
+  if ((subject.facts.built.empty() && subject.facts.idle_macros.empty()) ||
+      (!subject.tree.Find("vload") && !subject.tree.Find("vstore")))
     return;
   syntax::Walk(subject.tree.root(), [&](const Node& node) {
     if (node.kind != Kind::kCall || node[0].kind != Kind::kAttribute) return true;

@@ -67,6 +67,14 @@ const Node* Argument(const Subject& subject, const Node& call, size_t position,
   return Keyword(subject, call, name);
 }
 
+bool IsSliced(const Node& node) {
+  if (node.kind != Kind::kSubscript) return false;
+  const Node& index = node[1];
+  return index.kind == Kind::kSlice ||
+         (index.kind == Kind::kTuple &&
+          std::ranges::count(index.children(), Kind::kSlice, &Node::kind) > 0);
+}
+
 Span Whole(const Subject& subject, const Node& parent, const Node& item) {
   const std::string_view text = TextOf(subject);
   Span span = item.span;

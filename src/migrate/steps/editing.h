@@ -26,6 +26,9 @@ inline bool IsSequence(const Node& node) {
   return node.kind == syntax::Kind::kTuple || node.kind == syntax::Kind::kList;
 }
 
+/// Whether it is a subscript with a slice among its indices.
+bool IsSliced(const Node& node);
+
 /// The span of a child of a call or a sequence, with the parentheses around it.
 Span Whole(const Subject& subject, const Node& parent, const Node& item);
 /// The text of an expression, in parentheses unless it can be an operand as it stands.

@@ -234,10 +234,21 @@ void CheckPositions(Subject& subject, Meanings& meanings, const Node& call) {
 /// From 0.26, "void" is a dtype like any other.
 void MoveUnknownDtype(Subject& subject, Meanings& meanings, const Node& call) {
   for (const Node& argument : call.children()) {
-    const Node& value = argument.kind == Kind::kKeyword ? argument[1] : argument;
-    if (value.kind == Kind::kString && value.string() == "void" && meanings.IsSurelyTvm(call[0]) &&
-        meanings.Of(call[0]).ends_with(".TensorStructInfo"))
+    const bool is_named = argument.kind == Kind::kKeyword;
+    const Node& value = is_named ? argument[1] : argument;
+    if (value.kind != Kind::kString || value.string() != "void" ||
+        (is_named && !subject.Spelling(argument[0]).ends_with("dtype")))
+      continue;
+    const std::string callee = meanings.IsSurelyTvm(call[0]) ? meanings.Of(call[0]) : "";
+    const bool is_relax = host::IsUnder(callee, "tvm.relax");
+    const bool is_dtype = is_relax && (is_named || callee.ends_with(".TensorType"));
+    if (callee.ends_with(".TensorStructInfo") || (is_dtype && subject.latest < k26)) {
       subject.Replace(value.span, {"None"});
+    } else if (subject.from < k26 && (is_relax || (is_named && callee.empty()))) {
+      subject.Report(value.span,
+                     "`\"void\"` leaves no dtype open from TVM 0.26 on; if it does so for Relax "
+                     "here, write `None`");
+    }
   }
 }
 
@@ -313,8 +324,8 @@ void CheckImportedString(Subject& subject, const Node& call) {
 /// The children of `node` that stand where a key or an operator's name would.
 std::span<const Node> KeyPlaces(const Subject& subject, const Node& node) {
   static constexpr auto kTakers = std::to_array<std::string_view>(
-      {"Call", "call_intrin", "get", "get_attr", "register_intrin_lowering", "register_op_attr",
-       "with_attr", "without_attr"});
+      {"Call", "call_intrin", "get", "get_attr", "get_global_func", "register_intrin_lowering",
+       "register_op_attr", "with_attr", "without_attr"});
   if (node.kind == Kind::kPair) return node.children().first(1);
   if (node.kind == Kind::kSubscript && subject.Text(node[0].span).ends_with("attrs"))
     return node.children().last(1);
@@ -335,9 +346,17 @@ void MoveKey(Subject& subject, const Node& string) {
   subject.Replace({begin, static_cast<uint32_t>(begin + key.size())}, {*moved});
 }
 
+/// Code that asks for TVM's version spells each release's strings on purpose.
+bool TestsVersion(const Subject& subject, const Node& node) {
+  if (node.kind != Kind::kIf && node.kind != Kind::kConditional) return false;
+  const Node& condition = node[node.kind == Kind::kIf ? 0 : 1];
+  return subject.Text(condition.span).find("tvm.__version__") != std::string_view::npos;
+}
+
 void MoveStrings(Subject& subject) {
   const bool knows_tvm = subject.tree.Find("tvm").has_value();
   WalkHostCode(subject, [&](const Node& node) {
+    if (TestsVersion(subject, node)) return false;
     if (node.kind == Kind::kCall) CheckImportedString(subject, node);
     if (!knows_tvm) return true;
     if (CallsDialect(subject, node)) return false;

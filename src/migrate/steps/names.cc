@@ -259,6 +259,16 @@ void SpellTargets(Subject& subject) {
   for (const Use& use : subject.outline.Uses("I.vdevice")) {
     if (use.call != nullptr) SpellTarget(subject, Argument(subject, *use.call, 0, "target"));
   }
+  for (const Use& use : subject.outline.Uses("tvm.target.Target")) {
+    if (use.call == nullptr) continue;
+    SpellTarget(subject, Argument(subject, *use.call, 0, "target"));
+    SpellTarget(subject, Argument(subject, *use.call, 1, "host"));
+  }
+  for (const std::string_view path : {"tvm.build", "tvm.compile", "tvm.relax.build"}) {
+    for (const Use& use : subject.outline.Uses(path)) {
+      if (use.call != nullptr) SpellTarget(subject, Argument(subject, *use.call, 1, "target"));
+    }
+  }
 }
 
 /// A dump names its constants by the type of their nodes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "editing.h"
 #include "steps.h"
@@ -16,16 +17,74 @@ namespace {
 using syntax::Kind;
 using enum dialect::Version;
 
+/// Whether the file has a `"void"` that is not given straight to TVM, and so may go anywhere.
+bool HasLooseVoid(Subject& subject) {
+  if (subject.tree.source().text().find("void") == std::string::npos) return false;
+  bool found = false;
+  syntax::Walk(subject.tree.root(), [&](const Node& node) {
+    const bool calls_tvm = node.kind == Kind::kCall && !subject.outline.PathOf(node).empty();
+    for (const Node& child : node.children())
+      found =
+          found || (!calls_tvm && node.kind != Kind::kKeyword && IsText(ValueOf(child), "void"));
+    return !found;
+  });
+  return found;
+}
+
+/// Whether `value` mentions a name that a Python function around the definition binds.
+bool ComesFromFactory(Subject& subject, const Use& use, const Node& value) {
+  if (use.place.function == nullptr) return false;
+  bool found = false;
+  const auto look = [&](const Node& target) {
+    syntax::ForEachMention(target, [&](const Node& name) {
+      found = found || !syntax::Mentions(value, name.symbol()).empty();
+    });
+  };
+  for (const Node* around : syntax::PathTo(subject.tree.root(), value.span)) {
+    if (around->kind != Kind::kFunction ||
+        (around == use.place.function && use.place.reader == Reader::kRelax))
+      continue;
+    for (const Node& parameter : (*around)[syntax::kParametersPart].children()) look(parameter[0]);
+    syntax::Walk(around->back(), [&](const Node& node) {
+      if (node.kind == Kind::kAssign || node.kind == Kind::kAnnotated || node.kind == Kind::kFor)
+        look(node[0]);
+      return node.kind != Kind::kFunction;
+    });
+  }
+  return found;
+}
+
+/// The comparison cannot see a `"void"` that a factory hands to its definition.
+void CheckPassedDType(Subject& subject, const Use& use, const Node& argument, bool has_void) {
+  const Node& value = ValueOf(argument);
+  const std::string_view keyword = &value != &argument ? subject.Spelling(argument[0]) : "";
+  const bool may_be_dtype = keyword.empty() ? !IsSequence(value) && value.kind != Kind::kCall
+                                            : keyword.ends_with("dtype");
+  if (!may_be_dtype || !(has_void || keyword == "out_dtype") ||
+      !ComesFromFactory(subject, use, value))
+    return;
+  constexpr std::string_view kAdvice = "which leaves no dtype open from TVM 0.26 on; pass `None`";
+  if (has_void) {
+    subject.Refuse(value.span, fmt::format("this may be the file's `\"void\"`, {}", kAdvice));
+  } else {
+    subject.Note(value.span, fmt::format("a caller may make this `\"void\"`, {}", kAdvice));
+  }
+}
+
 void SpellOpenDTypes(Subject& subject) {
+  const bool has_void = HasLooseVoid(subject);
   for (const Outline::Name& name : subject.outline.names()) {
     if (!name.path.starts_with("R.") || name.path == "R.str" || name.path == "R.dtype" ||
         name.path.starts_with("R.call_") || name.path == "R.print")
       continue;
     for (const Use& use : name.uses) {
       if (use.call == nullptr) continue;
-      for (const Node& argument : use.call->children()) {
+      for (const Node& argument : use.call->children().subspan(1)) {
         const Node& value = ValueOf(argument);
-        if (value.kind != Kind::kString) continue;
+        if (value.kind != Kind::kString) {
+          CheckPassedDType(subject, use, argument, has_void);
+          continue;
+        }
         const bool is_named = argument.kind == Kind::kKeyword;
         if (is_named && !subject.Spelling(argument[0]).ends_with("dtype")) continue;
         if (IsText(value, "void") || (is_named && value.count == 0 && name.path != "R.Tensor"))
@@ -76,6 +135,9 @@ void NameParameterAsSymbol(Subject& subject, const Use& use, const Node& paramet
   }
   if (subject.Spelling(parameter[0]) == symbol) return;
   subject.Replace(parameter[0].span, {symbol});
+  subject.Note(parameter[0].span,
+               fmt::format("the parameter `{}` is now `{}`; change any caller that names it",
+                           subject.Spelling(parameter[0]), symbol));
   for (const Node& statement : function.back().children()) {
     // `_` is a parameter, and later the target of what is not needed.
     const bool rebinds = statement.kind == Kind::kAssign && statement[0].kind == Kind::kName &&
@@ -136,6 +198,7 @@ class ScalarMover {
                              "TVM 0.26 removed `tir_vars`; add the scalars to the arguments, and "
                              "move them ahead of the outputs in the callee");
     }
+    callee_names_.insert(&ValueOf(call[1]));
     const Move move{Append(ValueOf(*arguments), *scalars), scalars->count};
     if (moves_.try_emplace(callee, move).first->second != move) {
       subject_.Refuse(given->span,
@@ -149,16 +212,12 @@ class ScalarMover {
       const auto [inputs, scalars] = move;
       const std::span<const Node> parameters = (*callee)[syntax::kParametersPart].children();
       if (inputs + scalars >= parameters.size()) continue;
-      const std::span<const Node> moved = parameters.subspan(inputs);
-      Pieces pieces;
-      for (size_t i = 0; i < moved.size(); ++i) {
-        if (i > 0) pieces.emplace_back(Span{moved[i - 1].span.end, moved[i].span.begin});
-        pieces.emplace_back(moved[(i + moved.size() - scalars) % moved.size()].span);
-      }
-      subject_.Replace({moved.front().span.begin, moved.back().span.end}, std::move(pieces));
+      RefuseOtherUses(*callee);
+      Rotate(parameters, inputs, scalars);
       const Node& decorator = (*callee)[syntax::kDecoratorsPart].back();
-      if (decorator.kind == Kind::kCall && Keyword(subject_, decorator, "private") != nullptr)
-        continue;
+      const Node* hidden =
+          decorator.kind == Kind::kCall ? Keyword(subject_, decorator, "private") : nullptr;
+      if (hidden != nullptr && ValueOf(*hidden).kind == Kind::kTrue) continue;
       const Node& name = (*callee)[syntax::kNamePart];
       subject_.Note(name.span, fmt::format("`{}` now takes its scalars before its outputs; change "
                                            "any caller outside this module",
@@ -169,6 +228,63 @@ class ScalarMover {
  private:
   /// How many inputs a call has, and how many scalars.
   using Move = std::pair<size_t, size_t>;
+
+  void RefuseOtherUses(const Node& callee) {
+    const std::vector<const Node*> path = syntax::PathTo(subject_.tree.root(), callee.span);
+    const auto module = std::ranges::find(path.rbegin(), path.rend(), Kind::kClass, &Node::kind);
+    syntax::Walk(**module, [&](const Node& node) {
+      if (node.kind == Kind::kAttribute && node[0].kind == Kind::kName &&
+          node[1].symbol() == callee[syntax::kNamePart].symbol() &&
+          !callee_names_.contains(&node) && subject_.outline.PathOf(node).empty()) {
+        subject_.Refuse(
+            node.span, fmt::format("`tir_vars` elsewhere needs the parameters of `{}` in another "
+                                   "order than this use does; give this use a copy of the function",
+                                   subject_.Spelling(node[1])));
+      }
+      return true;
+    });
+  }
+
+  /// What follows a parameter and its comma, if that ends the line: nothing, or a comment.
+  [[nodiscard]] std::optional<Span> RestOfLine(const Node& parameter) const {
+    const std::string_view text = subject_.tree.source().text();
+    const size_t next = text.find_first_not_of(" \t,", parameter.span.end);
+    if (text[next] != '#' && text[next] != '\r' && text[next] != '\n') return std::nullopt;
+    return Span{static_cast<uint32_t>(text.find_last_not_of(" \t", next - 1) + 1),
+                static_cast<uint32_t>(text.find_first_of("\r\n", next))};
+  }
+
+  /// Moves the last `scalars` parameters to `first`, each with the comment at the end of its line.
+  void Rotate(std::span<const Node> parameters, size_t first, size_t scalars) {
+    const auto rest_of = [&](const Node& parameter) {
+      return RestOfLine(parameter).value_or(Span{parameter.span.end, parameter.span.end});
+    };
+    const auto has_comment = [&](Span span) {
+      return subject_.Text(span).find('#') != std::string_view::npos;
+    };
+    const std::span<const Node> moved = parameters.subspan(first);
+    bool fits =
+        first == 0 || !has_comment({rest_of(parameters[first - 1]).end, moved.front().span.begin});
+    Pieces pieces;
+    for (size_t i = 0; i < moved.size(); ++i) {
+      if (i > 0) {
+        const Span gap{rest_of(moved[i - 1]).end, moved[i].span.begin};
+        fits = fits && !has_comment(gap);
+        pieces.emplace_back(gap);
+      }
+      const Node& arriving = moved[(i + moved.size() - scalars) % moved.size()];
+      pieces.insert(pieces.end(),
+                    {arriving.span, Span{moved[i].span.end, rest_of(moved[i]).begin}});
+      if (!has_comment(rest_of(arriving))) continue;
+      fits = fits && RestOfLine(moved[i]).has_value();
+      pieces.emplace_back(rest_of(arriving));
+    }
+    const Span whole{moved.front().span.begin, rest_of(moved.back()).end};
+    if (fits) return subject_.Replace(whole, std::move(pieces));
+    subject_.Refuse(whole,
+                    "these parameters must change places, and their comments cannot follow; give "
+                    "each a line, with its comment at the end");
+  }
 
   /// The `def` of `cls.f` in the module around the call, or null.
   [[nodiscard]] const Node* CalleeOf(const Use& use) const {
@@ -216,6 +332,8 @@ class ScalarMover {
 
   Subject& subject_;
   std::map<const Node*, Move> moves_;
+  /// The `cls.f` of each call that has `tir_vars`.
+  std::set<const Node*> callee_names_;
 };
 
 void MoveScalars(Subject& subject) {

@@ -284,6 +284,24 @@ class Allocation {
            TextOf(given[1], "float32") == TextOf(Argument(subject_, call_, 1, "dtype"), "");
   }
 
+  /// For a loop, comprehension or lambda that binds the pointer's name: the part that is evaluated
+  /// before it does. Else null.
+  [[nodiscard]] const Node* OutsideOfBinder(const Node& node) const {
+    static constexpr Node kNothing;
+    const auto binds = [&](const Node& binder) {
+      const auto is_pointer = [&](const Node& target) { return IsPointer(&target); };
+      return is_pointer(binder[0]) ||
+             (IsSequence(binder[0]) && std::ranges::any_of(binder[0].children(), is_pointer));
+    };
+    if (node.kind == Kind::kFor) return binds(node) ? &node[1] : nullptr;
+    if (node.kind == Kind::kLambda)
+      return std::ranges::any_of(node[0].children(), binds) ? &kNothing : nullptr;
+    const bool is_comprehension =
+        node.count > 1 && !node.children().empty() && node[1].kind == Kind::kForClause;
+    return is_comprehension && std::ranges::any_of(node.children().subspan(1), binds) ? &node[1][1]
+                                                                                      : nullptr;
+  }
+
   /// Leaves out the code in which another binding hides the pointer.
   void RedirectMentions(const Node& node, const Node* buffer) {
     const auto is_target = [&](const Node& target) { return IsPointer(&target); };
@@ -294,6 +312,7 @@ class Allocation {
     }
     if (node.kind == Kind::kWith && is_target(node[0][1]))
       return RedirectMentions(node[0][0], buffer);
+    if (const Node* outside = OutsideOfBinder(node)) return RedirectMentions(*outside, buffer);
     for (const Node& child : node.children()) {
       const bool is_label = (node.kind == Kind::kAttribute && &child == &node[1]) ||
                             (node.kind == Kind::kKeyword && &child == &node[0]);
