@@ -199,5 +199,6 @@ def test_migrate_gives_the_text_and_what_is_left():
     new = old.replace("tir", "tirx")
     assert ts.migrate(old, to="0.24") == (new, [])
     text, left = ts.migrate(old + "    T.create_barriers(1)\n")
-    assert text == new + "    T.create_barriers(1)\n"
+    marked = new.replace("@", "# tvmscript-migrate: written for 0.23\n@")
+    assert text == marked + "    T.create_barriers(1)\n"
     assert [finding.code for finding in left] == ["not-migrated"]
