@@ -119,8 +119,10 @@ TEST(BadGraph, BoundsDepthAndSize) {
 
 TEST(BadGraph, AnOperatorIsNoArgument) {
   const auto call_of = [](int argument) {
-    return With(fmt::format(R"({{"type": "ir.Call", "data": {{"ty": 1, "op": 5, "args": 6}}}},
-        {{"type": "ir.Op", "data": "tirx.clz"}}, {{"type": "ffi.Array", "data": [{}]}})",
+    return With(fmt::format(R"({{"type": "ir.Call",
+        "data": {{"ty": 1, "op": 5, "args": 6, "attrs": 0, "ty_args": 7}}}},
+        {{"type": "ir.Op", "data": "tirx.clz"}}, {{"type": "ffi.Array", "data": [{}]}},
+        {{"type": "ffi.Array", "data": []}})",
                             argument));
   };
   EXPECT_EQ(Verdict(call_of(3)), "ok");
