@@ -160,6 +160,13 @@ TEST(HostNames, StayUsableInADefinitionThatIsRefused) {
             head + "from tvm import tirx as tir\n" + rest);
 }
 
+TEST(HostCalls, LoseOnlyADTypeThatTheyHave) {
+  const std::string script = "from tvm.script import tirx as T\n";
+  ExpectSame(script + "from tvm.ir import Call\nCall(f, a), Call(f, a, attrs)\n");
+  ExpectSame(script + "T.Call(f, a)\n");
+  Expect(script + "T.Call('int8', f, a)\n", script + "T.Call(f, a, ret_ty='int8')\n");
+}
+
 TEST(HostKeywords, ChangeOnlyForTvm) {
   Expect("from tvm import relax\nrelax.Call(f, sinfo_args=a), relax.Var('x', struct_info=s)\n",
          "from tvm import relax\nrelax.Call(f, ty_args=a), relax.Var('x', ty=s)\n");

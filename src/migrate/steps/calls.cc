@@ -118,8 +118,13 @@ void FitConstructors(Subject& subject) {
   RenameKeyword(subject, "T.cast", "src", "value");
   for (const Use& use : subject.outline.Uses("T.Call")) {
     if (use.call == nullptr || HasUnifiedTypes(subject.from)) continue;
+    // `tvm.ir.Call` means the same, but never took a dtype first.
+    if (use.name->kind != Kind::kAttribute || subject.outline.PathOf((*use.name)[0]) != "T")
+      continue;
     const Node* dtype = Argument(subject, *use.call, 0, "dtype");
-    if (dtype == nullptr || Keyword(subject, *use.call, "ret_ty") != nullptr) continue;
+    if (dtype == nullptr || Argument(subject, *use.call, 2, "args") == nullptr ||
+        Keyword(subject, *use.call, "ret_ty") != nullptr)
+      continue;
     RemoveArgument(subject, *use.call, *dtype);
     AppendArgument(subject, *use.call, {"ret_ty=", ValueOf(*dtype).span});
   }
