@@ -7,8 +7,8 @@
 
 #include "baseline_file.h"
 #include "file_check.h"
+#include "found_file.h"
 #include "paths.h"
-#include "tvmscript/base/error.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/graph_input.h"
@@ -151,16 +151,10 @@ class Run {
   }
 
   void Check(Task& task) {
-    const std::string& name = task.file.name;
-    try {
-      task.source =
-          task.file.is_stdin ? std::make_unique<Source>(name, stdin_text_) : ReadSource(name);
-      task.is_readable = true;
-    } catch (const Error& error) {
-      task.source = std::make_unique<Source>(name, "");
-      task.is_readable = false;
-      task.report = {.findings = {Diagnostic::At(error.code(), *task.source, {}, error.what())},
-                     .is_broken = true};
+    const std::optional<Diagnostic> problem = ReadInto(task.source, task.file, stdin_text_);
+    task.is_readable = !problem;
+    if (problem) {
+      task.report = {.findings = {*problem}, .is_broken = true};
       return;
     }
     task.report = CheckAs(task, *task.source);
@@ -201,19 +195,14 @@ class Run {
   }
 
   void WriteDiff(CheckResult& result) {
-    result.output.emplace();
-    const std::string working_folder = WorkingFolder();
-    std::set<std::string> shown;
+    Diff diff;
     for (Task& task : tasks_) {
       if (task.edited.fixes == 0) continue;
       std::erase_if(task.report.findings, HasFix);
-      // `patch` follows no link.
-      const std::string path = task.file.path.empty() ? task.file.name : Resolve(task.file.path);
-      if (!shown.insert(path).second) continue;
-      *result.output +=
-          UnifiedDiff(Shorten(working_folder, path), task.source->text(), task.edited.text);
-      result.statistics.proposed += task.edited.fixes;
+      if (diff.Add(task.file, task.source->text(), task.edited.text))
+        result.statistics.proposed += task.edited.fixes;
     }
+    result.output = diff.Take();
   }
 
   void WriteBaselines(CheckResult& result) {

@@ -6,8 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "paths.h"
-#include "tvmscript/base/error.h"
+#include "found_file.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/parallel.h"
@@ -39,11 +38,11 @@ class Run {
     result.refusals = settings_.diagnostics();
     if (result.refusals.empty() && transformation.needs_width) result.refusals = WidthMistakes();
     if (!result.refusals.empty()) return;
-    if (options_.mode == TransformMode::kDiff) result.output.emplace();
     ForEachInParallel(tasks_.size(), options_.threads,
                       [&](size_t index) { Transform(tasks_[index], transformation); });
     if (options_.mode == TransformMode::kInPlace) ReplaceAll();
     for (const Task& task : tasks_) Collect(task, result);
+    if (options_.mode == TransformMode::kDiff) result.output = diff_.Take();
   }
 
  private:
@@ -62,14 +61,8 @@ class Run {
   }
 
   void Transform(Task& task, const Transformation& transformation) const {
-    const std::string& name = task.file.name;
-    try {
-      task.source =
-          task.file.is_stdin ? std::make_unique<Source>(name, stdin_text_) : ReadSource(name);
-    } catch (const Error& error) {
-      task.source = std::make_unique<Source>(name, "");
-      task.outcome = {.diagnostics = {Diagnostic::At(error.code(), *task.source, {}, error.what())},
-                      .is_broken = true};
+    if (const std::optional<Diagnostic> problem = ReadInto(task.source, task.file, stdin_text_)) {
+      task.outcome = {.diagnostics = {*problem}, .is_broken = true};
       return;
     }
     task.outcome = TransformSource(*task.source, transformation, *task.file.settings);
@@ -106,25 +99,18 @@ class Run {
       ++result.unchanged;
     } else {
       result.changed.push_back(task.file.name);
-      if (options_.mode == TransformMode::kDiff) AddDiff(task, *outcome.text, result);
+      if (options_.mode == TransformMode::kDiff)
+        diff_.Add(task.file, task.source->text(), *outcome.text);
       if (options_.mode == TransformMode::kInPlace && task.file.is_stdin)
         result.output = outcome.text;
     }
   }
 
-  void AddDiff(const Task& task, std::string_view text, TransformResult& result) {
-    // `patch` follows no link.
-    const std::string path = task.file.path.empty() ? task.file.name : Resolve(task.file.path);
-    if (result.output && shown_.insert(path).second)
-      *result.output += UnifiedDiff(Shorten(working_folder_, path), task.source->text(), text);
-  }
-
   TransformOptions options_;
   SettingsFinder settings_;
-  std::string working_folder_ = WorkingFolder();
   std::string stdin_text_;
   std::vector<Task> tasks_;
-  std::set<std::string> shown_;
+  Diff diff_;
 };
 
 }  // namespace

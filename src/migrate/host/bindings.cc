@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "moves.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate::host {
@@ -371,12 +372,12 @@ bool Scope::Reaches(const Scope* inner) const {
 }
 
 bool IsScript(const syntax::Tree& tree, const Node& definition) {
-  static constexpr auto kDecorators = std::to_array<std::string_view>(
-      {"prim_func", "function", "ir_module", "macro", "inline", "jit", "rewriter"});
   if (definition.kind != Kind::kFunction && definition.kind != Kind::kClass) return false;
   return std::ranges::any_of(definition[syntax::kDecoratorsPart].children(), [&](const Node& item) {
     const Node* name = syntax::LastName(item);
-    return name != nullptr && std::ranges::count(kDecorators, tree.Spelling(name->symbol())) > 0;
+    if (name == nullptr) return false;
+    const std::string_view last = tree.Spelling(name->symbol());
+    return last == "rewriter" || std::ranges::count(syntax::kScriptDecorators, last) > 0;
   });
 }
 
