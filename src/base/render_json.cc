@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 void AddRange(const Source* source, Span span, Json& record) {
   for (const auto& [key, offset] :
        {std::pair("location", span.begin), {"end_location", span.end}}) {
-    const Position position = source == nullptr ? Position{} : source->Locate(offset);
+    const Position position = source == nullptr ? Position{} : source->Place(offset);
     Json& location = record[key];
     location["row"] = position.row;
     location["column"] = position.column;
@@ -22,6 +22,8 @@ void AddRange(const Source* source, Span span, Json& record) {
 void AddMessage(const Source* source, Span span, const std::string& message, Json& record) {
   record["message"] = message;
   record["filename"] = source == nullptr ? Json() : Json(source->name());
+  if (const uint32_t cell = source == nullptr ? 0 : source->Place(span.begin).cell; cell != 0)
+    record["cell"] = cell;
   AddRange(source, span, record);
 }
 

@@ -105,7 +105,8 @@ class TextRenderer {
     if (source != nullptr) {
       text_ += Styled(Show(source->name()).text, kBold);
       if (span != Span{}) {
-        const Position start = source->Locate(span.begin);
+        const Position start = source->Place(span.begin);
+        if (start.cell != 0) text_ += fmt::format(":cell {}", start.cell);
         text_ += fmt::format(":{}:{}", start.row, start.column);
       }
       text_ += ": ";
@@ -126,7 +127,7 @@ class TextRenderer {
     const std::string_view cut_after = window.end < line.end ? "..." : "";
     const size_t lead = cut_before.size() + Show(source->Text({window.begin, begin})).width;
     const std::string marks(std::max(Show(source->Text({begin, end})).width, size_t{1}), mark);
-    const std::string number = std::to_string(row);
+    const std::string number = std::to_string(source->InFile({row, 1}).row);
     const std::string gutter = Styled(std::string(number.size(), ' ') + " |", kBlue);
     text_ += fmt::format("{}\n{} {}{}{}\n", gutter, Styled(number + " |", kBlue), cut_before,
                          Show(source->Text(window)).text, cut_after);

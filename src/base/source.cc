@@ -26,6 +26,13 @@ Position Source::Locate(uint32_t offset) const {
   return {static_cast<uint32_t>(next - starts.begin()), static_cast<uint32_t>(before + 1)};
 }
 
+Position Source::InFile(Position in_text) const {
+  const auto next = std::ranges::upper_bound(origins_, in_text.row, {}, &RowOrigin::row);
+  if (next == origins_.begin()) return in_text;
+  const auto [row, place] = next[-1];
+  return {place.row + in_text.row - row, place.column + in_text.column - 1, place.cell};
+}
+
 Span Source::Line(uint32_t row) const {
   const std::vector<uint32_t>& starts = LineStarts();
   const auto size = static_cast<uint32_t>(text_.size());

@@ -63,7 +63,7 @@ const Candidate* Select(const std::vector<Candidate>& candidates, std::string_vi
     const std::string& name = candidate.name;
     const Span span = candidate.statement->span;
     if (is_line) {
-      if (source.Locate(span.begin).row <= line && line <= source.Locate(span.end - 1).row)
+      if (source.Place(span.begin).row <= line && line <= source.Place(span.end - 1).row)
         selected = &candidate;
     } else if (name.ends_with(wanted) &&
                (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == '.')) {

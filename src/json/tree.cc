@@ -102,8 +102,8 @@ class TreeWriter {
   void Members(const Object& node) {
     const Span span = node.span();
     if (source_ != nullptr && !span.empty() && span.end <= source_->text().size()) {
-      const Position begin = locator_->Locate(span.begin);
-      const Position end = locator_->Locate(span.end);
+      const Position begin = source_->InFile(locator_->Locate(span.begin));
+      const Position end = source_->InFile(locator_->Locate(span.end));
       out_ << R"(,"span":[)" << begin.row << ',' << begin.column << ',' << end.row << ','
            << end.column << ']';
     }

@@ -27,8 +27,10 @@ std::string GithubPlace(const Source& source, Span span, const std::string& work
   std::string place =
       ",file=" + Escape(Absolute(working_folder, source.name()), kEscapedInProperties);
   if (span == Span{}) return place;
-  const Position begin = source.Locate(span.begin);
-  const Position end = source.Locate(span.end);
+  const Position begin = source.Place(span.begin);
+  const Position end = source.Place(span.end);
+  // A cell's rows are not those of the file. The message tells them.
+  if (begin.cell != 0) return place;
   place += fmt::format(",line={},endLine={}", begin.row, end.row);
   // An annotation of several lines may have no columns.
   if (begin.row == end.row) place += fmt::format(",col={},endColumn={}", begin.column, end.column);

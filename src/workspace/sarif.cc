@@ -40,8 +40,8 @@ Json Message(std::string_view message) {
 }
 
 Json Region(const Source& source, Span span) {
-  const Position begin = source.Locate(span.begin);
-  const Position end = source.Locate(span.end);
+  const Position begin = source.Place(span.begin);
+  const Position end = source.Place(span.end);
   return {{"startLine", begin.row},
           {"startColumn", begin.column},
           {"endLine", end.row},

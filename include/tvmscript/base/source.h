@@ -14,13 +14,25 @@ namespace tvmscript {
 struct Position {
   uint32_t row = 1;
   uint32_t column = 1;
+  /// The cell of a notebook, in which the row then counts; or 0.
+  uint32_t cell = 0;
   friend bool operator==(Position, Position) = default;
 };
 
-/// The name and bytes of one file. Trees and diagnostics point into it, so it never moves.
+/// Where a row of an excerpt starts in its file. The rows after it stand right below.
+struct RowOrigin {
+  uint32_t row = 1;
+  Position place;
+};
+
+/// The name and bytes of one file, or of an excerpt: the code that a log, a notebook or a page
+/// holds. Trees and diagnostics point into it, so it never moves.
 class Source {
  public:
   Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
+  /// An excerpt. Its `origins` are in order.
+  Source(std::string name, std::string text, std::vector<RowOrigin> origins)
+      : name_(std::move(name)), text_(std::move(text)), origins_(std::move(origins)) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
@@ -35,11 +47,18 @@ class Source {
   /// The span of a row, without its line end.
   [[nodiscard]] Span Line(uint32_t row) const;
 
+  /// The place to show to users. It differs from that in the text only for an excerpt.
+  [[nodiscard]] Position InFile(Position in_text) const;
+  [[nodiscard]] Position Place(uint32_t offset) const { return InFile(Locate(offset)); }
+  /// Empty for a whole file.
+  [[nodiscard]] const std::vector<RowOrigin>& origins() const { return origins_; }
+
  private:
   [[nodiscard]] const std::vector<uint32_t>& LineStarts() const;
 
   std::string name_;
   std::string text_;
+  std::vector<RowOrigin> origins_;
   mutable std::once_flag lines_built_;
   mutable std::vector<uint32_t> line_starts_;
 };

@@ -24,8 +24,8 @@ struct Location {
 
   /// A place in a file whose text is not at hand.
   static Location At(std::string filename, Position begin, Position end);
-  [[nodiscard]] Position begin() const { return source->Locate(span.begin); }
-  [[nodiscard]] Position end() const { return source->Locate(span.end); }
+  [[nodiscard]] Position begin() const { return source->Place(span.begin); }
+  [[nodiscard]] Position end() const { return source->Place(span.end); }
   [[nodiscard]] std::string_view text() const { return source->Text(span); }
 };
 
