@@ -1,12 +1,13 @@
 #include "tvmscript/base/file.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/limits.h"
@@ -27,34 +28,40 @@ void CheckSize(const std::string& name, size_t bytes) {
   }
 }
 
-std::unique_ptr<Source> ReadAll(std::FILE* file, const std::string& name) {
-  std::setvbuf(file, nullptr, _IONBF, 0);
+/// Makes room for a regular file at once, or refuses it before it is read.
+void ReserveFor(int descriptor, const std::string& name, std::string& text) {
+  struct stat status {};
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return;
+  CheckSize(name, status.st_size);
+  text.reserve(status.st_size);
+  PreferHugePages({text.data(), text.capacity()});
+}
+
+std::unique_ptr<Source> ReadAll(int descriptor, const std::string& name) {
   std::string text;
-  if (struct stat status{}; fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
-    CheckSize(name, status.st_size);
-    text.reserve(status.st_size);
-    PreferHugePages({text.data(), text.capacity()});
-    text.resize(status.st_size);
-    text.resize(std::fread(text.data(), 1, text.size(), file));
-  }
-  // A pipe has no size, and a file may have grown.
   std::array<char, size_t{1} << 16> chunk;
-  while (const size_t bytes = std::fread(chunk.data(), 1, chunk.size(), file)) {
+  while (const ssize_t bytes = read(descriptor, chunk.data(), chunk.size())) {
+    if (bytes < 0 && errno == EINTR) continue;
+    if (bytes < 0) FailToRead(name);
+    if (text.empty() && std::cmp_equal(bytes, chunk.size())) ReserveFor(descriptor, name, text);
     CheckSize(name, text.size() + bytes);
     text.append(chunk.data(), bytes);
   }
-  if (std::ferror(file) != 0) FailToRead(name);
   return std::make_unique<Source>(name, std::move(text));
 }
 
 }  // namespace
 
 std::unique_ptr<Source> ReadSource(const std::string& path) {
-  if (path == "-") return ReadAll(stdin, "<stdin>");
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) FailToRead(path);
-  return ReadAll(file.get(), path);
+  if (path == "-") return ReadAll(STDIN_FILENO, "<stdin>");
+  const struct File {
+    int descriptor;
+    ~File() {
+      if (descriptor >= 0) close(descriptor);
+    }
+  } file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (file.descriptor < 0) FailToRead(path);
+  return ReadAll(file.descriptor, path);
 }
 
 }  // namespace tvmscript

@@ -28,7 +28,13 @@ inline uint32_t Indentation(std::string_view line) {
 class Cursor {
  public:
   explicit Cursor(const syntax::Tree& tree)
-      : text_(tree.source().text()), comments_(tree.comments()) {}
+      : text_(tree.source().text()),
+        comments_(tree.comments()),
+        has_ascii_names_(std::ranges::all_of(tree.spellings(), [](std::string_view name) {
+          return std::ranges::all_of(name, [](char c) { return syntax::IsAscii(c); });
+        })) {}
+
+  [[nodiscard]] bool has_ascii_names() const { return has_ascii_names_; }
 
   /// The end of what has been read.
   [[nodiscard]] uint32_t at() const { return at_; }
@@ -51,6 +57,7 @@ class Cursor {
   /// Where the first token from `offset` on starts.
   [[nodiscard]] uint32_t TokenAfter(uint32_t offset) const {
     for (;; ++offset) {
+      if ((*this)[offset] > '#' && (*this)[offset] != '\\') return offset;
       if ((*this)[offset] == '#') offset = LineEnd(offset);
       const char c = (*this)[offset];
       if (!syntax::IsBlank(c) && !syntax::IsLineEnd(c) && c != '\\') return offset;
@@ -120,6 +127,7 @@ class Cursor {
 
   std::string_view text_;
   std::span<const Span> comments_;
+  bool has_ascii_names_;
   uint32_t at_ = 0;
   size_t next_ = 0;
 };

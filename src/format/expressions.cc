@@ -109,11 +109,6 @@ bool IsFluent(const Node& node) {
 int Precedence(Op op) { return kOperators[static_cast<size_t>(op)].precedence; }
 std::string_view Spelling(Op op) { return kOperators[static_cast<size_t>(op)].spelling; }
 
-void LineBuilder::Token(std::string_view text) {
-  cursor_.Pass(text);
-  layout_.Text(text);
-}
-
 void LineBuilder::Prefix(std::string_view text) {
   Token(text);
   layout_.Text(" ");
@@ -135,7 +130,8 @@ void LineBuilder::BreakBefore(std::string_view text, bool has_spaces) {
 }
 
 void LineBuilder::Copy(const Node& leaf) {
-  layout_.Word(cursor_.Text(leaf.span));
+  const std::string_view text = cursor_.Text(leaf.span);
+  leaf.kind == kName&& cursor_.has_ascii_names() ? layout_.Text(text) : layout_.Word(text);
   cursor_.MoveTo(leaf.span.end);
 }
 
@@ -144,7 +140,7 @@ void LineBuilder::OpeningComment() {
   if (comment != nullptr && !cursor_.StartsLine(comment->begin)) CommentsBefore(comment->end);
 }
 
-void LineBuilder::CommentsBefore(uint32_t offset) {
+void LineBuilder::TakeCommentsBefore(uint32_t offset) {
   if (layout_.in_atom()) return;
   while (const Span* comment = cursor_.CommentBefore(offset)) {
     const std::string_view text = cursor_.TakeComment();

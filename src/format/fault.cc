@@ -1,5 +1,7 @@
 // Compares a formatted file with what it was.
 
+#include <algorithm>
+
 #include "format/writer.h"
 #include "tvmscript/format/format.h"
 
@@ -7,6 +9,7 @@ namespace tvmscript::format {
 namespace {
 
 using syntax::Node;
+using syntax::Symbol;
 using enum syntax::Kind;
 
 /// With one space between them.
@@ -28,18 +31,28 @@ bool HaveSameWords(std::string_view a, std::string_view b) {
 
 class Comparison {
  public:
-  Comparison(const syntax::Tree& a, const syntax::Tree& b) : a_tree_(a), b_tree_(b) {}
+  /// A name's number tells when it first appears, so equal code has equal numbers.
+  Comparison(const syntax::Tree& a, const syntax::Tree& b)
+      : common_names_(std::mismatch(a.spellings().begin(), a.spellings().end(),
+                                    b.spellings().begin(), b.spellings().end())
+                          .first -
+                      a.spellings().begin()) {}
 
   /// The first node of `a` that `b` does not match, or null.
-  const Node* FindDifference(const Node& a, const Node& b) {
+  [[gnu::always_inline]] const Node* FindDifference(const Node& a, const Node& b) {
     if (a.kind != b.kind || a.op != b.op || ((a.flags ^ b.flags) & ~Node::kParenthesized) != 0)
       return &a;
     if (a.kind == kName)
-      return a_tree_.Spelling(a.symbol()) == b_tree_.Spelling(b.symbol()) ? nullptr : &a;
+      return a.symbol() == b.symbol() && a.symbol() < common_names_ ? nullptr : &a;
     if (a.kind == kString || a.kind == kBytes) return a.string() == b.string() ? nullptr : &a;
     if (a.kind == kInteger) return a.integer() == b.integer() ? nullptr : &a;
     if (a.kind == kFloat || a.kind == kImaginary) return a.real() == b.real() ? nullptr : &a;
     if (a.count != b.count) return &a;
+    return a.count == 0 ? nullptr : FindInChildren(a, b);
+  }
+
+ private:
+  const Node* FindInChildren(const Node& a, const Node& b) {
     if (IsDefinition(a)) first_statement_ = &a.back()[0];
     if (&a == first_statement_ && a.kind == kExpression && a[0].kind == kString &&
         b[0].kind == kString)
@@ -50,9 +63,7 @@ class Comparison {
     return nullptr;
   }
 
- private:
-  const syntax::Tree& a_tree_;
-  const syntax::Tree& b_tree_;
+  Symbol common_names_;
   /// That of the latest definition, where its docstring would stand.
   const Node* first_statement_ = nullptr;
 };

@@ -67,6 +67,11 @@ void Layout::Clear(bool is_trial) {
   is_given_up_ = false;
 }
 
+void Layout::Grow(size_t bytes) {
+  constexpr size_t kUsualBytes = 256;
+  flat_.resize(2 * (size_ + bytes) + kUsualBytes);
+}
+
 void Layout::Add(Kind kind, std::string_view text, uint32_t width) {
   if (!is_trial_) {
     pieces_.push_back({.kind = kind,
@@ -76,7 +81,7 @@ void Layout::Add(Kind kind, std::string_view text, uint32_t width) {
                        .begin = size_,
                        .end = size_ + static_cast<uint32_t>(text.size())});
   }
-  Append(text, width);
+  if (!text.empty()) Append(text, width);
 }
 
 void Layout::Open(Kind kind) {

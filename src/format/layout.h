@@ -108,20 +108,22 @@ class Layout {
     uint32_t end = 0;
   };
 
-  void Append(std::string_view text, uint32_t width) {
-    if (size_ + text.size() > flat_.size()) flat_.resize(2 * (size_ + text.size()) + kUsualBytes);
-    // Tokens are too short for a call of `memcpy` to pay.
-    char* out = flat_.data() + size_;
-    for (const char c : text) *out++ = c;
+  [[gnu::always_inline]] void Append(std::string_view text, uint32_t width) {
+    if (size_ + text.size() > flat_.size()) Grow(text.size());
+    // Most tokens are one character, for which a call of `memcpy` does not pay.
+    if (text.size() == 1) {
+      flat_[size_] = text[0];
+    } else {
+      std::char_traits<char>::copy(flat_.data() + size_, text.data(), text.size());
+    }
     size_ += text.size();
     width_ += width;
   }
+  void Grow(size_t bytes);
   void Add(Kind kind, std::string_view text = {}, uint32_t width = 0);
   void Open(Kind kind);
   void Close(Kind kind);
   [[nodiscard]] bool keeps_breaks() const { return !is_trial_ && !in_atom(); }
-
-  static constexpr size_t kUsualBytes = 256;
 
   /// The line with no break taken, in its first `size_` bytes.
   std::string flat_;

@@ -62,7 +62,10 @@ class LineBuilder {
   void WithItems(Nodes items);
 
   // expressions.cc
-  void Token(std::string_view text);
+  [[gnu::always_inline]] void Token(std::string_view text) {
+    cursor_.Pass(text);
+    layout_.Text(text);
+  }
   /// A token with a space after it, or on both sides.
   void Prefix(std::string_view text);
   void Infix(std::string_view text);
@@ -71,7 +74,10 @@ class LineBuilder {
   void Copy(const Node& leaf);
   /// The comment after an opening bracket, and all comments up to `offset`.
   void OpeningComment();
-  void CommentsBefore(uint32_t offset);
+  void CommentsBefore(uint32_t offset) {
+    if (cursor_.CommentBefore(offset) != nullptr) TakeCommentsBefore(offset);
+  }
+  void TakeCommentsBefore(uint32_t offset);
   [[nodiscard]] bool HasComments(Span span) const;
 
   /// Keeps the line as it is if a comment stands before `offset`, where no break is to be had.

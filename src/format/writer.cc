@@ -51,7 +51,8 @@ class Writer {
     margin_ = cursor_.Margin(begin);
     limit_ = IsCompound(last) ? EndWithComments(last, margin_) : last.span.end;
     cursor_.JumpTo(begin);
-    out_.reserve(limit_ - begin);
+    // Room for the lines that get broken.
+    out_.reserve((limit_ - begin) * 5 / 4);
     Statements(statements, kModule);
     // A backslash that joins the last line to an empty one.
     if (cursor_[cursor_.at()] == '\\' && cursor_.Peek() != ';') cursor_.MoveTo(cursor_.at() + 1);
@@ -92,6 +93,7 @@ class Writer {
     const uint32_t begin = cursor_.NextToken();
     const Span* comment = cursor_.CommentBefore(UINT32_MAX);
     StartLine(begin);
+    cursor_.MoveTo(begin);
     const auto read = [&](bool is_trial) {
       layout_.Clear(is_trial);
       build();
@@ -193,7 +195,7 @@ class Writer {
   [[nodiscard]] Nodes FirstLine(Nodes statements) const {
     size_t count = 1;
     while (
-        count < statements.size() &&
+        count < statements.size() && !syntax::IsLineEnd(cursor_[statements[count - 1].span.end]) &&
         cursor_[cursor_.TokenAfter(statements[count - 1].span.end)] == ';' &&
         !HasLineEnd(cursor_.Text({statements[count - 1].span.end, statements[count].span.begin})))
       ++count;
@@ -257,6 +259,7 @@ class Writer {
 
   /// The comments after a block that are indented as far as it is, or all that are ours.
   void LastComments(Level& level, bool takes_all) {
+    if (cursor_.CommentBefore(limit_) == nullptr) return;
     while (const Span* comment = cursor_.CommentBefore(std::min(limit_, cursor_.NextToken()))) {
       if (!takes_all && cursor_.Column(comment->begin) < Indentation(level.margin)) return;
       if (IsDefinition(*level.previous) &&

@@ -60,6 +60,7 @@ Lexer::Lexer(const std::string& text, SymbolTable& symbols, std::vector<Span>& c
       at_(begin_ + (text.starts_with(utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0)),
       symbols_(symbols),
       comments_(comments) {
+  brackets_.reserve(16);
   next_ = buffer_.data();
   buffer_end_ = next_ + buffer_.size();
   const Span start{Offset(at_), Offset(at_)};
@@ -120,6 +121,10 @@ void Lexer::GrowBuffer() {
     case '.':
       if (IsDigit(at_[1])) return LexNumber();
       return at_[1] == '.' ? LexSymbol() : Emit(kDot, at_ + 1);
+    case '=':
+      return at_[1] == '=' ? LexSymbol() : Emit(kAssign, at_ + 1);
+    case ':':
+      return at_[1] == '=' ? LexSymbol() : Emit(kColon, at_ + 1);
     default:
       if (!IsWordByte(*at_)) return LexSymbol();
       return IsDigit(*at_) ? LexNumber() : LexWord();

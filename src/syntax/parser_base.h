@@ -110,6 +110,7 @@ class InlineParser : public StockParser {
     };
   };
 
+  [[nodiscard]] size_t getState() const { return 0; }
   void setState(size_t /*state*/) {}
   void exitRule() {}
   bool finally(const auto& /*exit_rule*/) const { return true; }

@@ -10,7 +10,7 @@
 namespace tvmscript::syntax {
 
 size_t NameLength(std::string_view word) {
-  if (std::all_of(word.begin(), word.end(), IsAscii)) return word.size();
+  if (std::ranges::all_of(word, [](char c) { return IsAscii(c); })) return word.size();
   // ID_Start, then ID_Continue.
   static const RE2 kName(R"([_\pL\p{Nl}\x{2118}\x{212E}])"
                          R"([\pL\p{Nl}\x{2118}\x{212E}\p{Mn}\p{Mc}\p{Nd}\p{Pc}\x{B7}\x{387}]*)");
@@ -29,9 +29,11 @@ std::optional<Symbol> SymbolTable::Find(std::string_view word) const {
 const SymbolTable::Word& SymbolTable::Insert(std::string_view word, uint64_t head) {
   if (++used_ * 2 > slots_.size()) Grow();
   Word& slot = slots_[Probe(word, head)];
+  const bool is_short_ascii = word.size() <= kHeadBytes && (head & 0x8080808080808080) == 0;
+  const bool is_valid = is_short_ascii || NameLength(word) == word.size();
   slot = {head, word.data(), static_cast<uint32_t>(word.size()),
           static_cast<Symbol>(spellings_.size()),
-          NameLength(word) == word.size() ? KeywordOrName(word) : TokenKind::kInvalid};
+          is_valid ? KeywordOrName(word) : TokenKind::kInvalid};
   if (slot.kind == TokenKind::kName) spellings_.push_back(word);
   return slot;
 }

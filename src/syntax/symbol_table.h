@@ -15,6 +15,8 @@ namespace tvmscript::syntax {
 /// The distinct words of one file. One look-up tells a keyword from a name and numbers the name.
 class SymbolTable {
  public:
+  SymbolTable() { spellings_.reserve(kFirstCapacity / 2); }
+
   struct Word {
     /// The first eight bytes, which settle most comparisons.
     uint64_t head = 0;
