@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(tvmscript VERSION 0.1.0 LANGUAGES CXX)
 
-option(TVMSCRIPT_SANITIZE "Check addresses and undefined behaviour, on ANTLR's stock parser base" OFF)
+set(TVMSCRIPT_SANITIZE "" CACHE STRING "Build for a sanitizer: address, thread or fuzzer")
 option(TVMSCRIPT_STATIC "Link the programs statically, which halves their start-up time" ON)
 option(TVMSCRIPT_PYTHON "Build the Python package in python/, which needs nanobind" OFF)
 option(TVMSCRIPT_NOTICES "Put the licence notices of Debian's libraries into the wheel" OFF)
@@ -37,8 +37,13 @@ tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 
 tvmscript_tests(files lint format print json)
+tvmscript_tests(fuzz)
 
 if(TVMSCRIPT_TESTS)
+  include(cmake/Fuzzing.cmake)
+  target_link_libraries(files_test PRIVATE invariants)
+  target_link_libraries(fuzz_test PRIVATE invariants)
+
   add_executable(objects_example examples/objects.cc)
   target_link_libraries(objects_example PRIVATE tvmscript_library)
   add_test(NAME objects_example COMMAND objects_example)

@@ -24,7 +24,7 @@ std::span<char> PreferHugePages(std::span<char> block) {
 }
 
 void PreferHugeHeap([[maybe_unused]] size_t bytes) {
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
   // Larger blocks never come from the heap.
   constexpr int kLargestBlock = 32 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestBlock);

@@ -9,7 +9,7 @@
 
 // Switching stacks within the thread is the fast way: a second thread makes every later `malloc`
 // take a lock and grow its heap a page at a time. The sanitizer cannot follow such a switch.
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
 #define TVMSCRIPT_SWITCH_STACKS
 #include <sys/mman.h>
 #include <ucontext.h>

@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "files/invariants.h"
+#include "invariants/scripts.h"
 #include "tvmscript/base/edits.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/render.h"

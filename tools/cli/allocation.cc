@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <new>
 
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
 
 namespace {
 

@@ -37,7 +37,7 @@ void WriteFindings(const CheckCommand& command, const workspace::CheckResult& re
 }  // namespace
 
 void KeepFreedMemory() {
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
   constexpr int kLargestBlock = 32 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestBlock);
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);

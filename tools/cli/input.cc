@@ -64,7 +64,7 @@ bool RequireWholeDefinitions(Input& input) {
 }
 
 void Abandon([[maybe_unused]] std::unique_ptr<Input> input) {
-#ifndef __SANITIZE_ADDRESS__
+#ifndef TVMSCRIPT_SANITIZED
   [[maybe_unused]] const Input* const abandoned = input.release();
 #endif
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct Style {
   bool reads_back = true;
 };
 std::vector<Style> Styles(dialect::Version version);
+
+void ExpectNested(const syntax::Node& node);
+void ExpectJsonRoundTrips(const ir::Object& original, dialect::Version version);
+/// Through JSON, the usual text, and the text in those of `styles` that read back.
+void ExpectRoundTrips(const ir::Object& original, dialect::Version version,
+                      std::span<const Style> styles);
 
 /// Fails the current test unless spans nest, and each whole definition comes back equal from its
 /// text, in every style, and from JSON; and unless formatting keeps the tree and is done in one

@@ -1,4 +1,4 @@
-#include "files/invariants.h"
+#include "invariants/scripts.h"
 
 #include <gtest/gtest.h>
 
@@ -11,14 +11,6 @@
 
 namespace tvmscript::files {
 namespace {
-
-void ExpectNested(const syntax::Node& node) {
-  for (const syntax::Node& child : node.children()) {
-    if (child.span.empty()) continue;
-    EXPECT_TRUE(node.span.Contains(child.span)) << "syntax at offset " << child.span.begin;
-    ExpectNested(child);
-  }
-}
 
 void ExpectNested(const Script& script, const eval::Definition& definition) {
   EXPECT_TRUE(definition.span.Contains(definition.name_span));
@@ -77,25 +69,37 @@ void ExpectPrefixesChangeNothing(const ir::Object& original, dialect::Version ve
   ExpectEqual(*usual.result.definitions.front().ir, *other.result.definitions.front().ir);
 }
 
-void ExpectRoundTrips(const ir::Object& original, dialect::Version version) {
+}  // namespace
+
+void ExpectNested(const syntax::Node& node) {
+  for (const syntax::Node& child : node.children()) {
+    if (child.span.empty()) continue;
+    EXPECT_TRUE(node.span.Contains(child.span)) << "syntax at offset " << child.span.begin;
+    ExpectNested(child);
+  }
+}
+
+void ExpectJsonRoundTrips(const ir::Object& original, dialect::Version version) {
+  SCOPED_TRACE("JSON");
+  const json::Graph graph = json::LoadGraph(json::SaveGraph(original, version));
+  EXPECT_EQ(graph.version, version);
+  ExpectEqual(original, *graph.root);
+  if (original.partial()) return;
+  EXPECT_EQ(print::Print(*graph.root, {.version = version}),
+            print::Print(original, {.version = version}));
+}
+
+void ExpectRoundTrips(const ir::Object& original, dialect::Version version,
+                      std::span<const Style> styles) {
   ExpectReadsBack(original, {.version = version});
-  for (const Style& style : Styles(version)) {
+  for (const Style& style : styles) {
     // One fault would be reported again in each style.
     if (testing::Test::HasFailure()) return;
     SCOPED_TRACE(style.name);
     if (style.reads_back) ExpectReadsBack(original, style.options);
   }
-  ExpectPrefixesChangeNothing(original, version);
-
-  SCOPED_TRACE("JSON");
-  const json::Graph graph = json::LoadGraph(json::SaveGraph(original, version));
-  EXPECT_EQ(graph.version, version);
-  ExpectEqual(original, *graph.root);
-  EXPECT_EQ(print::Print(*graph.root, {.version = version}),
-            print::Print(original, {.version = version}));
+  ExpectJsonRoundTrips(original, version);
 }
-
-}  // namespace
 
 std::vector<Style> Styles(dialect::Version version) {
   return {
@@ -123,7 +127,10 @@ void ExpectInvariants(const Script& script) {
   for (const eval::Definition& definition : script.result.definitions) {
     SCOPED_TRACE(definition.name);
     ExpectNested(script, definition);
-    if (script.IsWhole(definition)) ExpectRoundTrips(*definition.ir, script.result.version);
+    if (!script.IsWhole(definition)) continue;
+    const dialect::Version version = script.result.version;
+    ExpectRoundTrips(*definition.ir, version, Styles(version));
+    if (!testing::Test::HasFailure()) ExpectPrefixesChangeNothing(*definition.ir, version);
   }
 }
 
