@@ -50,7 +50,7 @@ std::string_view Names::Define(const ir::Object& node, std::string_view hint) {
   Release(node);
   Name& stem = Repaired(hint);
   Name* name = &stem;
-  while (name->taken) {
+  while (name->taken && !allows_clashes_) {
     const uint32_t suffix = stem.first_free_suffix++;
     name = &Lookup(std::string(stem.text) + '_' + std::to_string(suffix));
     name->stem = &stem;

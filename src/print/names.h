@@ -19,6 +19,9 @@ class Names {
   /// Keeps `name` from every variable.
   void Reserve(std::string_view name) { Lookup(name).taken = true; }
 
+  /// From now on a variable gets its own name, even if that is taken.
+  void AllowClashes() { allows_clashes_ = true; }
+
   /// Names `node` after `hint`, repaired and with the first suffix (`_1`, `_2`) that is free.
   std::string_view Define(const ir::Object& node, std::string_view hint);
   /// Lets an expression such as `A.data` stand for `node`.
@@ -54,6 +57,7 @@ class Names {
   std::pmr::unsynchronized_pool_resource memory_;
   std::pmr::unordered_map<std::string_view, Name> names_{&memory_};
   std::pmr::unordered_map<const ir::Object*, Name*> definitions_{&memory_};
+  bool allows_clashes_ = false;
 };
 
 }  // namespace tvmscript::print

@@ -8,12 +8,14 @@
 #include <numeric>
 #include <set>
 
+#include "buffer.h"
 #include "expr.h"
 #include "function.h"
 #include "header.h"
 #include "relax.h"
 #include "stmt.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/print/excerpt.h"
 
 namespace tvmscript::print {
 namespace {
@@ -118,7 +120,51 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
   return false;
 }
 
+std::string ExcerptBy(const Setting& setting, const ir::Object& node,
+                      FunctionRef<void(Printer&)> print) {
+  if (node.partial()) Fail(codes::kUnknownValue, "only what is fully known can be printed");
+  const Options options{.version = setting.version};
+  Printer p(options);
+  p.SetRoot(node);
+  p.module = setting.module;
+  p.in_relax = setting.function != nullptr && setting.function->Is<ir::Function>();
+  p.in_prim_func = setting.function != nullptr && setting.function->Is<ir::PrimFunc>();
+  p.in_s_tir = p.in_prim_func && setting.function->attrs &&
+               setting.function->attrs->Find("s_tir") != nullptr;
+  p.module_name = p.in_relax && !node.Is<ir::BaseFunc>() ? "cls" : "Module";
+  p.declares = node.Is<ir::BaseFunc>() || node.Is<ir::IRModule>();
+  if (!p.declares) p.names.AllowClashes();
+  print(p);
+  std::string text = std::move(p.out).Finish();
+  text.erase(text.find_last_not_of('\n') + 1);
+  return text.erase(0, text.find_first_not_of('\n'));
+}
+
 }  // namespace
+
+std::string Excerpt(const ir::Object& node, const Setting& setting, std::string_view name) {
+  return ExcerptBy(setting, node, [&](Printer& p) {
+    if (const auto* function = node.As<ir::BaseFunc>(); function != nullptr && !name.empty()) {
+      PrintFunction(p, *function, name);
+    } else if (const auto* type = node.As<ir::Type>(); type != nullptr && p.in_relax) {
+      PrintRelaxType(p, *type);
+    } else if (p.in_prim_func && node.Is<ir::Expr>()) {
+      PrintValue(p, &node);
+    } else {
+      PrintRoot(p, node);
+    }
+  });
+}
+
+std::string Declaration(const ir::Var& var, const Setting& setting) {
+  return ExcerptBy(setting, var, [&](Printer& p) {
+    p.out << p.Define(var) << ": ";
+    if (!var.is_buffer()) return p.in_relax ? PrintRelaxType(p, *var.ty) : PrintType(p, *var.ty);
+    p.T("Buffer(");
+    PrintBufferArguments(p, var, p.frame(), {.always_dtype = true});
+    p.out << ')';
+  });
+}
 
 void CheckOptions(const Options& options) {
   std::set<std::string_view> taken;

@@ -68,6 +68,7 @@ void Printer::Declare(Frame& home, FunctionRef<void()> write) {
   write();
   out.set_depth(depth);
   std::string line = out.Cut(start);
+  if (!declares) return;
   if (home.statement_start) {
     out.Insert(*home.statement_start, std::move(line));
   } else {

@@ -56,6 +56,8 @@ class Printer {
   bool in_prim_func = false;
   /// Inside a prim_func whose buffers have no layout by default.
   bool in_s_tir = false;
+  /// False in an excerpt, whose free variables are declared elsewhere.
+  bool declares = true;
 
   /// In 0.25, which has both views and data variables: the buffer that each variable came with.
   std::unordered_map<const ir::Expr*, ir::Ref<ir::Var>> data_owners;

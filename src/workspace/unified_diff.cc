@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
+#include "tvmscript/base/align.h"
 #include "tvmscript/workspace/rewrite.h"
 
 namespace tvmscript::workspace {
@@ -13,9 +15,6 @@ namespace {
 using Lines = std::span<const std::string_view>;
 
 constexpr size_t kContext = 3;
-/// After this many changed lines the search keeps its best path and starts afresh from there. That
-/// bounds its time and memory, and at worst makes the diff longer than it need be.
-constexpr int kMostChanges = 256;
 
 /// Only "\n" ends a line for `patch`. Each keeps its end.
 std::vector<std::string_view> Split(std::string_view text) {
@@ -27,86 +26,18 @@ std::vector<std::string_view> Split(std::string_view text) {
   return lines;
 }
 
-/// Myers's greedy search. A path with `d` changes, `k` of them insertions, has used `x` old lines
-/// and `x + 2k - d` new ones.
-class Search {
- public:
-  Search(Lines before, Lines after) : before_(before), after_(after) {}
-
-  /// A mark for each line of the best path: ` `, `-` or `+`.
-  std::string Marks() {
-    int best = Extend();
-    while (Progress(best) < before_.size() + after_.size() && Changes() < kMostChanges)
-      best = Extend();
-    std::string marks;
-    for (int d = Changes(), k = best; d >= 0; --d) {
-      const Step& step = steps_[d][k];
-      marks.append(step.kept, ' ');
-      if (d > 0) marks += step.inserts ? '+' : '-';
-      k -= step.inserts ? 1 : 0;
-    }
-    std::ranges::reverse(marks);
-    return marks;
-  }
-
- private:
-  /// One change, and the equal lines after it.
-  struct Step {
-    bool is_possible = false;
-    bool inserts = false;
-    size_t kept = 0;
-    size_t x = 0;
-    size_t y = 0;
-  };
-
-  [[nodiscard]] int Changes() const { return static_cast<int>(steps_.size()) - 1; }
-  [[nodiscard]] size_t Progress(int k) const { return steps_.back()[k].x + steps_.back()[k].y; }
-
-  [[nodiscard]] Step Change(int d, int k) const {
-    if (d == 0) return {true};
-    const Step left = k < d ? steps_[d - 1][k] : Step{};
-    const Step above = k > 0 ? steps_[d - 1][k - 1] : Step{};
-    const bool can_delete = left.is_possible && left.x < before_.size();
-    const bool can_insert = above.is_possible && above.y < after_.size();
-    if (can_insert && (!can_delete || above.x > left.x))
-      return {true, true, 0, above.x, above.y + 1};
-    return can_delete ? Step{true, false, 0, left.x + 1, left.y} : Step{};
-  }
-
-  /// Allows one more change. Returns the `k` that gets furthest.
-  int Extend() {
-    const int d = Changes() + 1;
-    steps_.emplace_back();
-    int best = 0;
-    for (int k = 0; k <= d; ++k) {
-      Step& step = steps_.back().emplace_back(Change(d, k));
-      for (; step.is_possible && step.x < before_.size() && step.y < after_.size() &&
-             before_[step.x] == after_[step.y];
-           ++step.x, ++step.y)
-        ++step.kept;
-      // Of equals, the one that deletes about as much as it inserts.
-      if (Progress(k) > Progress(best) || (Progress(k) == Progress(best) && 2 * k <= d)) best = k;
-    }
-    return best;
-  }
-
-  Lines before_;
-  Lines after_;
-  std::vector<std::vector<Step>> steps_;
-};
-
 size_t OldLines(std::string_view marks) { return marks.size() - std::ranges::count(marks, '+'); }
 size_t NewLines(std::string_view marks) { return marks.size() - std::ranges::count(marks, '-'); }
 
-std::string Align(Lines before, Lines after) {
-  std::string marks;
-  while (!before.empty() || !after.empty()) {
-    const std::string more = Search(before, after).Marks();
-    before = before.subspan(OldLines(more));
-    after = after.subspan(NewLines(more));
-    marks += more;
-  }
-  return marks;
+std::string AlignLines(Lines before, Lines after) {
+  std::unordered_map<std::string_view, uint64_t> numbers;
+  const auto numbered = [&](Lines lines) {
+    std::vector<uint64_t> keys;
+    for (const std::string_view line : lines)
+      keys.push_back(numbers.try_emplace(line, numbers.size()).first->second);
+    return keys;
+  };
+  return Align(numbered(before), numbered(after));
 }
 
 /// The name as git writes it: in quotes if it needs escapes, and with a tab if it has a space.
@@ -141,11 +72,17 @@ std::string Range(size_t skipped, size_t count) {
 
 std::string UnifiedDiff(std::string_view name, std::string_view before, std::string_view after) {
   if (before == after) return "";
+  return fmt::format("--- {}\n+++ {}\n", Header("a/", name), Header("b/", name)) +
+         Hunks(before, after, [](char, size_t) { return true; });
+}
+
+std::string Hunks(std::string_view before, std::string_view after,
+                  FunctionRef<bool(char mark, size_t offset)> matters) {
   const std::vector<std::string_view> old_lines = Split(before);
   const std::vector<std::string_view> new_lines = Split(after);
-  const std::string all_marks = Align(old_lines, new_lines);
+  const std::string all_marks = AlignLines(old_lines, new_lines);
 
-  std::string diff = fmt::format("--- {}\n+++ {}\n", Header("a/", name), Header("b/", name));
+  std::string diff;
   std::string_view marks = all_marks;
   size_t x = 0;
   size_t y = 0;
@@ -155,14 +92,20 @@ std::string UnifiedDiff(std::string_view name, std::string_view before, std::str
     marks.remove_prefix(begin + hunk.size());
     x += begin;
     y += begin;
+    const size_t start = diff.size();
+    bool is_wanted = false;
     diff += fmt::format("@@ -{} +{} @@\n", Range(x, OldLines(hunk)), Range(y, NewLines(hunk)));
     for (const char mark : hunk) {
       diff += mark;
-      diff += mark == '+' ? new_lines[y] : old_lines[x];
+      const std::string_view line = mark == '+' ? new_lines[y] : old_lines[x];
+      diff += line;
+      if (mark != ' ' && !is_wanted)
+        is_wanted = matters(mark, line.data() - (mark == '+' ? after : before).data());
       if (!diff.ends_with('\n')) diff += "\n\\ No newline at end of file\n";
       x += mark == '+' ? 0 : 1;
       y += mark == '-' ? 0 : 1;
     }
+    if (!is_wanted) diff.resize(start);
   }
   return diff;
 }

@@ -19,6 +19,10 @@ Edited FixUntilDone(const Source& source, const Diagnostics& findings,
 
 /// What `git apply` and `patch -p1` take to turn `before` into `after`; empty if they are equal.
 std::string UnifiedDiff(std::string_view name, std::string_view before, std::string_view after);
+/// Those hunks of such a diff that hold a changed line that `matters`. It gets the line's `-` or
+/// `+`, and its offset in `before` or `after`.
+std::string Hunks(std::string_view before, std::string_view after,
+                  FunctionRef<bool(char mark, size_t offset)> matters);
 
 /// Creates or replaces the file that `path` leads to, so that readers see all of the old text or
 /// all of the new. Links and permissions stay, and a read-only file is refused. Throws

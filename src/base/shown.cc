@@ -1,0 +1,50 @@
+#include "tvmscript/base/shown.h"
+
+#include <algorithm>
+
+#include "tvmscript/base/utf8.h"
+
+namespace tvmscript {
+namespace {
+
+/// Controls, and the marks that reorder text or break a line.
+bool IsUnsafe(char32_t c) {
+  return c < ' ' || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069);
+}
+
+/// The cells that a terminal gives a character: none for accents, two for East Asian and emoji.
+size_t Width(char32_t c) {
+  if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200F)) return 0;
+  const bool wide = (c >= 0x1100 && c <= 0x115F) || (c >= 0x2E80 && c <= 0xA4CF) ||
+                    (c >= 0xAC00 && c <= 0xD7A3) || (c >= 0xF900 && c <= 0xFAFF) ||
+                    (c >= 0xFF00 && c <= 0xFF60) || (c >= 0x1F300 && c <= 0x3FFFD);
+  return wide ? 2 : 1;
+}
+
+}  // namespace
+
+Shown Show(std::string_view text) {
+  constexpr char32_t kReplacement = 0xFFFD;
+  Shown shown;
+  while (!text.empty()) {
+    auto [code_point, bytes] = utf8::Decode(text);
+    if (code_point == '\t') {
+      shown.text += "    ";
+      shown.width += 4;
+    } else {
+      if (bytes == 0 || IsUnsafe(code_point)) code_point = kReplacement;
+      utf8::Append(shown.text, code_point);
+      shown.width += Width(code_point);
+    }
+    text.remove_prefix(std::max(bytes, uint32_t{1}));
+  }
+  return shown;
+}
+
+std::string Styled(std::string_view text, std::string_view style, bool colour) {
+  if (!colour || text.empty()) return std::string(text);
+  return std::string("\x1b[").append(style).append("m").append(text).append("\x1b[0m");
+}
+
+}  // namespace tvmscript
