@@ -15,7 +15,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # `ir::Make` lets the fields that a caller leaves out keep their defaults.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-missing-braces>)
 if(TVMSCRIPT_SANITIZE)
   # Unoptimised code compiles several times faster under the sanitizers, and keeps its assertions.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")

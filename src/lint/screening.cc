@@ -41,6 +41,8 @@ bool MayHoldScript(std::string_view text) {
       return true;
   }
   const auto has = [&](std::string_view sign) { return text.find(sign) != text.npos; };
+  // In UTF-16 no sign would be found.
+  if (text.find('\0') != text.npos) return true;
   return (has_decorator || has(".prim_func(")) && std::ranges::any_of(kSigns, has);
 }
 

@@ -20,6 +20,8 @@ std::optional<Mistake> CheckEncoding(std::string_view text) {
   const auto byte = [](size_t offset) {
     return Span{static_cast<uint32_t>(offset), static_cast<uint32_t>(offset + 1)};
   };
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return Mistake{byte(0), "the file is not UTF-8 but UTF-16; save it as UTF-8"};
   if (nul != std::string_view::npos) return Mistake{byte(nul), "the file contains a NUL byte"};
   if (invalid == std::string_view::npos) return std::nullopt;
   return Mistake{byte(invalid), fmt::format("the file is not UTF-8: invalid byte 0x{:02X}",

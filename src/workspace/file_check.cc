@@ -38,9 +38,7 @@ void Accept(const syntax::Tree& tree, Acceptance& acceptance, FileReport& report
 
 FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance) {
   if (IsGraph(source)) return CheckGraph(source, options);
-  // In UTF-16 no word can be found, and the parser says what is wrong.
-  if (!lint::MayHoldScript(source.text()) && source.text().find('\0') == std::string::npos)
-    return {};
+  if (!lint::MayHoldScript(source.text())) return {};
 
   const syntax::Tree tree = syntax::Parse(source);
   lint::Report checked = lint::Check(tree, options);
