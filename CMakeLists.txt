@@ -14,6 +14,7 @@ include(cmake/Targets.cmake)
 
 tvmscript_layer(base PUBLIC tvmscript_fmt PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
 tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr PkgConfig::re2)
+tvmscript_layer(extract USES base PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(format USES syntax)
 tvmscript_layer(ir USES base)
 tvmscript_layer(arith USES ir)
@@ -26,7 +27,7 @@ tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(migrate USES eval)
-tvmscript_layer(workspace USES lint format
+tvmscript_layer(workspace USES extract lint format
   PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
 tvmscript_layer(library USES migrate workspace print)
 

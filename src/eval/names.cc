@@ -8,6 +8,7 @@
 #include "builtin.h"
 #include "definition.h"
 #include "fixes.h"
+#include "free_globals.h"
 #include "relax/relax.h"
 #include "symbols.h"
 #include "tvmscript/base/suggest.h"
@@ -53,9 +54,6 @@ bool IsVisible(Interpreter& in, const ModuleMembers& module) {
   return in.Lookup(in.Id(module.name)).cell() == &module;
 }
 
-/// Where a name stands. Only in the first two places can it mean nothing but the module's function.
-enum class Role : uint8_t { kCallee, kKernel, kOther };
-
 Role RoleOf(const Interpreter& in, const Node& name, const ModuleMembers::Member& member) {
   const std::vector<const Node*> path = PathTo(in.context.file->tree->root(), name.span);
   // `relu(x)` in a function `relu` is more likely an operator than a recursion.
@@ -63,14 +61,7 @@ Role RoleOf(const Interpreter& in, const Node& name, const ModuleMembers::Member
     return node->kind == syntax::Kind::kFunction &&
            (*node)[syntax::kNamePart].span == member.name_span;
   };
-  const Node& parent = *path[path.size() < 2 ? 0 : path.size() - 2];
-  if (parent.kind != syntax::Kind::kCall || std::ranges::any_of(path, is_itself))
-    return Role::kOther;
-  if (&parent[0] == &name) return Role::kCallee;
-  const Node* callee = parent[0].kind == syntax::Kind::kAttribute ? LastName(parent) : nullptr;
-  const bool takes_function = callee != nullptr && (in.Spelling(*callee).starts_with("call_tir") ||
-                                                    in.Spelling(*callee) == "make_closure");
-  return takes_function && &parent[1] == &name ? Role::kKernel : Role::kOther;
+  return std::ranges::any_of(path, is_itself) ? Role::kOther : RoleAtEnd(in, path);
 }
 
 Value ReportBareGlobal(Interpreter& in, const Node& name, ModuleMembers& module,
@@ -148,6 +139,7 @@ Value EvalName(Interpreter& in, const Node& name) {
   if (value.is_bound()) return value;
   if (Value global = in.library().Global(name); global.is_bound()) {
     // A kernel may be called `sum` or `max`.
+    if (Value kernel = FreeGlobal(in, name, /*is_builtin=*/true); kernel.is_bound()) return kernel;
     const auto* member =
         in.context.module != nullptr ? in.context.module->Find(in.Spelling(id)) : nullptr;
     if (member == nullptr || RoleOf(in, name, *member) != Role::kKernel) return global;
@@ -156,6 +148,7 @@ Value EvalName(Interpreter& in, const Node& name) {
   const syntax::Tree& tree = *in.context.file->tree;
   if (!tree.diagnostics().empty() && BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))
     return Interpreter::StillUnknown();
+  if (Value callee = FreeGlobal(in, name, /*is_builtin=*/false); callee.is_bound()) return callee;
   return ReportUndefined(in, name);
 }
 

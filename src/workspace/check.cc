@@ -30,6 +30,12 @@ struct Task {
   /// The text after the fixes, if there are any.
   Edited edited;
   std::string failure;
+
+  /// Whether a finding lies in this file, and not in one that it imports.
+  [[nodiscard]] bool Owns(const Diagnostic& finding) const {
+    return finding.source == source.get() ||
+           (finding.source != nullptr && !finding.source->origins().empty());
+  }
 };
 
 /// Whether a finding was seen before, in its own file or through an import.
@@ -45,7 +51,7 @@ class Duplicates {
   }
 
   bool IsRepeated(const Task& task, const Diagnostic& finding) {
-    if (finding.source == task.source.get() || finding.source == nullptr) return false;
+    if (task.Owns(finding) || finding.source == nullptr) return false;
     return !seen_.insert(KeyFor(Resolve(finding.source->name()), finding)).second;
   }
 
@@ -147,7 +153,8 @@ class Run {
     acceptance.is_hidden_at_home = [&](const Diagnostic& finding) {
       return IsHiddenAtHome(task, finding);
     };
-    return CheckText(source, OptionsFor(task, task.file.path, source), std::move(acceptance));
+    return CheckText(source, OptionsFor(task, task.file.path, source), std::move(acceptance),
+                     options_.threads);
   }
 
   void Check(Task& task) {
@@ -247,7 +254,7 @@ class Run {
       Count(task, result.statistics);
       if (!task.failure.empty()) result.failures.push_back(task.failure);
       for (const Diagnostic& finding : task.report.findings) {
-        if (finding.source != task.source.get() && !duplicates) duplicates.emplace(tasks_);
+        if (!task.Owns(finding) && !duplicates) duplicates.emplace(tasks_);
         if (duplicates && duplicates->IsRepeated(task, finding)) continue;
         result.statistics.Add(finding);
         result.findings.push_back(finding);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "log_findings.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/workspace/graph_input.h"
+#include "tvmscript/workspace/parallel.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -34,12 +36,7 @@ void Accept(const syntax::Tree& tree, Acceptance& acceptance, FileReport& report
   });
 }
 
-}  // namespace
-
-FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance) {
-  if (IsGraph(source)) return CheckGraph(source, options);
-  if (!lint::MayHoldScript(source.text())) return {};
-
+FileReport CheckScript(const Source& source, const lint::Options& options, Acceptance& acceptance) {
   const syntax::Tree tree = syntax::Parse(source);
   lint::Report checked = lint::Check(tree, options);
   FileReport report{std::move(checked.diagnostics), std::move(checked.coverage)};
@@ -54,6 +51,64 @@ FileReport CheckText(const Source& source, const lint::Options& options, Accepta
   });
   Accept(tree, acceptance, report);
   return report;
+}
+
+FileReport CheckDump(const extract::Log& log, size_t index, const lint::Options& options,
+                     Acceptance& acceptance) {
+  const std::shared_ptr<const Source> dump = log.Excerpt(index);
+  FileReport report = CheckScript(*dump, options, acceptance);
+  if (report.coverage.empty() && report.findings.empty()) {
+    report.findings.push_back(Diagnostic::At(codes::kNoDefinition, *dump, dump->Line(1),
+                                             "no module or function follows this header"));
+  }
+  for (Diagnostic& finding : report.findings) {
+    finding.fix = {};  // A log is a record.
+    if (log.labels().size() > 1)
+      finding.related.push_back({dump.get(), {}, "in " + DumpTitle(log.labels()[index])});
+  }
+  NoteCutOff(*dump, log.EndingOf(index), report.findings);
+  if (!report.findings.empty()) report.excerpts.push_back(dump);
+  return report;
+}
+
+/// A dump that repeats the one before has the same findings, which stand once.
+FileReport CheckLog(const Source& source, const lint::Options& options, Acceptance& acceptance,
+                    size_t threads) {
+  const extract::Log log(source);
+  if (log.labels().empty()) return {.findings = {NoDump(source)}, .is_broken = true};
+  std::vector<std::optional<FileReport>> dumps(log.labels().size());
+  // A baseline's counts are used up in order.
+  ForEachInParallel(dumps.size(), acceptance.expected.empty() ? threads : 1, [&](size_t index) {
+    if (index == 0 || log.Excerpt(index)->text() != log.Excerpt(index - 1)->text())
+      dumps[index] = CheckDump(log, index, options, acceptance);
+  });
+  FileReport whole;
+  const auto append = [](auto& all, const auto& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  const FileReport* last = nullptr;
+  for (const std::optional<FileReport>& dump : dumps) {
+    if (dump) last = &*dump;
+    append(whole.coverage, last->coverage);
+    if (!dump) continue;
+    append(whole.findings, dump->findings);
+    append(whole.excerpts, dump->excerpts);
+    whole.is_broken |= dump->is_broken;
+    for (const auto& [key, count] : dump->accepted) whole.accepted[key] += count;
+  }
+  return whole;
+}
+
+}  // namespace
+
+FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance,
+                     size_t threads) {
+  if (IsGraph(source)) return CheckGraph(source, options);
+  if (extract::IsLog(source)) return CheckLog(source, options, acceptance, threads);
+  if (lint::MayHoldScript(source.text())) return CheckScript(source, options, acceptance);
+  if (source.name().ends_with(".py")) return {};
+  const std::optional<Diagnostic> fragment = DescribeFragment(source);
+  return fragment ? FileReport{.findings = {*fragment}} : FileReport();
 }
 
 }  // namespace tvmscript::workspace

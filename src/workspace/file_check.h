@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "tvmscript/lint/check.h"
@@ -16,6 +17,8 @@ struct FileReport {
   bool is_broken = false;
   /// The findings that the baseline took.
   Baseline::Counts accepted;
+  /// The parts of the source that findings point into.
+  std::vector<std::shared_ptr<const Source>> excerpts;
 };
 
 /// Which findings are left out of the report.
@@ -26,7 +29,9 @@ struct Acceptance {
   std::function<bool(const Diagnostic&)> is_hidden_at_home;
 };
 
-/// Checks a script or a JSON graph. A text that cannot hold a script is not even parsed.
-FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance);
+/// Checks a script, a JSON graph or a log, whose dumps `threads` share. A text that cannot hold a
+/// script is not even parsed.
+FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance,
+                     size_t threads = 1);
 
 }  // namespace tvmscript::workspace

@@ -8,6 +8,7 @@
 
 #include "found_file.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/extract/log.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/parallel.h"
 #include "tvmscript/workspace/rewrite.h"
@@ -117,6 +118,12 @@ class Run {
 
 Transformed TransformSource(const Source& source, const Transformation& transformation,
                             const Settings& settings) {
+  if (extract::IsLog(source)) {
+    return {.diagnostics = {Diagnostic::At(codes::kSyntaxError, source, {},
+                                           "this is a log, which is never rewritten; "
+                                           "`tvmscript print` takes a module out of it")},
+            .is_broken = true};
+  }
   if (transformation.may_apply && !transformation.may_apply(source.text())) return {};
   const syntax::Tree before = syntax::Parse(source);
   if (HasErrors(before.diagnostics()))

@@ -113,7 +113,7 @@ class Print(ProgramTest):
 
     def test_unreadable_file(self) -> None:
         self.assertIn("No such file", self.refused(2, "print", "absent.py"))
-        self.assertIn("directory", self.refused(2, "print", "."))
+        self.assertIn("folder", self.refused(2, "print", "."))
 
     def test_warning_goes_to_stderr_and_keeps_the_status(self) -> None:
         status, out, err = self.call("print", "-", stdin=BETWEEN_RELEASES)

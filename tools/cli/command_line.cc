@@ -94,12 +94,17 @@ void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
 
 /// One file and the definitions in it: for commands that write the IR out.
 void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
-  app.add_option("FILE", path, "A Python file, a .json graph, or `-` for standard input")
+  app.add_option("FILE", path,
+                 "A script, a log, a DumpIR folder, a .json graph, or `-` for standard input")
       ->type_name("")
       ->required();
   app.add_option("--name", options.evaluation.name,
                  "Only `f`, `factory.f`, `Module.f` or the definition at a line number")
       ->type_name("NAME");
+  app.add_option("--pass", options.pass,
+                 "The dump of a log or folder: its index, its pass, or `before:PASS` [default: -1]")
+      ->type_name("PASS");
+  options.may_tune_heap = true;
   AddInputOptions(app, options.settings, options.evaluation.defines, options.stdin_filename);
 }
 
@@ -144,6 +149,7 @@ void AddPrinterOptions(CLI::App& app, print::Options& options) {
 
 void Declare(CLI::App& app, PrintCommand& command) {
   AddSelection(app, command.path, command.input);
+  app.add_flag("--list-passes", command.lists_passes, "Only list the dumps of a log or folder");
   AddPrinterOptions(app, command.printer);
 }
 

@@ -40,6 +40,7 @@ struct PrintCommand {
   std::string path;
   InputOptions input;
   print::Options printer;
+  bool lists_passes = false;
 };
 Status Run(const PrintCommand& command, const Console& console);
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <string>
 #include <vector>
 
@@ -33,9 +35,29 @@ void WriteTexts(const std::vector<std::string>& texts, const Stream& out) {
   }
 }
 
+Status ListPasses(const PrintCommand& command, const Console& console) {
+  const workspace::InputFile file(command.path, command.input);
+  console.err.Report(file.problems());
+  if (file.dumps().empty()) {
+    if (file.size() > 0) console.err.Write("error: only a log or a `DumpIR` folder has passes\n");
+    return Status::kFailure;
+  }
+  std::string table = "Index     Line  Dump\n";
+  for (size_t i = 0; i < file.size(); ++i) {
+    const extract::DumpLabel& label = file.dumps()[i];
+    const std::string description = Describe(label);
+    table += fmt::format("{:5} {:8}  {}{}\n", label.index, label.row,
+                         description.empty() ? "no name" : description,
+                         file.Repeats(i) ? " (unchanged)" : "");
+  }
+  console.out.Write(table);
+  return Status::kClean;
+}
+
 }  // namespace
 
 Status Run(const PrintCommand& command, const Console& console) {
+  if (command.lists_passes) return ListPasses(command, console);
   print::CheckOptions(command.printer);
   std::unique_ptr<Input> input = ReadInput(command.path, command.input);
   std::vector<std::string> texts;

@@ -10,6 +10,8 @@
 /// Finds what TVM would reject, and bugs that it accepts.
 namespace tvmscript::lint {
 
+inline constexpr Code kCutOff("cut-off", Severity::kNote);
+
 /// The rules that are on unless the user says otherwise.
 std::vector<const Rule*> DefaultRules();
 

@@ -261,6 +261,8 @@ Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& argu
   const ModuleMembers::Member* member =
       in.context.module != nullptr ? in.context.module->Find(callee.name_hint) : nullptr;
   Ref<ir::Type> type = member != nullptr ? member->tir_result : ir::TupleType::Void();
+  if (const auto* signature = member == nullptr ? callee.ty.As<ir::FuncType>() : nullptr)
+    type = signature->ret;
   if (ir::IsVoid(*type) && !HasUnifiedTypes(in.version))
     type = ir::PrimType::Get(ir::DataType::Void());
   return ir::Make<ir::Call>(std::move(type), &callee, std::move(args));

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "reading.h"
+#include "tvmscript/lint/check.h"
 
 namespace tvmscript::lint {
 namespace {
@@ -70,9 +71,11 @@ def fill(A: T.Buffer((4,), "int32")):
 )md"},
 
     {.code = codes::kNoDefinition,
-     .summary = "`print` or `dump` finds no definition, or none that `--name` selects.",
+     .summary =
+         "There is no definition where one is needed, or none that `--name` or `--pass` selects.",
      .explanation =
          R"md(A definition is a class under `@I.ir_module`, or a function under `@T.prim_func` or `@R.function`.
+`check` reports this for a log without one, and for a piece of a function outside a `.py` file.
 )md"},
 
     {.code = codes::kMixedVersions,
@@ -133,6 +136,12 @@ Print the module with `show_meta=True` to keep them.
 def main(x: R.Tensor((4,), "float32")):
     return R.add(x, R.const(1.0))
 ```
+)md"},
+
+    {.code = kCutOff,
+     .summary = "A log ends in a dump, which may lack its rest.",
+     .explanation =
+         R"md(The dump's last line has no end, or the dump has errors and nothing follows it.
 )md"},
 });
 

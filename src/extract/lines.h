@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "tvmscript/base/utf8.h"
+
+namespace tvmscript::extract {
+
+inline constexpr size_t kNowhere = std::string_view::npos;
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsWordByte(char c) {
+  return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+         static_cast<uint8_t>(c) > 0x7F;
+}
+constexpr bool Has(std::string_view text, std::string_view part) {
+  return text.find(part) != kNowhere;
+}
+
+/// How many bytes at the start of `text` pass `test`.
+template <class Test>
+constexpr size_t Leading(std::string_view text, Test test) {
+  return std::find_if_not(text.begin(), text.end(), test) - text.begin();
+}
+constexpr size_t Indentation(std::string_view line) {
+  return Leading(line, [](char c) { return c == ' ' || c == '\t'; });
+}
+constexpr std::string_view Unindented(std::string_view line) {
+  return line.substr(Indentation(line));
+}
+constexpr std::string_view Trim(std::string_view text, std::string_view bytes = " \t") {
+  text.remove_prefix(std::min(text.find_first_not_of(bytes), text.size()));
+  return text.substr(0, text.find_last_not_of(bytes) + 1);
+}
+constexpr std::string_view FirstWord(std::string_view text) {
+  return text.substr(0, Leading(text, IsWordByte));
+}
+
+/// Walks the lines of a text, which end in LF or CRLF. A copy looks ahead.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : text_(text) {
+    Load(text.starts_with(utf8::kByteOrderMark) ? utf8::kByteOrderMark.size() : 0);
+  }
+
+  [[nodiscard]] bool done() const { return begin_ == text_.size(); }
+  /// Without its line end.
+  [[nodiscard]] std::string_view line() const { return line_; }
+  [[nodiscard]] uint32_t offset() const { return static_cast<uint32_t>(begin_); }
+  [[nodiscard]] uint32_t row() const { return row_; }
+  void Next() { Load(next_); }
+
+ private:
+  void Load(size_t begin) {
+    const size_t end = std::min(text_.find('\n', begin), text_.size());
+    begin_ = begin;
+    next_ = std::min(end + 1, text_.size());
+    line_ = text_.substr(begin, end - begin);
+    while (line_.ends_with('\r')) line_.remove_suffix(1);
+    ++row_;
+  }
+
+  std::string_view text_;
+  std::string_view line_;
+  size_t begin_ = 0;
+  size_t next_ = 0;
+  uint32_t row_ = 0;
+};
+
+}  // namespace tvmscript::extract

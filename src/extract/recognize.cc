@@ -1,0 +1,120 @@
+// Tells a log from Python, and a piece of a function from other text.
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "extract/lines.h"
+#include "extract/log_lines.h"
+#include "tvmscript/extract/log.h"
+
+namespace tvmscript::extract {
+namespace {
+
+/// The words after which Python allows another word, or a colon at the end of the line.
+constexpr auto kKeywords = std::to_array<std::string_view>(
+    {"assert", "async",   "await",  "case", "class",  "def",   "del",    "elif",   "else",
+     "except", "finally", "for",    "from", "global", "if",    "import", "lambda", "match",
+     "not",    "raise",   "return", "try",  "type",   "while", "with",   "yield"});
+
+/// No Python statement starts like this.
+bool StartsAsLog(std::string_view line) {
+  return Unindented(line).starts_with('\x1b') || IsRecord(line) ||
+         line.starts_with("After Running Pass: ") || line.starts_with("Before Running Pass: ") ||
+         line.starts_with("Traceback (most recent call last):");
+}
+
+/// Whether the line proves a log, wherever it stands outside a string.
+bool IsSignOfLog(std::string_view line) {
+  if (StartsAsLog(line) || (IsUnderline(line) && Has(line, "^^"))) return true;
+  if (line.starts_with("    ")) return false;
+  const std::string_view code = line.substr(0, line.find_first_of("\"'#"));
+  return Has(code, "\x1b[") || Has(code, " Running Pass: ") || Has(code, "Access path: <root>");
+}
+
+/// Words or rules at the start of a line, as people print them around a dump.
+bool IsProse(std::string_view line) {
+  const std::string_view word = FirstWord(line);
+  if (word.empty())
+    return line.starts_with("==") || line.starts_with("--") || line.starts_with("**");
+  if (std::ranges::count(kKeywords, word) > 0) return false;
+  const std::string_view rest = line.substr(word.size());
+  return line.ends_with(':') || (rest.starts_with(' ') && !FirstWord(Unindented(rest)).empty());
+}
+
+/// An import that TVM would not print.
+bool IsOwnImport(std::string_view line) {
+  return line.starts_with("import ") ||
+         (line.starts_with("from ") && Has(line, " import ") && FindPreamble(line) != 0);
+}
+
+/// Follows Python's strings from line to line.
+class Strings {
+ public:
+  [[nodiscard]] bool is_open() const { return !closer_.empty(); }
+
+  void Read(std::string_view line) {
+    if (!is_open() && !line.ends_with('\\') && !Has(line, R"(""")") && !Has(line, "'''")) return;
+    for (size_t at = 0; at < line.size(); ++at) {
+      const std::string_view rest = line.substr(at);
+      if (is_open() && rest.starts_with(closer_)) {
+        at += std::exchange(closer_, {}).size() - 1;
+      } else if (is_open()) {
+        at += rest.front() == '\\' ? 1 : 0;
+      } else if (rest.front() == '"' || rest.front() == '\'') {
+        closer_ = rest.substr(0, rest.starts_with(R"(""")") || rest.starts_with("'''") ? 3 : 1);
+        at += closer_.size() - 1;
+      } else if (rest.front() == '#') {
+        break;
+      }
+    }
+    if (closer_.size() == 1 && !line.ends_with('\\')) closer_ = {};
+  }
+
+ private:
+  std::string_view closer_;
+};
+
+bool ReadsAsLog(std::string_view text) {
+  Strings strings;
+  bool has_header = false;
+  bool has_prose = false;
+  for (Lines lines(text); !lines.done(); lines.Next()) {
+    const std::string_view line = lines.line();
+    if (!strings.is_open()) {
+      if (IsOwnImport(line)) return false;
+      const size_t header = FindHeader(line);
+      has_header |= header != kNowhere;
+      has_prose |= IsProse(line) || (header != kNowhere && header != Indentation(line));
+      if (IsSignOfLog(line) || (has_header && has_prose)) return true;
+    }
+    strings.Read(line);
+  }
+  return false;
+}
+
+}  // namespace
+
+bool IsLog(const Source& file) {
+  const std::string& name = file.name();
+  if (name.ends_with(".py") || name.ends_with(".pyi"))
+    return StartsAsLog(Lines(file.text()).line());
+  return name.ends_with(".log") || ReadsAsLog(file.text());
+}
+
+std::optional<Span> FindFragment(std::string_view text) {
+  for (Lines lines(text); !lines.done(); lines.Next()) {
+    if (IsOwnImport(lines.line())) return std::nullopt;
+  }
+  for (size_t dot = text.find('.'); dot != kNowhere; dot = text.find('.', dot + 1)) {
+    if (dot == 0 || (text[dot - 1] != 'T' && text[dot - 1] != 'R')) continue;
+    if (dot > 1 && (IsWordByte(text[dot - 2]) || text[dot - 2] == '.')) continue;
+    const size_t end =
+        dot + Leading(text.substr(dot), [](char c) { return c == '.' || IsWordByte(c); });
+    if (end > dot + 1 && text.substr(end).starts_with('('))
+      return Span{static_cast<uint32_t>(dot - 1), static_cast<uint32_t>(end)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace tvmscript::extract
