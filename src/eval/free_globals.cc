@@ -63,19 +63,20 @@ Value FreeGlobal(Interpreter& in, const Node& name, bool is_builtin) {
     return {};
 
   const std::string spelling(in.Spelling(name));
+  const auto lacking = [&](std::string_view what) {
+    return in.Unknown(name.span, fmt::format("`{}` is a function of the module, which was not "
+                                             "printed, so {} is unknown",
+                                             spelling, what));
+  };
   ir::Ref<ir::Type> type = dialect::ExternFuncType();
   if (role == Role::kCallee) {
     ir::Ref<ir::Type> result =
         context.tir != nullptr ? ResultShownBy(in, *path[path.size() - 3], name) : nullptr;
-    if (!result) {
-      return in.Unknown(name.span,
-                        fmt::format("`{}` is a function of the module, which was not printed, so "
-                                    "the type of its result is unknown",
-                                    spelling));
-    }
+    if (!result) return lacking("the type of its result");
     type = ir::Make<ir::FuncType>(ir::List<ir::Type>(), std::move(result));
   } else if (in.options.verify) {
-    // A call of a kernel is checked against its signature, which is not at hand.
+    // A call of a kernel is checked against its signature.
+    in.NoteGap(lacking("its signature").origin());
     type = ir::UnknownType::Get();
   }
   Value global = ir::Make<ir::GlobalVar>(std::move(type), spelling);
