@@ -32,42 +32,71 @@ class MeaningSearch {
       std::string path = PathOf(in_.Lookup(in_.Id(dialect)));
       if (!path.empty()) meanings_.push_back({*symbol, file, std::move(path)});
     }
-    Visit(tree.root(), file);
+    Visit(tree.root(), file, /*hides=*/true);
   }
 
  private:
-  void Visit(const Node& node, Span scope) {
-    if (node.kind == Kind::kImport || node.kind == Kind::kImportFrom) return Import(node, scope);
+  /// `scope` is the body of the innermost function, or the file. A binding there does not surely
+  /// hide an import if it stands in a class, or in a branch of the top level, as a fallback does.
+  void Visit(const Node& node, Span scope, bool hides) {
+    if (node.kind == Kind::kImport || node.kind == Kind::kImportFrom)
+      return Import(node, scope, hides);
+    if (hides) HideTargets(node, scope);
     if (node.kind == Kind::kFunction) {
       scope = node.back().span;
+      hides = true;
       for (const Node& parameter : node[syntax::kParametersPart].children())
-        Hide(parameter[0], scope);
+        Hide(parameter[0], scope, scope.begin);
     }
-    // What the file's top level binds to these has been looked up.
-    if ((node.kind == Kind::kAssign || node.kind == Kind::kAnnotated) && scope.begin != 0)
-      Hide(node[0], {node.span.end, scope.end});
+    const bool is_branch = node.kind == Kind::kIf || node.kind == Kind::kTry;
+    if (node.kind == Kind::kClass || (is_branch && scope.begin == 0)) hides = false;
     for (const Node& child : node.children()) {
-      if (child.kind >= Kind::kBlock) Visit(child, scope);
+      if (child.kind >= Kind::kBlock) Visit(child, scope, hides);
     }
   }
 
-  void Import(const Node& statement, Span scope) {
+  void Import(const Node& statement, Span scope, bool hides) {
     const bool is_from = statement.kind == Kind::kImportFrom;
     const bool is_tvm = IsTvmImport(*in_.main_file().tree, statement);
     for (const Node& alias : statement.children().subspan(is_from ? 2 : 0)) {
       if (alias[0].count == 0) continue;
       const Node& name = alias[1].present() ? alias[1] : alias[0][0];
-      if (!is_tvm && std::ranges::count(kDialects, in_.Spelling(name)) == 0) continue;
-      meanings_.push_back({name.symbol(), scope, PathOf(EvalImport(in_, statement, alias))});
+      if (std::ranges::count(kDialects, in_.Spelling(name)) > 0) {
+        meanings_.push_back({name.symbol(), scope, PathOf(EvalImport(in_, statement, alias))});
+      } else if (is_tvm) {
+        meanings_.push_back({name.symbol(), scope, PathOf(ImportBuiltIn(in_, statement, alias))});
+      } else if (hides) {
+        Hide(name, scope, statement.span.end);
+      }
     }
   }
 
-  void Hide(const Node& target, Span scope) {
-    if (target.kind == Kind::kTuple) {
-      for (const Node& item : target.children()) Hide(item, scope);
+  /// Those of a statement, or of a clause of one.
+  void HideTargets(const Node& node, Span scope) {
+    if (node.kind == Kind::kAssign) {
+      for (const Node& target : node.children().first(node.count - 1))
+        Hide(target, scope, node.span.end);
+    } else if (node.kind == Kind::kAnnotated && node[2].present()) {
+      Hide(node[0], scope, node.span.end);
+    } else if (node.kind == Kind::kFor) {
+      Hide(node[0], scope, node[1].span.end);
+    } else if (node.kind == Kind::kWithItem || node.kind == Kind::kHandler) {
+      Hide(node[1], scope, node[1].span.begin);
+    } else if (node.kind == Kind::kFunction || node.kind == Kind::kClass) {
+      Hide(node[syntax::kNamePart], scope, node.span.end);
+    }
+  }
+
+  /// From the offset `from` on. At the top level, the evaluator knows what the name then is.
+  void Hide(const Node& target, Span scope, uint32_t from) {
+    if (target.kind == Kind::kTuple || target.kind == Kind::kList ||
+        target.kind == Kind::kStarred) {
+      for (const Node& item : target.children()) Hide(item, scope, from);
     } else if (target.kind == Kind::kName &&
                std::ranges::count(meanings_, target.symbol(), &EditFacts::Meaning::symbol) > 0) {
-      meanings_.push_back({target.symbol(), scope, ""});
+      meanings_.push_back({target.symbol(),
+                           {from, scope.end},
+                           scope.begin == 0 ? PathOf(in_.Lookup(in_.Id(target))) : ""});
     }
   }
 

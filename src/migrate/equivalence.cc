@@ -81,6 +81,11 @@ class Comparison {
 
  private:
   bool Equal(const Object* left, const Object* right) {
+    // Scalar types, operators and small integers are shared.
+    return left == right || EqualInForm(left, right);
+  }
+
+  bool EqualInForm(const Object* left, const Object* right) {
     if ((left != nullptr && left->Is<ir::Stmt>()) || (right != nullptr && right->Is<ir::Stmt>()))
       return EqualBodies(left, right);
     return EqualNodes(before_.Plain(left), after_.Plain(right));
@@ -127,9 +132,10 @@ class Comparison {
                    std::string_view nor = {}) {
     for (const ir::FieldInfo& field : FieldsOf(left.kind())) {
       if (!field.essential() || field.name == except || field.name == nor) continue;
-      const size_t count = field.ChildCount(left);
+      const bool is_list = field.type == ir::FieldType::kNodes;
+      const size_t count = is_list ? field.ChildCount(left) : field.access != nullptr ? 1 : 0;
       if (field.access == nullptr ? !SameData(field, left, right)
-                                  : count != field.ChildCount(right)) {
+                                  : is_list && count != field.ChildCount(right)) {
         return left.partial() || right.partial() ||
                Differ(fmt::format("`{}` of {} changes", field.name, Describe(&left)));
       }
@@ -169,9 +175,7 @@ class Comparison {
       case Kind::kAttrs:
         return EqualAttributes(left.To<ir::Attrs>(), right.To<ir::Attrs>());
       case Kind::kAttrStmt:
-        return (LastingKey(left.To<ir::AttrStmt>().attr_key) == right.To<ir::AttrStmt>().attr_key ||
-                Differ("an attribute's key changes")) &&
-               EqualFields(left, right, "attr_key");
+        return EqualAttributeStatements(left.To<ir::AttrStmt>(), right.To<ir::AttrStmt>());
       case Kind::kFunction:
         return (before_.NoteParameters(left.To<ir::Function>()) &&
                         after_.NoteParameters(right.To<ir::Function>())
@@ -218,6 +222,15 @@ class Comparison {
     if (left.kind() <= Kind::kInt && NumberOf(left) == NumberOf(right)) return true;
     // What is unknown on one side may be a constant, and so folded, on the other.
     return (left.Is<ir::Expr>() && (left.partial() || right.partial())) || Differ(&left, &right);
+  }
+
+  bool EqualAttributeStatements(const ir::AttrStmt& left, const ir::AttrStmt& right) {
+    if (LastingKey(left.attr_key) != right.attr_key) return Differ("an attribute's key changes");
+    const auto* cast = left.value.As<ir::Call>();
+    const bool is_zeroed = left.attr_key == "reduce_scope" && cast != nullptr &&
+                           cast->Calls(ir::Op::Family::kTir, "reinterpret") &&
+                           ir::IsConstant(*cast->args[0], 0) && ir::IsConstant(*right.value, 0);
+    return EqualFields(left, right, "attr_key", is_zeroed ? "value" : "");
   }
 
   static Objects Masked(Objects operands, const auto& access) {

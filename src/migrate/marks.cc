@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "syntax/lines.h"
+
 namespace tvmscript::migrate {
 namespace {
 
@@ -12,22 +14,10 @@ using dialect::Version;
 using dialect::Versions;
 
 constexpr std::string_view kPrefix = "# tvmscript-migrate: written for ";
-constexpr std::string_view kSpace = " \t\f";
-
-uint32_t Skip(std::string_view text, uint32_t offset, std::string_view characters) {
-  return static_cast<uint32_t>(std::min(text.find_first_not_of(characters, offset), text.size()));
-}
-
-/// That of the line of `offset`, after any byte order mark.
-Span Indentation(std::string_view text, uint32_t offset) {
-  auto start = static_cast<uint32_t>(text.substr(0, offset).find_last_of("\r\n") + 1);
-  if (start == 0 && text.starts_with("\xEF\xBB\xBF")) start = 3;
-  return {start, Skip(text, start, kSpace)};
-}
 
 std::optional<Versions> ReadMark(std::string_view comment) {
   if (!comment.starts_with(kPrefix)) return std::nullopt;
-  comment = comment.substr(0, comment.find_last_not_of(kSpace) + 1);
+  comment = comment.substr(0, syntax::BlanksBefore(comment, comment.size()));
   constexpr int kLast = static_cast<int>(dialect::kNewest);
   for (int first = static_cast<int>(dialect::kOldest); first <= kLast; ++first) {
     for (int last = first; last <= kLast; ++last) {
@@ -44,14 +34,11 @@ std::vector<Mark> FindMarks(const syntax::Tree& tree) {
   const std::string_view text = tree.source().text();
   std::vector<Mark> marks;
   for (const Span comment : tree.comments()) {
-    const uint32_t next = Skip(text, comment.end, " \t\f\r\n");
-    if (!marks.empty() && marks.back().code == comment.begin) marks.back().code = next;
     const std::optional<Versions> versions = ReadMark(tree.source().Text(comment));
-    if (!versions || next == text.size()) continue;
-    const Span indentation = Indentation(text, comment.begin);
-    const uint32_t end = comment.end + (text.substr(comment.end).starts_with("\r\n") ? 2 : 1);
-    if (indentation.end == comment.begin)
-      marks.push_back({*versions, comment, {indentation.begin, end}, next});
+    if (!versions || !syntax::StartsLine(text, comment.begin)) continue;
+    const Span line{syntax::LineStart(text, comment.begin), syntax::NextLine(text, comment.end)};
+    const uint32_t code = syntax::TokenAfter(text, comment.end);
+    if (code < text.size()) marks.push_back({*versions, comment, line, code});
   }
   return marks;
 }
@@ -63,7 +50,8 @@ std::string MarkText(Versions versions) {
 }
 
 Change InsertMark(std::string_view text, uint32_t offset, Versions versions) {
-  const auto [begin, end] = Indentation(text, offset);
+  const uint32_t begin = syntax::LineStart(text, offset);
+  const uint32_t end = syntax::SkipBlanks(text, begin);
   return {{begin, begin}, {text.substr(begin, end - begin), MarkText(versions), "\n"}};
 }
 

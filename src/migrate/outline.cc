@@ -1,8 +1,10 @@
 #include "outline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tvmscript/eval/detect_version.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
 
@@ -10,9 +12,9 @@ using syntax::Kind;
 using syntax::Node;
 
 Outline::Outline(const syntax::Tree& tree, const eval::EditFacts& facts)
-    : tree_(tree), facts_(facts), is_imported_(tree.spellings().size()) {
+    : tree_(tree), facts_(facts), words_(tree.spellings().size()) {
   for (const eval::EditFacts::Meaning& meaning : facts.meanings)
-    is_imported_[meaning.symbol] = true;
+    Mean(meaning.symbol, meaning.scope, meaning.path.empty() ? nullptr : &Intern(meaning.path));
   for (const eval::EditFacts::Expansion& expansion : facts.expansions)
     helpers_.push_back(expansion.definition);
   std::ranges::sort(helpers_);
@@ -31,18 +33,40 @@ std::string_view Outline::PathOf(const Node& expression) {
 
 std::string_view Outline::AliasOf(std::string_view dialect, uint32_t offset) const {
   for (const eval::EditFacts::Meaning& meaning : facts_.meanings) {
-    if (meaning.path == dialect && MeaningOf(meaning.symbol, offset) == dialect)
+    if (meaning.path != dialect) continue;
+    if (const Name* name = MeaningOf(meaning.symbol, offset);
+        name != nullptr && name->path == dialect)
       return tree_.Spelling(meaning.symbol);
   }
   return {};
 }
 
-std::string_view Outline::MeaningOf(syntax::Symbol symbol, uint32_t offset) const {
-  for (auto meaning = facts_.meanings.rbegin(); meaning != facts_.meanings.rend(); ++meaning) {
-    if (meaning->symbol == symbol && meaning->scope.Contains({offset, offset}))
-      return meaning->path;
+void Outline::Mean(syntax::Symbol symbol, Span scope, Name* name) {
+  uint32_t& last = words_[symbol].meaning;
+  meanings_.push_back({scope, name, last});
+  last = static_cast<uint32_t>(meanings_.size() - 1);
+}
+
+void Outline::Hide(const Node& target, Span scope) {
+  syntax::ForEachMention(target, [&](const Node& name) {
+    if (words_[name.symbol()].meaning != 0) Mean(name.symbol(), scope, nullptr);
+  });
+}
+
+/// Only the first iterable is read outside.
+void Outline::HideComprehension(const Node& comprehension) {
+  const Span outside = comprehension[1][1].span;
+  for (const Node& clause : comprehension.children().subspan(1)) {
+    Hide(clause[0], {comprehension.span.begin, outside.begin - 1});
+    Hide(clause[0], {outside.end, comprehension.span.end});
   }
-  return {};
+}
+
+Outline::Name* Outline::MeaningOf(syntax::Symbol symbol, uint32_t offset) const {
+  for (uint32_t i = words_[symbol].meaning; i != 0; i = meanings_[i].earlier) {
+    if (meanings_[i].scope.Contains({offset, offset})) return meanings_[i].name;
+  }
+  return nullptr;
 }
 
 Outline::Name& Outline::Intern(std::string_view path) {
@@ -52,26 +76,29 @@ Outline::Name& Outline::Intern(std::string_view path) {
   return name;
 }
 
+Outline::Name& Outline::Member(const Name& owner, std::string_view member) {
+  const std::string path = (owner.path + ".").append(member);
+  if (!path.starts_with("tvm.script.")) return Intern(path);
+  if (path == "tvm.script.ir_module") return Intern("I.ir_module");
+  if (path == "tvm.script.parser" || path == "tvm.script.ir_builder") return Intern("tvm.script");
+  const std::string_view dialect = eval::DialectOf(path);
+  return Intern(dialect.empty() ? std::string_view(path) : dialect);
+}
+
 Outline::Name* Outline::Resolve(const Node& expression) {
-  if (expression.kind == Kind::kName) {
-    if (!is_imported_[expression.symbol()]) return nullptr;
-    const std::string_view path = MeaningOf(expression.symbol(), expression.span.begin);
-    return path.empty() ? nullptr : &Intern(path);
-  }
+  if (expression.kind == Kind::kName) return MeaningOf(expression.symbol(), expression.span.begin);
   const Name* owner = expression.kind == Kind::kAttribute ? Resolve(expression[0]) : nullptr;
   if (owner == nullptr) return nullptr;
-  scratch_.assign(owner->path).append(".").append(tree_.Spelling(expression[1].symbol()));
-  if (!scratch_.starts_with("tvm.script.")) return &Intern(scratch_);
-  if (scratch_ == "tvm.script.ir_module") return &Intern("I.ir_module");
-  if (scratch_ == "tvm.script.parser" || scratch_ == "tvm.script.ir_builder")
-    return &Intern("tvm.script");
-  const std::string_view dialect = eval::DialectOf(scratch_);
-  return &Intern(dialect.empty() ? std::string_view(scratch_) : dialect);
+  Word& word = words_[expression[1].symbol()];
+  if (std::exchange(word.owner, owner) != owner)
+    word.member = &Member(*owner, tree_.Spelling(expression[1].symbol()));
+  return word.member;
 }
 
 void Outline::VisitFunction(const Node& function, const Place& place) {
   Place inside = place;
   inside.function = &function;
+  inside.is_nested = place.function != nullptr;
   const bool is_helper =
       place.reader != Reader::kHost || std::ranges::binary_search(helpers_, &function);
   inside.reader = is_helper ? Reader::kHelper : Reader::kHost;
@@ -100,7 +127,7 @@ void Outline::Visit(const Node& node, const Place& place, const Node* call) {
     case Kind::kModule:
     case Kind::kBlock:
       for (const Node& statement : node.children())
-        Visit(statement, {&statement, &node, place.function, place.reader});
+        Visit(statement, {&statement, &node, place.function, place.reader, place.is_nested});
       return;
     case Kind::kAssign:
     case Kind::kAnnotated:
@@ -108,11 +135,22 @@ void Outline::Visit(const Node& node, const Place& place, const Node* call) {
       if (place.reader > Reader::kHelper && node[0].kind != Kind::kSubscript)
         assignments.push_back(place);
       break;
+    case Kind::kLambda:
+      for (const Node& parameter : node[0].children()) Hide(parameter[0], node[1].span);
+      break;
+    case Kind::kListComprehension:
+    case Kind::kSetComprehension:
+    case Kind::kDictComprehension:
+    case Kind::kGenerator:
+      HideComprehension(node);
+      break;
     default:
       break;
   }
-  for (const Node& child : node.children())
-    Visit(child, place, node.kind == Kind::kCall && &child == &node[0] ? &node : nullptr);
+  for (const Node& child : node.children()) {
+    if (child.kind == Kind::kName ? words_[child.symbol()].meaning != 0 : !child.children().empty())
+      Visit(child, place, node.kind == Kind::kCall && &child == &node[0] ? &node : nullptr);
+  }
 }
 
 }  // namespace tvmscript::migrate

@@ -28,6 +28,8 @@ struct Place {
   /// The innermost `def`, or null.
   const syntax::Node* function = nullptr;
   Reader reader = Reader::kHost;
+  /// That `def` stands inside another.
+  bool is_nested = false;
 
   [[nodiscard]] bool is_tir() const {
     return reader == Reader::kPrimFunc || reader == Reader::kTirMacro;
@@ -64,25 +66,45 @@ class Outline {
   /// What the file calls `T`, `R` or `I` at an offset; else empty.
   [[nodiscard]] std::string_view AliasOf(std::string_view dialect, uint32_t offset) const;
 
-  /// Assignments of all three kinds, in definitions and macros.
+  /// Assignments of all three kinds, in definitions and macros, by place.
   std::vector<Place> assignments;
   std::vector<const syntax::Node*> imports;
 
  private:
+  /// As `eval::EditFacts::Meaning`. `name` is null where the symbol is hidden.
+  struct Meaning {
+    Span scope;
+    Name* name = nullptr;
+    /// The index of the symbol's meaning before this one, or 0.
+    uint32_t earlier = 0;
+  };
+
+  struct Word {
+    /// The index of its last meaning, or 0.
+    uint32_t meaning = 0;
+    /// What it was last looked up in as an attribute, and what it is there.
+    const Name* owner = nullptr;
+    Name* member = nullptr;
+  };
+
+  void Mean(syntax::Symbol symbol, Span scope, Name* name);
   void Visit(const syntax::Node& node, const Place& place, const syntax::Node* call = nullptr);
   void VisitFunction(const syntax::Node& function, const Place& place);
-  [[nodiscard]] std::string_view MeaningOf(syntax::Symbol symbol, uint32_t offset) const;
+  void Hide(const syntax::Node& target, Span scope);
+  void HideComprehension(const syntax::Node& comprehension);
+  [[nodiscard]] Name* MeaningOf(syntax::Symbol symbol, uint32_t offset) const;
   Name* Resolve(const syntax::Node& expression);
+  Name& Member(const Name& owner, std::string_view member);
   Name& Intern(std::string_view path);
 
   const syntax::Tree& tree_;
   const eval::EditFacts& facts_;
-  /// By symbol, whether it has a meaning anywhere.
-  std::vector<bool> is_imported_;
+  std::vector<Meaning> meanings_ = {{}};
+  /// By symbol.
+  std::vector<Word> words_;
   std::vector<const syntax::Node*> helpers_;
   std::deque<Name> names_;
   std::unordered_map<std::string_view, Name*> by_path_;
-  std::string scratch_;
 };
 
 }  // namespace tvmscript::migrate

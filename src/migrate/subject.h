@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "host/meanings.h"
 #include "outline.h"
 #include "patch.h"
 #include "tvmscript/eval/facts.h"
@@ -30,8 +31,14 @@ struct Plan {
 class Subject {
  public:
   Subject(const syntax::Tree& tree, dialect::Versions from, dialect::Version to,
-          const eval::Facts& facts, Outline& outline)
-      : tree(tree), from(from.first), latest(from.last), to(to), facts(facts), outline(outline) {}
+          const eval::Facts& facts, Outline& outline, host::Meanings& meanings)
+      : tree(tree),
+        from(from.first),
+        latest(from.last),
+        to(to),
+        facts(facts),
+        outline(outline),
+        meanings(meanings) {}
 
   const syntax::Tree& tree;
   /// The release that the facts are for: the oldest that the text may be for.
@@ -42,7 +49,9 @@ class Subject {
   /// With those for edits.
   const eval::Facts& facts;
   Outline& outline;
+  host::Meanings& meanings;
 
+  [[nodiscard]] std::string_view text() const { return tree.source().text(); }
   [[nodiscard]] std::string_view Text(Span span) const { return tree.source().Text(span); }
   [[nodiscard]] std::string_view Spelling(const syntax::Node& name) const {
     return tree.Spelling(name.symbol());

@@ -126,6 +126,44 @@ TEST(HostNames, RespectScopes) {
          "from tvm import tirx\nclass A:\n  tir = tirx.a\n  tir.b\n  def f(): tirx.c\n");
 }
 
+TEST(HostNames, ReadAClassBeforeItsOwnBinding) {
+  const std::string head = "from tvm import arith\narith.f\nclass A:\n";
+  const std::string moved = "from tvm import sym\nsym.f\nclass A:\n";
+  Expect(head + "  arith: arith.A\n  b: arith.B\n", moved + "  arith: sym.A\n  b: sym.B\n");
+  Expect(head + "  def arith(a=arith.a) -> arith.A: 0\n  arith.b\n",
+         moved + "  def arith(a=sym.a) -> sym.A: 0\n  arith.b\n");
+  Expect(head + "  arith, b = arith.a\n", moved + "  arith, b = sym.a\n");
+  Expect(head + "  for arith in arith.a: arith.b\n", moved + "  for arith in sym.a: arith.b\n");
+}
+
+TEST(HostNames, AddNoLocalImportForAGlobal) {
+  const std::string use = "\ndef g(): tir.Schedule\n";
+  Expect("def f():\n  global tir\n  from tvm import tir" + use,
+         "def f():\n  global tir\n  from tvm import tirx as tir" + use,
+         {"4: `tir` is bound in a function"});
+}
+
+TEST(HostNames, ReportAnAliasThatCannotBeFollowed) {
+  for (const std::string alias : {"t = tvm.tir\nt = other", "t = self.t = tvm.tir",
+                                  "class A: t = tvm.tir", "def f(t):\n  t = tvm.tir"})
+    ExpectSame("import tvm\n" + alias + "\n", {"both `tirx` and `s_tir`"});
+}
+
+TEST(HostNames, FollowNamesIntoStrings) {
+  const std::string head = "from tvm import arith\narith.f\n";
+  for (const std::string reader : {"__all__.append('arith')", "x = eval('arith.g')"})
+    Expect(head + reader + "\n", "from tvm import sym as arith\narith.f\n" + reader + "\n");
+  Expect(head + "A = Optional['arith.A']\nb = cast('arith.B', 'arith.c')\n",
+         "from tvm import sym\nsym.f\nA = Optional['sym.A']\nb = cast('sym.B', 'arith.c')\n");
+}
+
+TEST(HostKeywords, ChangeInAModulesPythonFunction) {
+  const std::string head =
+      "from tvm import relax\nfrom tvm.script import ir as I\n@I.ir_module\nclass M:\n"
+      "  @I.pyfunc\n  def f(a): relax.Call(a, ";
+  EXPECT_EQ(MigrateText(head + "sinfo_args=a)\n").text, head + "ty_args=a)\n");
+}
+
 TEST(HostNames, FollowAliasesAndQuotedTypes) {
   Expect("import tvm\nt = tvm.tir\nt.Var, t.Block\n",
          "import tvm\nfrom tvm import s_tir\nt = tvm.tirx\nt.Var, s_tir.SBlock\n");
@@ -203,6 +241,7 @@ TEST(HostStrings, SpellATargetAsADict) {
 TEST(HostNames, LeaveCodeThatServesSeveralReleases) {
   ExpectSame(
       "try: from tvm import tirx\nexcept ImportError: from tvm import tir as tirx\ntirx.Var\n");
+  ExpectSame("try: from tvm import s_tir as t\nexcept ImportError: from tvm import tir as t\n");
   ExpectSame("import tvm\nif tvm.__version__ < '0.24':\n  KEY = 'tir.noalias'\n");
 }
 

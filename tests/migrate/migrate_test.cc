@@ -129,6 +129,40 @@ TEST(Migrate, RefusesWhatItsOwnCheckFindsDifferent) {
                 "by hand");
 }
 
+TEST(Migrate, RefusesAVariableThatAFlatBindingWouldReach) {
+  const auto unchecked = [](const std::string& body) {
+    return Replaced(Kernel("    x = T.int32()\n" + body), "@T.prim_func",
+                    "@T.prim_func(check_well_formed=False)");
+  };
+  const std::string bind = "    with T.LetStmt(1, var=x):\n        A[0] = x\n";
+  const std::string inner = "        with T.LetStmt(2, var=x):\n            A[1] = x\n";
+  const std::string use = "    A[2] = x\n";
+  for (const std::string& body : {bind + bind, bind + inner, use + bind, bind + use})
+    ExpectRefused(unchecked(body), "`x` is also bound or used outside");
+  const std::string loop = "    for i in range(4):\n" + inner;
+  const Migrated apart = MigrateText(unchecked(loop + loop + bind));
+  ExpectHas(apart.text, "    T.bind(1, var=x)\n    A[0] = x\n");
+  EXPECT_TRUE(apart.findings.empty()) << testing::PrintToString(apart.findings);
+}
+
+TEST(Migrate, SpellsWhatOnlyTheMiddleReleasesReject) {
+  const std::string slices = Kernel("    A[0:2] = A[0:2] + A[2:4]\n");
+  ExpectHas(MigrateText(slices, {.to = k25}).text, "A[T.Ramp(0, 1, 2)] + A[T.Ramp(2, 1, 2)]");
+  ExpectHas(MigrateText(slices, {.to = k24}).text, "A[0:2] + A[2:4]");
+  const std::string reduce =
+      Kernel("    T.attr(0, 'reduce_scope', T.reinterpret('handle', T.uint64(0)))\n    A[0] = 1\n");
+  ExpectHas(MigrateText(reduce, {.to = k26}).text, "'reduce_scope', 0)");
+  ExpectHas(MigrateText(reduce).text, "T.reinterpret");
+  ExpectRefused(Replaced(reduce, "uint64(0)", "uint64(8)"), "something else", {.to = k26});
+}
+
+TEST(Migrate, NamesTheInstructionForACopyBetweenPointers) {
+  ExpectRefused(
+      "from tvm.script import tirx as T\n@T.prim_func\ndef f(h: T.handle):\n"
+      "    T.ptx.cp_async(h, h, 16)\n",
+      "cp.async.ca.shared.global", {.from = k26});
+}
+
 TEST(Migrate, RefusesAnAmbiguousStartOnlyWhereItMatters) {
   const std::string text =
       "from tvm.script import tirx as T\n@T.prim_func\ndef f(A: T.Buffer((4,), 'int32')):\n"
@@ -168,6 +202,25 @@ TEST(Migrate, FollowsImportsAndNotLetters) {
   EXPECT_EQ(
       MigrateText("# from tvm.script import tir as T\n@T.prim_func\ndef f():\n    pass\n").text,
       "# from tvm.script import tirx as T\n@T.prim_func(s_tir=True)\ndef f():\n    pass\n");
+}
+
+TEST(Migrate, LeavesANameThatHidesAnImport) {
+  for (const std::string hidden :
+       {"lambda T: T.block", "[T.block for T in x]", "{T.block: 0 for a in b for c, T in a}",
+        "def f():\n  for T in x: T.block", "def f():\n  with x as [a, *T]: T.block",
+        "def f():\n  try: pass\n  except E as T: T.block", "def f():\n  a = T = x\n  T.block",
+        "def f():\n  class T: pass\n  T.block", "T = x\nT.block",
+        "def f():\n  from mine import Target\n  Target('a -b=c')",
+        "def Target(a): pass\nTarget('a -b=c')"}) {
+    const std::string rest = " as T\nfrom tvm.target import Target\n" + hidden + "\n";
+    const Migrated migrated = MigrateText("from tvm.script import tir" + rest);
+    EXPECT_EQ(migrated.text, "from tvm.script import tirx" + rest);
+    EXPECT_TRUE(migrated.findings.empty()) << hidden;
+  }
+  for (const std::string seen :
+       {"[0 for T in T.block]", "lambda T=T.block: 0", "class A:\n  T = 1\n  def f(): T.block",
+        "if a: T = None\nT.block", "def f():\n  for T in T.block: pass"})
+    ExpectHas(MigrateText("from tvm.script import tir as T\n" + seen + "\n").text, "T.sblock");
 }
 
 constexpr const char* kRemoved = "    T.create_barriers(1)\n";

@@ -168,6 +168,13 @@ Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
                     fmt::format("`{}` of `{}` is not modelled", name, module.Written()));
 }
 
+Value ImportBuiltIn(Interpreter& in, const Node& statement, const Node& alias) {
+  const std::span<const Node> parts = alias[0].children();
+  if (statement.kind == Kind::kImport)
+    return FindBuiltIn(in, NameOf(in, alias[1].present() ? parts : parts.first(1), 0));
+  return FindBuiltInMember(in, SourceOf(in, statement), in.Spelling(parts.front()));
+}
+
 Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view name) {
   if (name.starts_with('_')) return {};
   const ModuleName module = SourceOf(in, statement);

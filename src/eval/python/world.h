@@ -42,6 +42,8 @@ class World final : public LazyNames {
 
 /// What one `kAlias` of an `import` or `from` statement binds.
 Value EvalImport(Interpreter& in, const Node& statement, const Node& alias);
+/// The same if it is built in, and otherwise unbound. It reads no other file.
+Value ImportBuiltIn(Interpreter& in, const Node& statement, const Node& alias);
 /// What `from module import *` gives `name`: unbound if nothing, and unknown if it cannot be told.
 Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view name);
 /// Whether this is an `import` or `from` statement that names TVM.

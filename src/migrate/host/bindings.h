@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -18,7 +20,7 @@ struct Scope {
   Kind kind = Kind::kModule;
   Scope* parent = nullptr;
   /// With those that it declares `global` or `nonlocal`.
-  std::unordered_map<std::string_view, Variable*> variables;
+  std::unordered_map<syntax::Symbol, Variable*> variables;
 
   /// Whether `inner` is this scope, or sees its variables.
   [[nodiscard]] bool Reaches(const Scope* inner) const;
@@ -47,10 +49,12 @@ struct Use {
   const syntax::Node* node;
   Span span;
   std::string_view root;
+  /// Nothing for a quoted name that the code never spells.
+  std::optional<syntax::Symbol> symbol;
   const Scope* scope;
   /// Null for a built-in, or a name from `import *`.
   const Variable* variable = nullptr;
-  /// It is all that `name = ...` assigns.
+  /// It is all that `name = ...` assigns, and the uses of that name can be followed.
   bool is_aliased = false;
   /// Inside a TVMScript definition or macro.
   bool is_in_script = false;
@@ -67,7 +71,8 @@ struct Variable {
   std::vector<const Use*> constructors;
   /// It is also bound to something that the three lists do not describe.
   bool is_rebound = false;
-  /// Its name matters beyond its imports and uses: `__all__`, `global`, `del`, `name = None`.
+  /// Its name matters beyond its imports and uses: `__all__`, `global`, `del`, `name = None`,
+  /// or `eval` anywhere.
   bool is_pinned = false;
   /// The end of its first binding.
   uint32_t bound_at = 0;
@@ -78,11 +83,15 @@ struct Word {
   Span span;
 };
 
+/// As `Import::path`. A relative one starts with a dot.
+std::string ImportedPath(const syntax::Tree& tree, const syntax::Node& statement,
+                         const syntax::Node& alias);
+
 /// Whether a decorator makes this function or class TVMScript, going by its name.
 bool IsScript(const syntax::Tree& tree, const syntax::Node& definition);
 
-/// Whether the file imports anything from `tvm` besides `tvm.script`.
-bool ImportsTvm(const syntax::Tree& tree);
+/// Whether these import statements take anything from `tvm` besides `tvm.script`.
+bool ImportsTvm(const syntax::Tree& tree, std::span<const syntax::Node* const> imports);
 
 class Bindings {
  public:

@@ -3,11 +3,19 @@
 #include <algorithm>
 #include <span>
 
+#include "syntax/lines.h"
+
 namespace tvmscript::migrate::host {
 namespace {
 
+using syntax::BlanksBefore;
+using syntax::EndsLine;
 using syntax::Kind;
+using syntax::LineEnd;
+using syntax::NextLine;
 using syntax::Node;
+using syntax::SkipBlanks;
+using syntax::StartsLine;
 
 std::string Spell(const Entry& entry) {
   return entry.alias.empty() ? entry.name : entry.name + " as " + entry.alias;
@@ -25,7 +33,7 @@ class Editor {
  public:
   Editor(Subject& subject, std::vector<Slot> slots)
       : subject_(subject),
-        text_(subject.tree.source().text()),
+        text_(subject.text()),
         slots_(std::move(slots)),
         statement_(*slots_.front().import->statement) {}
 
@@ -34,7 +42,8 @@ class Editor {
     if (module_ != slots_.front().written.module) subject_.Replace(statement_[1].span, {module_});
     const bool has_brackets = text_[statement_.span.end - 1] == ')';
     for (size_t begin = 0, end = 1; end <= slots_.size(); ++end) {
-      if (end < slots_.size() && !(has_brackets && LineEnd(End(end - 1)) < Begin(end))) continue;
+      if (end < slots_.size() && !(has_brackets && LineEnd(text_, End(end - 1)) < Begin(end)))
+        continue;
       EditRow(begin, end);
       begin = end;
     }
@@ -51,41 +60,13 @@ class Editor {
   [[nodiscard]] uint32_t Begin(size_t slot) const { return slots_[slot].import->alias->span.begin; }
   [[nodiscard]] uint32_t End(size_t slot) const { return slots_[slot].import->alias->span.end; }
 
-  [[nodiscard]] uint32_t Until(size_t found) const {
-    return static_cast<uint32_t>(std::min(found, text_.size()));
-  }
-  [[nodiscard]] uint32_t LineEnd(uint32_t at) const {
-    return Until(text_.find_first_of("\r\n", at));
-  }
-  [[nodiscard]] uint32_t SkipBlanks(uint32_t at) const {
-    return Until(text_.find_first_not_of(" \t", at));
-  }
-  [[nodiscard]] uint32_t NextLine(uint32_t at) const {
-    at = LineEnd(at);
-    return Until(at + (text_.substr(at).starts_with("\r\n") ? 2 : 1));
-  }
-  /// Where the blanks before `at` start.
-  [[nodiscard]] uint32_t BlanksBefore(uint32_t at) const {
-    while (at > 0 && (text_[at - 1] == ' ' || text_[at - 1] == '\t')) --at;
-    return at;
-  }
-  [[nodiscard]] bool StartsLine(uint32_t at) const {
-    at = BlanksBefore(at);
-    const std::string_view before = text_.substr(0, at);
-    return before.empty() || before == "\xEF\xBB\xBF" || before.ends_with('\n') ||
-           before.ends_with('\r');
-  }
-  [[nodiscard]] bool EndsLine(uint32_t at) const {
-    at = SkipBlanks(at);
-    return at == LineEnd(at) || text_[at] == '#';
-  }
   /// An import has no strings, so each `#` in it starts a comment.
   [[nodiscard]] std::string_view CommentAfter(uint32_t at) const {
-    const std::string_view rest = text_.substr(at, LineEnd(at) - at);
+    const std::string_view rest = text_.substr(at, LineEnd(text_, at) - at);
     return rest.substr(std::min(rest.find('#'), rest.size()));
   }
   [[nodiscard]] bool IsAlone() const {
-    return StartsLine(statement_.span.begin) && EndsLine(statement_.span.end);
+    return StartsLine(text_, statement_.span.begin) && EndsLine(text_, statement_.span.end);
   }
 
   /// The statement keeps its module if a name stays there. False if it has nothing left to import.
@@ -154,8 +135,8 @@ class Editor {
   /// Keeps the comments inside `span`, which then has brackets around it.
   void Replace(Span span, const std::string& text) {
     std::string comments;
-    for (uint32_t at = span.begin; at < span.end; at = NextLine(at)) {
-      if (LineEnd(at) < span.end && !CommentAfter(at).empty())
+    for (uint32_t at = span.begin; at < span.end; at = NextLine(text_, at)) {
+      if (LineEnd(text_, at) < span.end && !CommentAfter(at).empty())
         comments.append(CommentAfter(at)).append("\n");
     }
     subject_.Replace(span, {comments + text});
@@ -163,15 +144,17 @@ class Editor {
 
   /// Removes the names and their comma. True if the whole line went, with its comment.
   bool RemoveRow(Span span, bool can_move_comment) {
-    uint32_t comma = SkipBlanks(span.end);
-    const bool has_comma_beside = text_[comma] == ',';
-    const uint32_t end = has_comma_beside ? SkipBlanks(comma + 1) : span.end;
-    while (EndsLine(comma)) comma = SkipBlanks(NextLine(comma));
-    if (!has_comma_beside && text_[comma] == ',') subject_.Replace({comma, comma + 1}, {});
-    const bool takes_line = StartsLine(span.begin) && EndsLine(end) && end <= LineEnd(span.begin) &&
+    uint32_t comma = SkipBlanks(text_, span.end);
+    const bool has_comma_beside = text_.substr(comma).starts_with(',');
+    const uint32_t end = has_comma_beside ? SkipBlanks(text_, comma + 1) : span.end;
+    comma = syntax::TokenAfter(text_, comma);
+    if (!has_comma_beside && comma < statement_.span.end && text_[comma] == ',')
+      subject_.Replace({comma, comma + 1}, {});
+    const bool takes_line = StartsLine(text_, span.begin) && EndsLine(text_, end) &&
+                            end <= LineEnd(text_, span.begin) &&
                             (can_move_comment || CommentAfter(end).empty());
     if (takes_line)
-      subject_.Replace({BlanksBefore(span.begin), NextLine(end)}, {});
+      subject_.Replace({BlanksBefore(text_, span.begin), NextLine(text_, end)}, {});
     else
       Replace({span.begin, end}, "");
     return takes_line;
@@ -179,8 +162,8 @@ class Editor {
 
   [[nodiscard]] std::string Separator() const {
     if (!IsAlone()) return "; ";
-    return "\n" +
-           std::string(subject_.Text({BlanksBefore(statement_.span.begin), statement_.span.begin}));
+    return "\n" + std::string(subject_.Text(
+                      {BlanksBefore(text_, statement_.span.begin), statement_.span.begin}));
   }
 
   void AddStatements() {
@@ -195,7 +178,7 @@ class Editor {
       if (!statement.comment.empty()) text += "  " + statement.comment;
       if (!directive.empty() && statement.comment != directive) text.append("  ").append(directive);
     }
-    subject_.Insert(IsAlone() ? LineEnd(statement_.span.end) : statement_.span.end, {text});
+    subject_.Insert(IsAlone() ? LineEnd(text_, statement_.span.end) : statement_.span.end, {text});
   }
 
   void ReplaceStatement() {
@@ -217,9 +200,9 @@ class Editor {
     if (!is_spare || !IsAlone())
       subject_.Replace(span, {"pass"});
     else if (CommentAfter(span.end).empty())
-      subject_.Replace({BlanksBefore(span.begin), NextLine(span.end)}, {});
+      subject_.Replace({BlanksBefore(text_, span.begin), NextLine(text_, span.end)}, {});
     else
-      subject_.Replace({span.begin, SkipBlanks(span.end)}, {});
+      subject_.Replace({span.begin, SkipBlanks(text_, span.end)}, {});
   }
 
   Subject& subject_;

@@ -283,7 +283,12 @@ struct Rule {
   bool is_reused = false;
 };
 
-using Rules = std::map<std::string, Rule, std::less<>>;
+/// A dotted name that has a rule, or leads to one.
+struct Branch {
+  std::optional<Rule> rule;
+  /// By their last parts, of which `requires_*` stands for all that start so.
+  std::map<std::string_view, Branch> members;
+};
 
 std::vector<std::string_view> Words(std::string_view text) {
   std::vector<std::string_view> words;
@@ -294,38 +299,45 @@ std::vector<std::string_view> Words(std::string_view text) {
   return words;
 }
 
-std::string Dotted(std::string_view module, std::string_view member) {
-  return std::string(module).append(".").append(member);
+/// Takes the first part off a dotted name.
+std::string_view TakePart(std::string_view& name) {
+  const std::string_view part = name.substr(0, name.find('.'));
+  name.remove_prefix(std::min(name.size(), part.size() + 1));
+  return part;
 }
 
-Rules MakeRules(std::span<const Move> moves, std::span<const Removal> removals) {
-  Rules rules;
+Branch& Grow(Branch& root, std::string_view name) {
+  Branch* branch = &root;
+  while (!name.empty()) branch = &branch->members[TakePart(name)];
+  return *branch;
+}
+
+Branch MakeRules(std::span<const Move> moves, std::span<const Removal> removals) {
+  Branch root;
   for (const Move& move : moves) {
-    if (move.members.empty())
-      rules[std::string(move.from)] = {move.release, std::string(move.to), {}};
+    Branch& from = Grow(root, move.from);
+    if (move.members.empty()) from.rule = {move.release, std::string(move.to), {}};
     for (const std::string_view member : Words(move.members)) {
       const size_t arrow = member.find('>');
       const auto renamed = arrow == std::string_view::npos ? member : member.substr(arrow + 1);
-      rules[Dotted(move.from, member.substr(0, arrow))] = {
-          move.release, Dotted(move.to, renamed), {}, move.is_reused};
+      from.members[member.substr(0, arrow)].rule = {
+          move.release, std::string(move.to).append(".").append(renamed), {}, move.is_reused};
     }
   }
   for (const Removal& removal : removals) {
+    Branch& from = Grow(root, removal.from);
     for (const std::string_view member : Words(removal.members))
-      rules[Dotted(removal.from, member)] = {removal.release, {}, removal.advice};
+      from.members[member].rule = {removal.release, {}, removal.advice};
   }
-  return rules;
+  return root;
 }
 
-/// The rule for exactly `name`, or for `requires_*` if it ends with `requires_llvm`.
-const Rule* FindRule(std::string_view name) {
-  static const Rules kRules = MakeRules(kMoves, kRemovals);
-  auto found = kRules.lower_bound(name);
-  if (found != kRules.end() && found->first == name) return &found->second;
-  if (found == kRules.begin()) return nullptr;
-  const std::string_view before = (--found)->first;
+const Branch* FindMember(const Branch& owner, std::string_view part) {
+  auto found = owner.members.upper_bound(part);
+  if (found == owner.members.begin()) return nullptr;
+  const std::string_view name = (--found)->first;
   const bool matches =
-      before.ends_with('*') && name.starts_with(before.substr(0, before.size() - 1));
+      name.ends_with('*') ? part.starts_with(name.substr(0, name.size() - 1)) : name == part;
   return matches ? &found->second : nullptr;
 }
 
@@ -335,14 +347,18 @@ struct Match {
 };
 
 /// Of the rules for `name` and the modules above it: the earliest, and of those the longest.
-Match FirstMatch(std::string_view name, dialect::Versions releases) {
+Match FirstMatch(const Branch& root, std::string_view name, dialect::Versions releases) {
   Match first;
-  for (size_t end = name.size(); end != 0 && end != std::string_view::npos;
-       end = name.rfind('.', end - 1)) {
-    const Rule* rule = FindRule(name.substr(0, end));
+  const Branch* branch = &root;
+  for (std::string_view rest = name; !rest.empty();) {
+    const std::string_view part = TakePart(rest);
+    branch = FindMember(*branch, part);
+    if (branch == nullptr) break;
+    const Rule* rule = branch->rule ? &*branch->rule : nullptr;
     if (rule == nullptr || rule->release > releases.last) continue;
     if (rule->is_reused && rule->release <= releases.first) continue;
-    if (first.rule == nullptr || rule->release < first.rule->release) first = {rule, end};
+    if (first.rule == nullptr || rule->release <= first.rule->release)
+      first = {rule, static_cast<size_t>(part.end() - name.begin())};
   }
   return first;
 }
@@ -354,10 +370,11 @@ bool IsUnder(std::string_view name, std::string_view prefix) {
 }
 
 Destination Follow(std::string_view name, dialect::Versions releases) {
+  static const Branch kRules = MakeRules(kMoves, kRemovals);
   Destination destination{std::string(name), {}};
   if (IsUnder(name, "tvm.tir")) releases.first = k23;
   while (true) {
-    const auto [rule, length] = FirstMatch(destination.name, releases);
+    const auto [rule, length] = FirstMatch(kRules, destination.name, releases);
     if (rule == nullptr) return destination;
     if (rule->to.empty()) {
       destination.problem = "TVM " + dialect::Name(rule->release) + " dropped `" +
@@ -381,11 +398,12 @@ bool IsSplit(std::string_view module) {
 }
 
 std::optional<std::string> FollowKey(std::string_view key, Version release) {
-  static const Rules kRules = MakeRules(kKeys, {});
+  static const Branch kRules = MakeRules(kKeys, {});
   std::optional<std::string> followed;
-  for (auto rule = kRules.find(key); rule != kRules.end() && rule->second.release <= release;
-       rule = kRules.find(*followed)) {
-    followed = rule->second.to;
+  while (key.starts_with("tir")) {
+    const auto [rule, length] = FirstMatch(kRules, key, {k23, release});
+    if (rule == nullptr || length != key.size()) break;
+    followed = key = rule->to;
   }
   return followed;
 }

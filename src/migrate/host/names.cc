@@ -2,9 +2,10 @@
 
 #include "names.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "bindings.h"
 #include "import_edits.h"
@@ -41,15 +42,18 @@ std::string_view Package(std::string_view name) {
 
 class Renamer {
  public:
-  explicit Renamer(Subject& subject) : subject_(subject), bindings_(subject.tree) {}
+  explicit Renamer(Subject& subject) : subject_(subject), bindings_(subject.meanings.bindings()) {}
 
   void Run() {
     for (const Import& import : bindings_.imports()) {
       if (import.variable == nullptr && IsUnder(import.path, "tvm")) stars_.push_back(&import);
     }
-    for (const Variable& variable : bindings_.variables())
-      variables_.emplace(variable.name, &variable);
     for (const Use& use : bindings_.uses()) Examine(use);
+    const auto is_affected = [&](const Import& import) {
+      const Destination destination = Follow(import.path);
+      return destination.name != import.path || !destination.problem.empty();
+    };
+    if (!has_moves_ && std::ranges::none_of(bindings_.imports(), is_affected)) return;
     for (const Import& import : bindings_.imports()) {
       if (import.variable != nullptr && !IsMoved(import))
         Offer(import.variable->name, import.target, import);
@@ -78,6 +82,8 @@ class Renamer {
     std::string local;
     /// Its uses, and those of its aliases.
     std::vector<Reference> references;
+    /// The answer of `IsSure`.
+    bool is_sure = false;
     /// A use is left as it is, and needs the old import.
     bool stays = false;
     bool keeps_name = false;
@@ -108,13 +114,15 @@ class Renamer {
     return plan != plans_.end() && plan->second.stays ? meaning : Follow(meaning).name;
   }
 
-  /// Whether all the bindings of the variable give it the same thing.
+  /// Whether all the bindings of the variable give it the same thing, in its own scope: an import
+  /// that is added beside one of a `global` would be local.
   [[nodiscard]] bool IsSure(const Variable& variable) const {
     if (variable.imports.empty()) return true;
     const std::string target = Follow(variable.imports.front()->target).name;
     return !variable.is_rebound && variable.aliased.empty() && variable.constructors.empty() &&
            std::ranges::all_of(variable.imports, [&](const Import* import) {
-             return !import->target.starts_with('.') && Follow(import->target).name == target;
+             return import->scope == variable.scope && !import->target.starts_with('.') &&
+                    Follow(import->target).name == target;
            });
   }
 
@@ -140,15 +148,19 @@ class Renamer {
       destination = {name, "the members of `" + name +
                                "` went to both `tirx` and `s_tir`; name the one that you mean"};
     }
-    Plan& plan = plans_[origin];
-    if (!IsSure(*origin)) {
+    has_moves_ = has_moves_ || destination.name != name || !destination.problem.empty();
+    const auto [entry, is_new] = plans_.try_emplace(origin);
+    Plan& plan = entry->second;
+    if (is_new) plan.is_sure = IsSure(*origin);
+    if (!plan.is_sure) {
       plan.keeps_name = plan.is_needed = true;
       const std::string meaning = bindings_.Meaning(use.variable);
       if (destination.problem.empty() &&
           destination.name != Follow(meaning).name + name.substr(meaning.size())) {
-        destination.problem = "`" + std::string(origin->name) +
-                              "` is bound more than once; if this is `" + name + "`, write `" +
-                              destination.name + "`";
+        destination.problem = fmt::format(
+            "`{}` is bound {}; if this is `{}`, write `{}`", origin->name,
+            origin->imports.front()->scope == origin->scope ? "more than once" : "in a function",
+            name, destination.name);
       }
     } else if (destination.name == name && !destination.problem.empty() && use.variable == origin) {
       plan.stays = true;
@@ -161,7 +173,6 @@ class Renamer {
   }
 
   void ExamineFreeName(const Use& use) {
-    free_names_.insert(use.root);
     for (const Import* star : stars_) {
       const std::string member = "." + std::string(use.root);
       const Destination destination = Follow(star->path + member);
@@ -211,15 +222,14 @@ class Renamer {
       }
     }
     const bool is_builtin = IsUnder(target, "builtins") && LastPart(target) == local;
-    if (!is_builtin && free_names_.contains(local)) return false;
-    for (auto it = variables_.lower_bound(local); it != variables_.end() && it->first == local;
-         ++it) {
-      const Variable& other = *it->second;
-      if (other.imports.empty() || !IsSure(other) ||
-          Follow(other.imports.front()->target).name != target)
-        return false;
-    }
-    return true;
+    const auto is_unbound = [&](const Use& use) {
+      return use.variable == nullptr && use.root == local;
+    };
+    if (!is_builtin && std::ranges::any_of(bindings_.uses(), is_unbound)) return false;
+    return std::ranges::all_of(bindings_.variables(), [&](const Variable& other) {
+      return other.name != local || (!other.imports.empty() && IsSure(other) &&
+                                     Follow(other.imports.front()->target).name == target);
+    });
   }
 
   void Add(const std::string& local, std::string_view target, const Variable& variable) {
@@ -278,7 +288,8 @@ class Renamer {
     return import.variable != nullptr && !import.is_unconditional &&
            std::ranges::any_of(import.variable->imports, [&](const Import* other) {
              return other->block != import.block && !other->is_unconditional &&
-                    other->path == moved;
+                    (other->path == moved ||
+                     (IsSplit(import.path) && IsUnder(other->path, "tvm.s_tir")));
            });
   }
 
@@ -362,18 +373,17 @@ class Renamer {
   void RemoveDot(Span gap) {
     bool is_comment = false;
     for (uint32_t at = gap.begin; at < gap.end; ++at) {
-      const char c = subject_.tree.source().text()[at];
+      const char c = subject_.text()[at];
       is_comment = c == '#' || (is_comment && c != '\n' && c != '\r');
       if (c == '.' && !is_comment) subject_.Replace({at, at + 1}, {});
     }
   }
 
   Subject& subject_;
-  const Bindings bindings_;
+  const Bindings& bindings_;
   std::vector<const Import*> stars_;
-  std::multimap<std::string_view, const Variable*> variables_;
-  /// Those that are used and never bound.
-  std::set<std::string_view> free_names_;
+  /// Some use has a new name, or none.
+  bool has_moves_ = false;
   std::map<const Variable*, Plan> plans_;
   /// By their local names.
   std::multimap<std::string, Offered, std::less<>> offered_;
@@ -384,7 +394,7 @@ class Renamer {
 }  // namespace
 
 void MoveNames(Subject& subject) {
-  if (ImportsTvm(subject.tree)) Renamer(subject).Run();
+  if (ImportsTvm(subject.tree, subject.outline.imports)) Renamer(subject).Run();
 }
 
 }  // namespace tvmscript::migrate::host

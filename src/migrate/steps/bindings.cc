@@ -8,6 +8,7 @@
 
 #include "editing.h"
 #include "steps.h"
+#include "syntax/lines.h"
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/structural.h"
@@ -21,12 +22,22 @@ using Assignment = eval::EditFacts::Assignment;
 using Effect = Assignment::Effect;
 using enum dialect::Version;
 
+/// Whether a decorator or a builder's call says whether the function is schedulable.
+bool SetsSTir(const Subject& subject, const Node& call) {
+  return call.kind == Kind::kCall && Keyword(subject, call, "s_tir") != nullptr;
+}
+
+bool IsMarked(const Subject& subject, const Node& function) {
+  return std::ranges::any_of(function[syntax::kDecoratorsPart].children(),
+                             [&](const Node& decorator) { return SetsSTir(subject, decorator); });
+}
+
 void AddSTir(Subject& subject, const Use& use) {
   if (use.name->kind != Kind::kAttribute && use.place.reader == Reader::kPrimFunc) {
     subject.Refuse(use.name->span, "TVM reads `s_tir=True` only after a dot; write `@T.prim_func`");
   } else if (use.call == nullptr) {
     subject.Insert(use.name->span.end, {"(s_tir=True)"});
-  } else if (Keyword(subject, *use.call, "s_tir") == nullptr) {
+  } else if (!SetsSTir(subject, *use.call)) {
     AppendArgument(subject, *use.call, {"s_tir=True"});
   }
 }
@@ -65,8 +76,8 @@ void MarkFunctionsWithBlocks(Subject& subject) {
     const auto is_own = [&](const Use& block) {
       return block.place.function == use.place.function;
     };
-    const bool is_marked = use.call != nullptr && Keyword(subject, *use.call, "s_tir") != nullptr;
-    if (!is_marked && use.place.reader == Reader::kPrimFunc && std::ranges::any_of(blocks, is_own))
+    if (use.place.reader == Reader::kPrimFunc && !IsMarked(subject, *use.place.function) &&
+        std::ranges::any_of(blocks, is_own))
       AddSTir(subject, use);
   }
 }
@@ -190,13 +201,13 @@ class LetWriter {
   }
 
  private:
-  [[nodiscard]] Piece T() const { return Dialect(subject_, "T", place_); }
+  [[nodiscard]] Piece T() const { return Dialect(subject_, "T", statement_.span); }
 
   /// Past any parentheses around the target.
   [[nodiscard]] uint32_t TargetEnd() const {
     uint32_t end = statement_[0].span.end;
-    while (subject_.tree.source().text()[SkipTrivia(subject_, end)] == ')')
-      end = SkipTrivia(subject_, end) + 1;
+    while (subject_.text()[syntax::TokenAfter(subject_.text(), end)] == ')')
+      end = syntax::TokenAfter(subject_.text(), end) + 1;
     return end;
   }
 
@@ -213,12 +224,13 @@ class LetWriter {
   void WriteAugmented() {
     const Node& target = statement_[0];
     if (target.kind != Kind::kName) return;
-    const uint32_t sign = SkipTrivia(subject_, TargetEnd());
+    const uint32_t sign = syntax::TokenAfter(subject_.text(), TargetEnd());
     const std::string_view rest = subject_.Text({sign, statement_.span.end});
     const std::string_view op = rest.substr(0, rest.find('='));
     Pieces pieces{": ", T(), ".let = ", target.span, " ", op, " "};
     if (statement_[1].Has(Node::kParenthesized)) {
-      const uint32_t open = SkipTrivia(subject_, sign + static_cast<uint32_t>(op.size()) + 1);
+      const uint32_t open =
+          syntax::TokenAfter(subject_.text(), sign + static_cast<uint32_t>(op.size()) + 1);
       pieces.emplace_back(Span{open, statement_.span.end});
     } else {
       for (Piece& piece : AsOperand(statement_[1])) pieces.push_back(std::move(piece));
@@ -288,12 +300,6 @@ class LetWriter {
   const Node& statement_;
 };
 
-bool IsMarked(const Subject& subject, const Node& function) {
-  return std::ranges::any_of(function[syntax::kDecoratorsPart].children(), [&](const Node& node) {
-    return node.kind == Kind::kCall && Keyword(subject, node, "s_tir") != nullptr;
-  });
-}
-
 void BindWithLet(Subject& subject) {
   const Assignments assignments(subject);
   for (const Place& place : subject.outline.assignments) {
@@ -319,9 +325,11 @@ void TypePointers(Subject& subject) {
         seen.given->partial() ||
         ir::StructuralEqual(*NewTypeOf(*seen.given), *NewTypeOf(*seen.bound)))
       continue;
-    const auto place = std::ranges::find(subject.outline.assignments, seen.name,
-                                         [](const Place& each) { return &(*each.statement)[0]; });
-    if (place == subject.outline.assignments.end() || place->statement->kind != Kind::kAnnotated)
+    const auto place =
+        std::ranges::lower_bound(subject.outline.assignments, seen.name->span.end, {},
+                                 [](const Place& each) { return each.statement->span.end; });
+    if (place == subject.outline.assignments.end() || &(*place->statement)[0] != seen.name ||
+        place->statement->kind != Kind::kAnnotated)
       continue;
     const Node& annotation = (*place->statement)[1];
     const Node& value = (*place->statement)[2];
@@ -339,7 +347,7 @@ void TypePointers(Subject& subject) {
         subject.outline.PathOf(value) != "T.tvm_stack_alloca") {
       subject.Replace(ValueOf(*given).span, {spelt});
     } else {
-      subject.Replace(value.span, {Dialect(subject, "T", *place), ".reinterpret(", spelt, ", ",
+      subject.Replace(value.span, {Dialect(subject, "T", value.span), ".reinterpret(", spelt, ", ",
                                    value.span, ")"});
     }
   }
@@ -365,7 +373,8 @@ void KeepAliases(Subject& subject) {
                 [&](const Place& place, const Assignment& /*seen*/, const Node* value) {
                   const Node& whole = value != nullptr ? *value : place.statement->back();
                   const bool has_ir = !subject.outline.AliasOf("I", whole.span.begin).empty();
-                  Wrap(subject, whole, Dialect(subject, has_ir ? "I" : "T", place), "meta_var");
+                  Wrap(subject, whole, Dialect(subject, has_ir ? "I" : "T", whole.span),
+                       "meta_var");
                 });
 }
 

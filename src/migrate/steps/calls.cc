@@ -54,7 +54,8 @@ void SpellReturns(Subject& subject) {
     }
     const Span result = ValueOf(*value).span;
     if (use.place.reader != Reader::kPrimFunc) {
-      subject.Replace(whole->span, {Dialect(subject, "T", use.place), ".Return(", result, ")"});
+      subject.Replace(whole->span,
+                      {Dialect(subject, "T", statement.span), ".Return(", result, ")"});
     } else if (subject.Text(whole->span).find_first_of("\r\n") == std::string_view::npos) {
       subject.Replace(whole->span, {"return ", result});
     } else if (!is_evaluated && use.call->count == 2 && value->kind != Kind::kKeyword) {
@@ -112,6 +113,19 @@ void RefuseMatchedAliases(Subject& subject) {
   }
 }
 
+/// Nothing reads this attribute's value, and 0.26 alone rejects the null pointer that it was.
+void ZeroReduceScopes(Subject& subject) {
+  if (subject.to != k26) return;
+  for (const Use& use : subject.outline.Uses("T.attr")) {
+    if (use.call == nullptr) continue;
+    const Node* key = Argument(subject, *use.call, 1, "attr_key");
+    const Node* value = Argument(subject, *use.call, 2, "value");
+    if (key != nullptr && value != nullptr && IsText(ValueOf(*key), "reduce_scope") &&
+        subject.outline.PathOf(ValueOf(*value)) == "T.reinterpret")
+      subject.Replace(ValueOf(*value).span, {"0"});
+  }
+}
+
 void FitConstructors(Subject& subject) {
   RenameKeyword(subject, "T.Var", "dtype", "ty");
   RenameKeyword(subject, "T.SizeVar", "dtype", "ty");
@@ -141,16 +155,6 @@ void RenameMembers(Subject& subject) {
     if (member == "buffer" && owner->Is<ir::TensorLoad>() && subject.to >= k27)
       subject.Replace(name.span, {"source"});
   }
-}
-
-/// Where the statement at `span` stands, as far as `Dialect` needs it.
-Place PlaceOf(const Subject& subject, Span span) {
-  Place place;
-  for (const Node* node : syntax::PathTo(subject.tree.root(), span)) {
-    if (node->kind == Kind::kFunction) place.function = node;
-    if (node->kind > Kind::kModule) place.statement = node;
-  }
-  return place;
 }
 
 constexpr std::string_view kNoVector =
@@ -204,7 +208,10 @@ void RefuseStoredSlices(Subject& subject, const Node& macro, const std::set<cons
   });
 }
 
+/// A slice lost its operators in 0.25, and is no value at all from 0.27 on.
 void SpellRamps(Subject& subject) {
+  const bool is_required = !HasSliceLoads(subject.to);
+  if (!is_required && HasMutableScalars(subject.from)) return;
   std::set<const Node*> done;
   for (const auto& [span, expr] : subject.facts.for_edits->slice_loads) {
     const Node& subscript = syntax::NodeAt(subject.tree.root(), span);
@@ -223,16 +230,16 @@ void SpellRamps(Subject& subject) {
       }
       Pieces pieces = LanesOf(subject, subscript, i, slice, *ramp);
       if (pieces.empty()) {
-        subject.Refuse(slice.span, std::string(kNoVector));
+        if (is_required) subject.Refuse(slice.span, std::string(kNoVector));
         continue;
       }
-      pieces.insert(pieces.begin(), {Dialect(subject, "T", PlaceOf(subject, span)), ".Ramp(", start,
-                                     ", ", slice[2].present() ? Piece(slice[2].span) : "1", ", "});
+      pieces.insert(pieces.begin(), {Dialect(subject, "T", span), ".Ramp(", start, ", ",
+                                     slice[2].present() ? Piece(slice[2].span) : "1", ", "});
       pieces.emplace_back(")");
       subject.Replace(slice.span, std::move(pieces));
     }
   }
-  if (subject.from >= k27) return;
+  if (!is_required || subject.from >= k27) return;
   for (const eval::Definition& macro : subject.facts.idle_macros)
     RefuseStoredSlices(subject, syntax::NodeAt(subject.tree.root(), macro.span), done);
 }
@@ -271,7 +278,7 @@ void SpellMaskedAccess(Subject& subject, const Node& call, bool is_load) {
     return subject.Refuse(
         mask->span, "TVM 0.27 removed `predicate`; write `T.masked_load` or `T.masked_store`");
   }
-  Pieces pieces{Dialect(subject, "T", PlaceOf(subject, call.span))};
+  Pieces pieces{Dialect(subject, "T", call.span)};
   if (is_load) {
     pieces.insert(pieces.end(), {fmt::format(".masked_load(\"{}\", ", dtype), call[0][0].span});
   } else {
@@ -302,18 +309,23 @@ constexpr Step::Kind kMeaning = Step::Kind::kMeaning;
 constexpr auto kSteps = std::to_array<Step>({
     {"buffer-arguments", k25, "A buffer's `scope` and later arguments get their keywords.",
      NameBufferArguments, kMeaning},
+    {"slices", k25,
+     "The vector `A[i : i + 4]` becomes `A[T.Ramp(i, 1, 4)]`; if it is from 0.25 or 0.26, only for "
+     "0.27.",
+     SpellRamps},
     {"return", k26, "`T.ret(x)` becomes `return x`.", SpellReturns},
     {"dropped-keywords", k26,
      "`is_size_var=` goes, as do `buffer_type=` and `axis_separators=` if they are the default.",
      DropKeywords},
     {"matched-aliases", k26, "Refuses `T.match_buffer(..., data=p)`.", RefuseMatchedAliases,
      kMeaning},
+    {"reduce-scopes", k26, "The null pointer of a `\"reduce_scope\"` becomes `0`, only for 0.26.",
+     ZeroReduceScopes},
     {"constructors", k26,
      "`T.Call(dtype, op, args)` becomes `T.Call(op, args, ret_ty=dtype)`; `T.Var` takes `ty=`.",
      FitConstructors},
     {"members", k26, "A scalar's `.dtype` becomes `.ty.dtype`, and `.struct_info` becomes `.ty`.",
      RenameMembers},
-    {"slices", k27, "The vector `A[i : i + 4]` becomes `A[T.Ramp(i, 1, 4)]`.", SpellRamps},
     {"masks", k27,
      "`vload` and `vstore` with a `predicate` become `T.masked_load` and `T.masked_store`.",
      SpellMaskedAccesses},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "syntax/lines.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
@@ -9,44 +10,23 @@ namespace {
 
 using syntax::Kind;
 
-constexpr std::string_view kSpace = " \t\f";
-constexpr std::string_view kWhite = " \t\f\r\n\\";
-
-std::string_view TextOf(const Subject& subject) { return subject.tree.source().text(); }
-
-uint32_t Skip(const Subject& subject, uint32_t offset, std::string_view characters) {
-  const std::string_view text = TextOf(subject);
-  return static_cast<uint32_t>(std::min(text.find_first_not_of(characters, offset), text.size()));
-}
-
 /// Removes `span` and the spaces after it, and its lines if that leaves them blank.
 void Erase(Subject& subject, Span span) {
-  const uint32_t line = LineStart(subject, span.begin);
-  span.end = Skip(subject, span.end, kSpace);
-  const std::string_view rest = TextOf(subject).substr(span.end);
-  if (Skip(subject, line, kSpace) == span.begin && rest.find_first_of("\r\n") == 0)
-    span = {line, span.end + (rest.starts_with("\r\n") ? 2 : 1)};
+  const std::string_view text = subject.text();
+  span.end = syntax::SkipBlanks(text, span.end);
+  if (syntax::StartsLine(text, span.begin) && span.end < text.size() &&
+      syntax::IsLineEnd(text[span.end]))
+    span = {syntax::LineStart(text, span.begin), syntax::NextLine(text, span.end)};
   subject.Replace(span, {});
 }
 
 /// The offset after `separator`, if that comes next; else `offset`.
 uint32_t Past(const Subject& subject, uint32_t offset, char separator) {
-  const uint32_t next = Skip(subject, offset, kSpace);
-  return TextOf(subject).substr(next).starts_with(separator) ? next + 1 : offset;
+  const uint32_t next = syntax::SkipBlanks(subject.text(), offset);
+  return subject.text().substr(next).starts_with(separator) ? next + 1 : offset;
 }
 
 }  // namespace
-
-uint32_t LineStart(const Subject& subject, uint32_t offset) {
-  return static_cast<uint32_t>(TextOf(subject).substr(0, offset).find_last_of("\r\n") + 1);
-}
-
-uint32_t SkipTrivia(const Subject& subject, uint32_t offset) {
-  const std::string_view text = TextOf(subject);
-  while ((offset = Skip(subject, offset, kWhite)) < text.size() && text[offset] == '#')
-    offset = static_cast<uint32_t>(std::min(text.find_first_of("\r\n", offset), text.size()));
-  return offset;
-}
 
 const Node* Keyword(const Subject& subject, const Node& call, std::string_view name) {
   for (const Node& argument : call.children()) {
@@ -76,11 +56,11 @@ bool IsSliced(const Node& node) {
 }
 
 Span Whole(const Subject& subject, const Node& parent, const Node& item) {
-  const std::string_view text = TextOf(subject);
+  const std::string_view text = subject.text();
   Span span = item.span;
   while (item.Has(Node::kParenthesized)) {
-    const uint32_t close = SkipTrivia(subject, span.end);
-    const size_t open = text.find_last_not_of(kWhite, span.begin - 1);
+    const uint32_t close = syntax::TokenAfter(text, span.end);
+    const size_t open = text.find_last_not_of(" \t\f\r\n\\", span.begin - 1);
     if (close + 1 >= parent.span.end || text[close] != ')' || text[open] != '(') break;
     span = {static_cast<uint32_t>(open), close + 1};
   }
@@ -92,12 +72,16 @@ Pieces AsOperand(const Node& expression) {
   return {"(", expression.span, ")"};
 }
 
-Piece Dialect(const Subject& subject, std::string_view dialect, const Place& place) {
-  const std::string_view alias = subject.outline.AliasOf(dialect, place.statement->span.begin);
+Piece Dialect(const Subject& subject, std::string_view dialect, Span place) {
+  const std::string_view alias = subject.outline.AliasOf(dialect, place.begin);
   if (!alias.empty()) return alias;
-  if (place.function == nullptr) return dialect;
+  const Node* function = nullptr;
+  for (const Node* around : syntax::PathTo(subject.tree.root(), place)) {
+    if (around->kind == Kind::kFunction) function = around;
+  }
+  if (function == nullptr) return dialect;
   // `@tvm.script.tir.prim_func`
-  for (const Node& decorator : (*place.function)[syntax::kDecoratorsPart].children()) {
+  for (const Node& decorator : (*function)[syntax::kDecoratorsPart].children()) {
     const Node& name = decorator.kind == Kind::kCall ? decorator[0] : decorator;
     if (name.kind == Kind::kAttribute && subject.outline.PathOf(name[0]) == dialect)
       return name[0].span;
@@ -132,13 +116,13 @@ void AppendArgument(Subject& subject, const Node& call, Pieces argument) {
   if (call.count == 1) return subject.Insert(call.span.end - 1, std::move(argument));
   const Span last = Whole(subject, call, call.back());
   const uint32_t comma = Past(subject, last.end, ',');
-  const Span indent{LineStart(subject, last.begin), last.begin};
-  if (comma == last.end || Skip(subject, indent.begin, kSpace) != indent.end) {
+  const Span indent{syntax::LineStart(subject.text(), last.begin), last.begin};
+  if (comma == last.end || !syntax::StartsLine(subject.text(), last.begin)) {
     argument.insert(argument.begin(), ", ");
     return subject.Insert(last.end, std::move(argument));
   }
   // Each argument has a line.
-  const auto line_end = static_cast<uint32_t>(TextOf(subject).find_first_of("\r\n", comma));
+  const uint32_t line_end = syntax::LineEnd(subject.text(), comma);
   argument.insert(argument.begin(), {"\n", subject.Text(indent)});
   argument.emplace_back(",");
   subject.Insert(line_end < call.span.end ? line_end : comma, std::move(argument));

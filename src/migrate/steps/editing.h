@@ -34,7 +34,7 @@ Span Whole(const Subject& subject, const Node& parent, const Node& item);
 /// The text of an expression, in parentheses unless it can be an operand as it stands.
 Pieces AsOperand(const Node& expression);
 /// `T`, `R` or `I`, as the code at `place` spells it.
-Piece Dialect(const Subject& subject, std::string_view dialect, const Place& place);
+Piece Dialect(const Subject& subject, std::string_view dialect, Span place);
 
 /// Renames the last `parts` parts of a dotted name. False if it has no more than those.
 bool RenameTail(Subject& subject, const Node& name, size_t parts, std::string_view tail);
@@ -47,10 +47,5 @@ void AppendArgument(Subject& subject, const Node& call, Pieces argument);
 void RemoveArgument(Subject& subject, const Node& call, const Node& argument);
 /// Its comment stays. It must not be its block's only statement.
 void RemoveStatement(Subject& subject, const Node& statement);
-
-/// The offset at which the line of `offset` starts.
-uint32_t LineStart(const Subject& subject, uint32_t offset);
-/// The first offset from `offset` on that is no white space and no comment.
-uint32_t SkipTrivia(const Subject& subject, uint32_t offset);
 
 }  // namespace tvmscript::migrate

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
-#include <unordered_map>
 
 #include "migrate/host/bindings.h"
 #include "migrate/host/moves.h"
@@ -101,111 +99,32 @@ bool CallsDialect(Subject& subject, const Node& node) {
   return path.size() > 1 && path[1] == '.';
 }
 
-/// Visits the nodes outside definitions and macros.
-void WalkHostCode(const Subject& subject, FunctionRef<bool(const Node&)> visit) {
-  syntax::Walk(subject.tree.root(), [&](const Node& node) {
-    return !host::IsScript(subject.tree, node) && visit(node);
-  });
+/// Visits the nodes outside the functions and macros of TVMScript, wherever `visit` returns true.
+void WalkHostCode(const Subject& subject, const Node& parent, const auto& visit) {
+  for (const Node& node : parent.children()) {
+    if (node.count == 0 || (node.kind == Kind::kFunction && host::IsScript(subject.tree, node)))
+      continue;
+    if (visit(node)) WalkHostCode(subject, node, visit);
+  }
 }
-
-/// What expressions stand for. Most files never ask, so the scopes are read at the first question.
-class Meanings {
- public:
-  explicit Meanings(const Subject& subject) : subject_(subject) {}
-
-  /// The dotted name under `tvm`, or empty.
-  std::string Of(const Node& expression) {
-    const host::Use* use = Find(expression);
-    return use == nullptr ? "" : bindings().Meaning(*use);
-  }
-
-  /// Whether it comes from `tvm`, and is bound to nothing else.
-  bool IsSurelyTvm(const Node& expression) {
-    if (Of(expression).empty()) return false;
-    const host::Variable& origin = *host::Origin(Find(expression)->variable);
-    return !origin.is_rebound && origin.aliased.empty() && origin.constructors.empty() &&
-           std::ranges::all_of(origin.imports, [](const host::Import* import) {
-             return host::IsUnder(import->target, "tvm");
-           });
-  }
-
-  /// Whether it is a call of TVM's class `name`, or a variable that holds only such values.
-  bool IsInstance(const Node& expression, std::string_view name) {
-    const std::string suffix = "." + std::string(name);
-    if (expression.kind == Kind::kCall)
-      return IsSurelyTvm(expression[0]) && Of(expression[0]).ends_with(suffix);
-    if (expression.kind != Kind::kName) return false;
-    const host::Variable* variable = VariableOf(expression);
-    return variable != nullptr && !variable->is_rebound && variable->imports.empty() &&
-           variable->aliased.empty() && !variable->constructors.empty() &&
-           std::ranges::all_of(variable->constructors, [&](const host::Use* use) {
-             return bindings().Meaning(*use).ends_with(suffix);
-           });
-  }
-
-  /// Whether the attribute continues a module's dotted name, as in `relax.struct_info.Foo`.
-  bool IsInModule(const Node& attribute) {
-    return !bindings().Meaning(VariableOf(attribute)).empty();
-  }
-
-  /// Whether the file itself has a function, parameter or variable of that name.
-  bool IsDefined(std::string_view name) {
-    return std::ranges::count(bindings().variables(), name, &host::Variable::name) > 0;
-  }
-
- private:
-  static const Node& RootOf(const Node& node) {
-    return node.kind == Kind::kAttribute ? RootOf(node[0]) : node;
-  }
-
-  const host::Bindings& bindings() {
-    if (!bindings_) {
-      bindings_ = std::make_unique<host::Bindings>(subject_.tree);
-      for (const host::Use& use : bindings_->uses()) {
-        if (use.node->kind != Kind::kString) uses_[&RootOf(*use.node)] = &use;
-      }
-    }
-    return *bindings_;
-  }
-
-  /// The use that starts with the first name of `expression`.
-  const host::Use* UseAround(const Node& expression) {
-    bindings();
-    const auto found = uses_.find(&RootOf(expression));
-    return found == uses_.end() ? nullptr : found->second;
-  }
-
-  const host::Use* Find(const Node& expression) {
-    const host::Use* use = UseAround(expression);
-    return use != nullptr && use->node == &expression ? use : nullptr;
-  }
-
-  const host::Variable* VariableOf(const Node& expression) {
-    const host::Use* use = UseAround(expression);
-    return use == nullptr ? nullptr : use->variable;
-  }
-
-  const Subject& subject_;
-  std::unique_ptr<host::Bindings> bindings_;
-  std::unordered_map<const Node*, const host::Use*> uses_;
-};
 
 std::string Dropped(Version release, const std::string& what, std::string_view advice) {
   return "TVM " + dialect::Name(release) + " dropped " + what + "; " + std::string(advice);
 }
 
-void MoveKeyword(Subject& subject, Meanings& meanings, const Node& call, const Node& keyword) {
+void MoveKeyword(Subject& subject, const Node& call, const Node& keyword) {
   const std::string_view name = subject.Spelling(keyword[0]);
   for (const Keyword& row : kKeywords) {
     if (row.name != name || row.release > subject.to) continue;
     const std::string what = Quote(std::string(name) + "=");
-    if (meanings.IsSurelyTvm(call[0])) {
-      if (!host::IsUnder(host::Follow(meanings.Of(call[0]), {k26, k26}).name, row.callee)) continue;
+    if (subject.meanings.IsSurelyTvm(call[0])) {
+      if (!host::IsUnder(host::Follow(subject.meanings.Of(call[0]), {k26, k26}).name, row.callee))
+        continue;
       if (row.renamed.empty())
         return subject.Report(keyword.span, Dropped(row.release, what, row.advice));
       return subject.Replace(keyword[0].span, {row.renamed});
     }
-    if (row.callee == "tvm" && !row.renamed.empty() && !meanings.IsDefined(name)) {
+    if (row.callee == "tvm" && !row.renamed.empty() && !subject.meanings.IsDefined(name)) {
       return subject.Report(keyword[0].span, "the callee is not known; if " + what +
                                                  " goes to TVM, write " +
                                                  Quote(std::string(row.renamed) + "="));
@@ -214,11 +133,11 @@ void MoveKeyword(Subject& subject, Meanings& meanings, const Node& call, const N
 }
 
 /// A positional argument that would now fill another parameter.
-void CheckPositions(Subject& subject, Meanings& meanings, const Node& call) {
+void CheckPositions(Subject& subject, const Node& call) {
   const auto given = std::ranges::count_if(call.children().subspan(1), [](const Node& argument) {
     return argument.kind != Kind::kKeyword && argument.kind != Kind::kDoubleStarred;
   });
-  const std::string written = given < 2 ? "" : meanings.Of(call[0]);
+  const std::string written = given < 2 ? "" : subject.meanings.Of(call[0]);
   if (written.empty()) return;
   const std::string callee = host::Follow(written, {k26, k26}).name;
   for (const Keyword& row : kKeywords) {
@@ -232,14 +151,15 @@ void CheckPositions(Subject& subject, Meanings& meanings, const Node& call) {
 }
 
 /// From 0.26, "void" is a dtype like any other.
-void MoveUnknownDtype(Subject& subject, Meanings& meanings, const Node& call) {
+void MoveUnknownDtype(Subject& subject, const Node& call) {
   for (const Node& argument : call.children()) {
     const bool is_named = argument.kind == Kind::kKeyword;
     const Node& value = is_named ? argument[1] : argument;
     if (value.kind != Kind::kString || value.string() != "void" ||
         (is_named && !subject.Spelling(argument[0]).ends_with("dtype")))
       continue;
-    const std::string callee = meanings.IsSurelyTvm(call[0]) ? meanings.Of(call[0]) : "";
+    const std::string callee =
+        subject.meanings.IsSurelyTvm(call[0]) ? subject.meanings.Of(call[0]) : "";
     const bool is_relax = host::IsUnder(callee, "tvm.relax");
     const bool is_dtype = is_relax && (is_named || callee.ends_with(".TensorType"));
     if (callee.ends_with(".TensorStructInfo") || (is_dtype && subject.latest < k26)) {
@@ -252,12 +172,12 @@ void MoveUnknownDtype(Subject& subject, Meanings& meanings, const Node& call) {
   }
 }
 
-void CheckClass(Subject& subject, Meanings& meanings, const Node& type) {
+void CheckClass(Subject& subject, const Node& type) {
   if (type.kind == Kind::kTuple || type.kind == Kind::kBinary) {
-    for (const Node& item : type.children()) CheckClass(subject, meanings, item);
+    for (const Node& item : type.children()) CheckClass(subject, item);
     return;
   }
-  const std::string name = host::Follow(meanings.Of(type), {k26, k26}).name;
+  const std::string name = host::Follow(subject.meanings.Of(type), {k26, k26}).name;
   for (const FormerClass& row : kFormerClasses) {
     if (row.name == name && row.release <= subject.to)
       subject.Report(type.span, Dropped(row.release, "the class " + Quote(name), row.advice));
@@ -266,18 +186,16 @@ void CheckClass(Subject& subject, Meanings& meanings, const Node& type) {
 
 void MoveKeywords(Subject& subject) {
   if (!subject.tree.Find("tvm")) return;
-  const bool imports_tvm = host::ImportsTvm(subject.tree);
-  Meanings meanings(subject);
-  WalkHostCode(subject, [&](const Node& call) {
+  const bool imports_tvm = host::ImportsTvm(subject.tree, subject.outline.imports);
+  WalkHostCode(subject, subject.tree.root(), [&](const Node& call) {
     if (call.kind != Kind::kCall || CallsDialect(subject, call)) return true;
     for (const Node& argument : call.children()) {
-      if (argument.kind == Kind::kKeyword) MoveKeyword(subject, meanings, call, argument);
+      if (argument.kind == Kind::kKeyword) MoveKeyword(subject, call, argument);
     }
     if (!imports_tvm) return true;
-    CheckPositions(subject, meanings, call);
-    MoveUnknownDtype(subject, meanings, call);
-    if (call.count == 3 && subject.Text(call[0].span) == "isinstance")
-      CheckClass(subject, meanings, call[2]);
+    CheckPositions(subject, call);
+    MoveUnknownDtype(subject, call);
+    if (call.count == 3 && subject.Text(call[0].span) == "isinstance") CheckClass(subject, call[2]);
     return true;
   });
 }
@@ -285,13 +203,12 @@ void MoveKeywords(Subject& subject) {
 void MoveMembers(Subject& subject) {
   const auto is_spelt = [&](const Member& row) { return subject.tree.Find(row.name).has_value(); };
   if (!subject.tree.Find("tvm") || std::ranges::none_of(kMembers, is_spelt)) return;
-  Meanings meanings(subject);
-  WalkHostCode(subject, [&](const Node& node) {
+  WalkHostCode(subject, subject.tree.root(), [&](const Node& node) {
     if (node.kind != Kind::kAttribute) return true;
     const auto* row = std::ranges::find(kMembers, subject.Spelling(node[1]), &Member::name);
-    if (row == kMembers.end() || row->release > subject.to || meanings.IsInModule(node))
+    if (row == kMembers.end() || row->release > subject.to || subject.meanings.IsInModule(node))
       return true;
-    if (!row->owner.empty() && meanings.IsInstance(node[0], row->owner)) {
+    if (!row->owner.empty() && subject.meanings.IsInstance(node[0], row->owner)) {
       subject.Replace(node[1].span, {row->renamed});
     } else if (row->renamed.empty()) {
       subject.Report(node[1].span, Dropped(row->release, "the member " + Quote(row->name),
@@ -355,7 +272,8 @@ bool TestsVersion(const Subject& subject, const Node& node) {
 
 void MoveStrings(Subject& subject) {
   const bool knows_tvm = subject.tree.Find("tvm").has_value();
-  WalkHostCode(subject, [&](const Node& node) {
+  if (!knows_tvm && subject.text().find("tvm.") == std::string_view::npos) return;
+  WalkHostCode(subject, subject.tree.root(), [&](const Node& node) {
     if (TestsVersion(subject, node)) return false;
     if (node.kind == Kind::kCall) CheckImportedString(subject, node);
     if (!knows_tvm) return true;

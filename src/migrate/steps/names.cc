@@ -322,7 +322,20 @@ constexpr auto kRemovals = std::to_array<Removal>({
     {k27, "T.tile.compose_op", "write its operations one by one"},
 });
 
+/// `T.ptx.cp_async(dst, src, size)`. Only the form with offsets has a successor of another name.
+void RefusePointerCopies(Subject& subject) {
+  for (const Use& use : subject.outline.Uses("T.ptx.cp_async")) {
+    if (use.call == nullptr || Argument(subject, *use.call, 3, "") != nullptr ||
+        std::ranges::count(use.call->children(), Kind::kStarred, &Node::kind) > 0)
+      continue;
+    subject.Refuse(use.name->span,
+                   "TVM 0.27 removed this form of `T.ptx.cp_async`; call the instruction "
+                   "`T.ptx[\"cp.async.ca.shared.global\"]`, or its `cg` form for 16 bytes");
+  }
+}
+
 void RefuseRemoved(Subject& subject) {
+  if (subject.to >= k27) RefusePointerCopies(subject);
   for (const Removal& row : kRemovals) {
     if (row.since > subject.to) continue;
     for (const Use& use : subject.outline.Uses(row.name)) {

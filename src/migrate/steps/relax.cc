@@ -19,7 +19,6 @@ using enum dialect::Version;
 
 /// Whether the file has a `"void"` that is not given straight to TVM, and so may go anywhere.
 bool HasLooseVoid(Subject& subject) {
-  if (subject.tree.source().text().find("void") == std::string::npos) return false;
   bool found = false;
   syntax::Walk(subject.tree.root(), [&](const Node& node) {
     const bool calls_tvm = node.kind == Kind::kCall && !subject.outline.PathOf(node).empty();
@@ -33,7 +32,8 @@ bool HasLooseVoid(Subject& subject) {
 
 /// Whether `value` mentions a name that a Python function around the definition binds.
 bool ComesFromFactory(Subject& subject, const Use& use, const Node& value) {
-  if (use.place.function == nullptr) return false;
+  if (use.place.function == nullptr || (use.place.reader == Reader::kRelax && !use.place.is_nested))
+    return false;
   bool found = false;
   const auto look = [&](const Node& target) {
     syntax::ForEachMention(target, [&](const Node& name) {
@@ -54,25 +54,28 @@ bool ComesFromFactory(Subject& subject, const Use& use, const Node& value) {
   return found;
 }
 
-/// The comparison cannot see a `"void"` that a factory hands to its definition.
-void CheckPassedDType(Subject& subject, const Use& use, const Node& argument, bool has_void) {
+/// The comparison cannot see a `"void"` that a factory hands to its definition. `has_void` keeps
+/// the answer of `HasLooseVoid`.
+void CheckPassedDType(Subject& subject, const Use& use, const Node& argument,
+                      std::optional<bool>& has_void) {
   const Node& value = ValueOf(argument);
   const std::string_view keyword = &value != &argument ? subject.Spelling(argument[0]) : "";
   const bool may_be_dtype = keyword.empty() ? !IsSequence(value) && value.kind != Kind::kCall
                                             : keyword.ends_with("dtype");
-  if (!may_be_dtype || !(has_void || keyword == "out_dtype") ||
+  if (!may_be_dtype || (has_void == false && keyword != "out_dtype") ||
       !ComesFromFactory(subject, use, value))
     return;
+  if (!has_void) has_void = HasLooseVoid(subject);
   constexpr std::string_view kAdvice = "which leaves no dtype open from TVM 0.26 on; pass `None`";
-  if (has_void) {
+  if (*has_void) {
     subject.Refuse(value.span, fmt::format("this may be the file's `\"void\"`, {}", kAdvice));
-  } else {
+  } else if (keyword == "out_dtype") {
     subject.Note(value.span, fmt::format("a caller may make this `\"void\"`, {}", kAdvice));
   }
 }
 
 void SpellOpenDTypes(Subject& subject) {
-  const bool has_void = HasLooseVoid(subject);
+  std::optional<bool> has_void;
   for (const Outline::Name& name : subject.outline.names()) {
     if (!name.path.starts_with("R.") || name.path == "R.str" || name.path == "R.dtype" ||
         name.path.starts_with("R.call_") || name.path == "R.print")

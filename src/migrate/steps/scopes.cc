@@ -7,7 +7,9 @@
 #include <set>
 
 #include "editing.h"
+#include "rebinding.h"
 #include "steps.h"
+#include "syntax/lines.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
@@ -87,12 +89,12 @@ class Dissolver {
   }
 
   void Dedent(const Node& statement) {
-    const std::string_view text = subject_.tree.source().text();
+    const std::string_view text = subject_.text();
     const Node& body = statement.back();
     uint32_t colon = statement[0].span.end;
-    while (text[colon = SkipTrivia(subject_, colon)] != ':') ++colon;
-    const Span outer{LineStart(subject_, statement.span.begin), statement.span.begin};
-    const uint32_t first_line = LineStart(subject_, body[0].span.begin);
+    while (text[colon = syntax::TokenAfter(text, colon)] != ':') ++colon;
+    const Span outer{syntax::LineStart(text, statement.span.begin), statement.span.begin};
+    const uint32_t first_line = syntax::LineStart(text, body[0].span.begin);
     const uint32_t header_end = statement[0][0].span.end;
     if (first_line <= colon) return subject_.Replace({header_end, colon + 1}, {";"});
     subject_.Replace({header_end, colon + 1}, {});
@@ -192,6 +194,7 @@ void FlattenScopes(Subject& subject) {
     for (const Use& use : subject.outline.Uses(path)) dissolver.Add(use);
   }
   dissolver.Run();
+  RefuseRebindings(subject);
 }
 
 /// One `p = T.allocate(...)`.
@@ -310,6 +313,9 @@ class Allocation {
         return subject_.Replace(node.span, {subject_.Spelling(*buffer), ".data"});
       return subject_.Replace(node.span, {node.span, ".data"});
     }
+    if (node.kind >= Kind::kBlock &&
+        subject_.Text(node.span).find(subject_.Spelling(*pointer_)) == std::string_view::npos)
+      return;
     if (node.kind == Kind::kWith && is_target(node[0][1]))
       return RedirectMentions(node[0][0], buffer);
     if (const Node* outside = OutsideOfBinder(node)) return RedirectMentions(*outside, buffer);
