@@ -133,6 +133,8 @@ class Library {
   Value Member(const Namespace& space, const Node& name);
   /// Unbound if there is no such member.
   Value Find(const Namespace& space, std::string_view name);
+  /// The names directly in a namespace, some of them twice. Of the dtypes, only the usual ones.
+  [[nodiscard]] std::vector<std::string_view> Members(std::string_view path) const;
 
   const Namespace& Space(std::string_view path);
   /// `signature` must be static text. Any type that the binder does not know converts as `data`.

@@ -16,6 +16,7 @@
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/eval/facts.h"
+#include "tvmscript/eval/name_facts.h"
 #include "undecorated.h"
 #include "version_imports.h"
 
@@ -135,7 +136,7 @@ void ReadTheRest(Interpreter& in, Result& result) {
 
 /// Builds `selected`, or every outermost definition if that is null.
 void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
-              Result& result) {
+              NameFacts* names, Result& result) {
   const auto interpreter = std::make_shared<Interpreter>(tree, options, result.version);
   Interpreter& in = *interpreter;
   if (options.facts != nullptr) {
@@ -153,11 +154,13 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
     if (decorator.is_bound()) result.definitions.push_back(Build(in, statement, name, decorator));
     return decorator.is_bound();
   };
-  InModule(in, [&] {
+  const auto read = [&] {
     ForEachDecorated(in, build);
     if (options.facts != nullptr && selected == nullptr) ReadTheRest(in, result);
     if (for_edits != nullptr) RecordMeanings(in, *for_edits);
-  });
+  };
+  InModule(in,
+           [&] { names != nullptr ? RecordNames(in, *names, result.definitions, read) : read(); });
   if (selected != nullptr && selected->statement != selected->outermost)
     Narrow(result.definitions.back(), *selected);
   Collect(in, result);
@@ -165,16 +168,16 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
 
 /// `found` is what is wrong with the file before it is evaluated.
 Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Version version,
-                  const Diagnostics& found) {
+                  const Diagnostics& found, NameFacts* names) {
   Result result{.version = version, .definitions = {}, .diagnostics = found};
   const Source& source = tree.source();
   try {
     if (options.name.empty()) {
-      BuildAll(tree, options, nullptr, result);
+      BuildAll(tree, options, nullptr, names, result);
     } else {
       const std::vector<Candidate> candidates = FindCandidates(tree, options, result.version);
       if (const Candidate* selected = Select(candidates, options.name, source)) {
-        BuildAll(tree, options, selected, result);
+        BuildAll(tree, options, selected, names, result);
       } else {
         result.diagnostics.push_back(NothingSelected(candidates, options.name, source));
       }
@@ -232,33 +235,44 @@ bool ReadsBetter(const Result& older, const Result& newer) {
 /// errors is also tried as the older releases that it allows, though not as one in which `x = e`
 /// means something else.
 Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialect::Versions allowed,
-                        const Diagnostics& found) {
-  Result best = EvaluateAs(tree, options, allowed.last, found);
+                        const Diagnostics& found, NameFacts* names) {
+  Result best = EvaluateAs(tree, options, allowed.last, found, names);
   for (auto minor = static_cast<int>(allowed.last) - 1;; --minor) {
     const auto version = static_cast<dialect::Version>(minor);
     if (!allowed.Contains(version) || !HasMutableScalars(version) ||
         std::ranges::none_of(best.diagnostics, MayBeOlderSpelling))
       return best;
     Facts kept = options.facts != nullptr ? std::exchange(*options.facts, {}) : Facts();
-    Result older = EvaluateAs(tree, options, version, found);
+    NameFacts older_names{names != nullptr ? names->question : std::nullopt};
+    Result older =
+        EvaluateAs(tree, options, version, found, names != nullptr ? &older_names : nullptr);
     if (ReadsBetter(older, best)) {
       best = std::move(older);
+      if (names != nullptr) *names = std::move(older_names);
     } else if (options.facts != nullptr) {
       *options.facts = std::move(kept);
     }
   }
 }
 
-}  // namespace
-
-Result Evaluate(const syntax::Tree& tree, const Options& options) {
+Result EvaluateWith(const syntax::Tree& tree, const Options& options, NameFacts* names) {
   Diagnostics found = tree.diagnostics();
   if (options.version) {
     CheckImports(tree, *options.version, found);
-    return EvaluateAs(tree, options, *options.version, found);
+    return EvaluateAs(tree, options, *options.version, found, names);
   }
   const dialect::Versions allowed = DetectVersions(tree, found);
-  return EvaluateAsBestOf(tree, options, allowed, found);
+  return EvaluateAsBestOf(tree, options, allowed, found, names);
+}
+
+}  // namespace
+
+Result Evaluate(const syntax::Tree& tree, const Options& options) {
+  return EvaluateWith(tree, options, nullptr);
+}
+
+Result Evaluate(const syntax::Tree& tree, const Options& options, NameFacts& names) {
+  return EvaluateWith(tree, options, &names);
 }
 
 }  // namespace tvmscript::eval

@@ -115,6 +115,7 @@ Value EvalAttribute(Interpreter& in, const Node& node) {
   const Value object = Eval(in, node[0]);
   if (object.tag() == Value::Tag::kNode) RecordOwner(in, node, object);
   Value member = GetAttribute(in, object, node[1]);
+  if (in.names != nullptr) RecordMember(in, node[1], member);
   return member.is_unknown() ? AsMember(in, member, object, node[1]) : member;
 }
 
@@ -215,6 +216,7 @@ void CountNodes(Interpreter& in, const ir::Object& root) {
 Value EvalCaught(Interpreter& in, const Node& node) {
   try {
     Value value = node.kind == Kind::kName ? EvalName(in, node) : EvalCompound(in, node);
+    if (in.names != nullptr && node.kind == Kind::kName) RecordUse(in, node, value);
     if (const auto* built = value.As<ir::Object>()) {
       if (IsLargeAndShared(*built))
         CountNodes(in, built->Is<ir::Var>() ? *built->To<ir::Var>().ty : *built);

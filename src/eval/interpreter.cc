@@ -6,6 +6,7 @@
 
 #include "builtin.h"
 #include "live/foreign.h"
+#include "name_recording.h"
 #include "python/python.h"
 #include "relax/callee_mismatch.h"
 #include "tvmscript/base/fail.h"
@@ -79,6 +80,11 @@ Value Interpreter::Lookup(NameId name) const {
     if (Value value = scope->lazy->Find(name); value.is_bound()) return value;
   }
   return {};
+}
+
+void Interpreter::Bind(const Node& name, Value value) const {
+  const Site site = names != nullptr ? RecordBinding(*this, name, value) : kNoSite;
+  context.scope->Bind(Id(name), std::move(value), site);
 }
 
 Label Interpreter::At(Span span, std::string message) const {

@@ -23,6 +23,7 @@ namespace tvmscript::eval {
 
 class Library;
 class ModuleMembers;
+class NameRecorder;
 class Symbols;
 
 using syntax::Node;
@@ -71,6 +72,8 @@ class Interpreter {
   ir::List<ir::Expr> formulas;
   /// The formula of `config.size`, by that of `config` and the name.
   std::map<std::pair<uint32_t, NameId>, uint32_t> member_formulas;
+  /// Null unless an editor asks; see name_recording.h. Only one thread may use it.
+  NameRecorder* names = nullptr;
   [[nodiscard]] Library& library() { return *library_; }
 
   /// Makes a context current until its own end.
@@ -102,9 +105,7 @@ class Interpreter {
   [[nodiscard]] std::string_view Spelling(const Node& name) const { return Spelling(Id(name)); }
   /// The innermost binding, or unbound.
   [[nodiscard]] Value Lookup(NameId name) const;
-  void Bind(const Node& name, Value value) const {
-    context.scope->Bind(Id(name), std::move(value));
-  }
+  void Bind(const Node& name, Value value) const;
   /// Has the scope cleared when the interpreter ends. For any scope that a closure captures.
   void ClearAtEnd(const std::shared_ptr<Scope>& scope) { captured_.insert(scope); }
 

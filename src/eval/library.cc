@@ -149,7 +149,7 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
       if (intrinsic.versions.Contains(in.version)) add(intrinsic.name);
     }
     members.insert(members.end(), {"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32",
-                                   "uint64", "float16", "float32", "float64", "bool"});
+                                   "uint64", "bfloat16", "float16", "float32", "float64", "bool"});
   } else if (path[0] == 'R') {
     std::vector<std::string_view> operators;
     ListRelaxOperators(in, operators);
@@ -276,6 +276,10 @@ Value Library::Find(const Namespace& space, std::string_view name) {
   Value value = Resolve(space, name);
   members_.emplace(std::move(key), value);
   return value;
+}
+
+std::vector<std::string_view> Library::Members(std::string_view path) const {
+  return MembersOf(in_, path);
 }
 
 Value Library::Global(const Node& name) {

@@ -76,6 +76,7 @@ class ModuleReader {
     member.tir_result = ir::UnknownType::Get();
     member.name_span = name.span;
     in_.Place(*member.global, name.span);
+    if (in_.names != nullptr) RecordMember(in_, name, member.global);
     return &member;
   }
 
@@ -125,7 +126,7 @@ class ModuleReader {
       BuildDefinition(in_, statement, *known);
     } else if (!decorator.is_bound()) {
       const std::span<const Node> others = statement[syntax::kDecoratorsPart].children();
-      // An unclosed bracket before the function swallows its decorator.
+      // Its decorator may be the line that did not parse.
       const bool parsed = in_.context.file->tree->diagnostics().empty();
       if (others.empty() ? parsed : !Eval(in_, others.back()).is_unknown()) {
         in_.Report(codes::kInvalidStatement, name.span,

@@ -37,6 +37,7 @@ Value Carrying(Interpreter& in, const Value& unknown, Ref<Expr> formula) {
 }  // namespace
 
 void RecordCall(const Interpreter& in, const Node& call, const Value& callee) {
+  if (in.names != nullptr) RecordKeywords(in, call, callee);
   Facts* facts = Sink(in);
   if (facts == nullptr || !in.context.is_script) return;
   if (callee.tag() == Value::Tag::kBuiltin) {

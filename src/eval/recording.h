@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builtin.h"
+#include "name_recording.h"
 #include "tvmscript/eval/facts.h"
 
 /// Fills the `Facts` of an evaluation that asks for them.
@@ -17,6 +18,7 @@ inline Facts* Sink(const Interpreter& in) {
 
 inline void RecordStatement(const Interpreter& in, const Node& statement) {
   if (Facts* facts = Sink(in)) facts->statements.push_back(statement.span.begin);
+  if (in.names != nullptr) RecordReached(in, statement);
 }
 
 void RecordCall(const Interpreter& in, const Node& call, const Value& callee);

@@ -4,7 +4,7 @@
 
 namespace tvmscript::eval {
 
-Value& Scope::Place(NameId name) {
+Scope::Slot& Scope::Place(NameId name) {
   constexpr size_t kFirstSize = 16;
   if (2 * (used_ + 1) > slots_.size()) {
     std::vector<Slot> old =
@@ -15,15 +15,17 @@ Value& Scope::Place(NameId name) {
   }
   Slot& slot = slots_[SlotOf(name)];
   if (std::exchange(slot.name, name) == kFree) ++used_;
-  return slot.value;
+  return slot;
 }
 
-void Scope::Bind(NameId name, Value value) {
-  Value previous = std::exchange(Place(name), std::move(value));
-  if (block_start_) undo_.push_back({name, std::move(previous)});
+void Scope::Bind(NameId name, Value value, Site site) {
+  Slot previous = std::exchange(Place(name), {name, site, std::move(value)});
+  if (block_start_) undo_.push_back(std::move(previous));
 }
 
-void Scope::BindOutermost(NameId name, Value value) { Place(name) = std::move(value); }
+void Scope::BindOutermost(NameId name, Value value, Site site) {
+  Place(name) = {name, site, std::move(value)};
+}
 
 bool Scope::BoundInBlock(NameId name) const {
   if (!block_start_) return Find(name) != nullptr;
@@ -58,7 +60,8 @@ void Scope::Block::List(std::vector<NameId>& names) const {
 Scope::Block::~Block() {
   while (scope_.undo_.size() > *scope_.block_start_) {
     Slot& undone = scope_.undo_.back();
-    scope_.slots_[scope_.SlotOf(undone.name)].value = std::move(undone.value);
+    Slot& slot = scope_.slots_[scope_.SlotOf(undone.name)];
+    slot = std::move(undone);
     scope_.undo_.pop_back();
   }
   scope_.block_start_ = outer_;

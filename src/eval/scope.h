@@ -12,6 +12,10 @@ namespace tvmscript::eval {
 /// An identifier, numbered alike in every tree that one interpreter reads.
 using NameId = uint32_t;
 
+/// Where the main file spells a name that it binds. Kept only while names are recorded.
+using Site = uint32_t;
+inline constexpr Site kNoSite = UINT32_MAX;
+
 /// A tree that is being read: a file, or an expression in quotes.
 struct File {
   const syntax::Tree* tree = nullptr;
@@ -27,6 +31,8 @@ class LazyNames {
   virtual Value Find(NameId name) = 0;
   /// Adds every name that the scope binds, for suggestions.
   virtual void List(std::vector<NameId>& names) const = 0;
+  /// Of a name that `Find` has been asked for.
+  [[nodiscard]] virtual Site SiteOf(NameId /*name*/) const { return kNoSite; }
 };
 
 /// The names of one module, class, function call or definition. Blocks inside a definition bind
@@ -41,9 +47,13 @@ class Scope {
     const Value& value = slots_[SlotOf(name)].value;
     return value.is_bound() ? &value : nullptr;
   }
-  void Bind(NameId name, Value value);
+  /// Of a name that this scope binds.
+  [[nodiscard]] Site SiteOf(NameId name) const {
+    return slots_.empty() ? kNoSite : slots_[SlotOf(name)].site;
+  }
+  void Bind(NameId name, Value value, Site site = kNoSite);
   /// The same, to last beyond the open blocks. The name must not be bound in any of them.
-  void BindOutermost(NameId name, Value value);
+  void BindOutermost(NameId name, Value value, Site site = kNoSite);
   /// Whether the innermost open block has bound `name`.
   [[nodiscard]] bool BoundInBlock(NameId name) const;
   /// Whether a block that has ended bound `name`.
@@ -80,6 +90,7 @@ class Scope {
   static constexpr NameId kFree = UINT32_MAX;
   struct Slot {
     NameId name = kFree;
+    Site site = kNoSite;
     Value value;
   };
 
@@ -90,7 +101,7 @@ class Scope {
     while (slots_[index].name != name && slots_[index].name != kFree) index = (index + 1) & mask;
     return index;
   }
-  Value& Place(NameId name);
+  Slot& Place(NameId name);
 
   std::vector<Slot> slots_;
   size_t used_ = 0;

@@ -4,6 +4,7 @@
 
 #include "builtin.h"
 #include "convert.h"
+#include "name_recording.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
@@ -42,7 +43,10 @@ Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_d
     in.Report(codes::kInvalidStatement, type_parameters[0].span,
               "a function has type parameters only from TVM 0.27 on; put the size in quotes");
   }
-  for (const Node& parameter : type_parameters.children()) Define(in.Id(parameter[0]), ir::kInt64);
+  for (const Node& parameter : type_parameters.children()) {
+    const Value symbol = Define(in.Id(parameter[0]), ir::kInt64);
+    in.Bind(parameter[0], symbol);
+  }
 }
 
 Value Symbols::Define(NameId name, ir::DataType dtype) {
@@ -114,6 +118,7 @@ Value Symbols::EvalQuoted(std::string_view text, Span span, bool fresh) {
     value = Resolve(in_.Id(expression), {});
   }
   if (!value.is_bound()) value = Eval(in_, expression);
+  if (in_.names != nullptr) RecordQuoted(in_, text, expression);
   in_quotes_ = was_in_quotes;
   return value;
 }

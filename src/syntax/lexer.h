@@ -78,6 +78,7 @@ class Lexer {
   void EmitLayout(Margin margin);
   Margin SkipMargin();
   void LexLineEnd();
+  bool StartsDecorators(const char* at);
   void LexComment();
   bool SkipContinuation();
   void LexFileEnd();
@@ -131,6 +132,8 @@ class Lexer {
   std::optional<Span> first_margin_;
   /// Where in `buffer_` the logical line starts, if its meaning depends on how it ends.
   std::optional<size_t> undecided_line_;
+  /// Up to here, no `@` inside brackets starts a decorator.
+  const char* no_decorators_before_ = begin_;
   bool in_line_ = false;
   bool line_rejected_ = false;
 };

@@ -43,6 +43,38 @@ bool StartsStatement(const char* at) {
   }
 }
 
+/// Past a plain string on one line, or null if `at` starts any other.
+const char* SkipShortString(const char* at) {
+  const char mark = *at;
+  if (IsWordByte(at[-1]) || (at[1] == mark && at[2] == mark)) return nullptr;
+  for (++at; *at != mark; ++at) {
+    if (*at == '\\') ++at;
+    if (*at == '\0' || IsLineEnd(*at)) return nullptr;
+  }
+  return at + 1;
+}
+
+/// Moves `at` past a decorator and its line end. False if what stands there may be something else.
+bool SkipDecorator(const char*& at) {
+  for (int depth = 0; depth > 0 || !IsLineEnd(*at);) {
+    if (*at == '#') {
+      at += std::strcspn(at, "\r\n");
+    } else if (IsQuote(*at)) {
+      const char* end = SkipShortString(at);
+      if (end == nullptr) return false;
+      at = end;
+    } else {
+      if (*at == '(' || *at == '[' || *at == '{') ++depth;
+      if (*at == ')' || *at == ']' || *at == '}') --depth;
+      if (*at == '\0' || depth < 0 || (depth == 0 && *at == ':')) return false;
+      ++at;
+    }
+  }
+  while (IsLineEnd(*at) || IsBlank(*at) || *at == '#')
+    at += *at == '#' ? std::strcspn(at, "\r\n") : 1;
+  return true;
+}
+
 /// Whether `tokens`, which follow `with`, are items in parentheses and not an expression in them.
 bool AreParenthesizedItems(std::span<const Token> tokens) {
   if (tokens.size() < 4 || tokens[0].kind != kLeftParen || tokens[1].kind == kRightParen) {
@@ -128,7 +160,7 @@ void Lexer::LexLineEnd() {
   }
   const char* first = at_;
   while (IsBlank(*first)) ++first;
-  if (!StartsStatement(first)) {
+  if (!(*first == '@' ? StartsDecorators(first) : StartsStatement(first))) {
     at_ = first;
     return;
   }
@@ -136,6 +168,16 @@ void Lexer::LexLineEnd() {
   EndLine(0);
   if (after_ != After::kMatch) after_ = After::kLostLines;
   StartLine();
+}
+
+/// Inside brackets, `@` is an operator unless its lines lead to a `def` or a `class`.
+bool Lexer::StartsDecorators(const char* at) {
+  if (at < no_decorators_before_) return false;
+  bool is_whole = true;
+  while (is_whole && *at == '@') is_whole = SkipDecorator(at);
+  if (is_whole && (StartsWithWord(at, "def") || StartsWithWord(at, "class"))) return true;
+  no_decorators_before_ = at;
+  return false;
 }
 
 void Lexer::LexComment() {

@@ -195,7 +195,7 @@ class Run {
     }
     if (std::ranges::count(options_.paths, "-") > 0) result.output = stdin_text_;
     if (result.statistics.fixed == 0) return;
-    project_ = std::make_unique<Project>();
+    project_ = std::make_unique<Project>(options_.unsaved);
     ForEachInParallel(tasks_.size(), options_.threads, [&](size_t index) {
       if (!tasks_[index].report.findings.empty()) Check(tasks_[index]);
     });
@@ -266,7 +266,7 @@ class Run {
   SettingsFinder settings_;
   std::ptrdiff_t default_rules_ = std::ssize(lint::DefaultRules());
   std::map<std::string, BaselineFile> baselines_;
-  std::unique_ptr<Project> project_ = std::make_unique<Project>();
+  std::unique_ptr<Project> project_ = std::make_unique<Project>(options_.unsaved);
   std::string stdin_text_;
   std::vector<Task> tasks_;
 };

@@ -45,7 +45,7 @@ fs::path Ascend(fs::path folder, uint32_t dots) {
 
 }  // namespace
 
-Project::Project() {
+Project::Project(UnsavedText unsaved) : unsaved_(std::move(unsaved)) {
   std::error_code ignored;
   working_folder_ = fs::current_path(ignored);
 }
@@ -73,17 +73,19 @@ const Project::Layout* Project::LayoutOf(const Source& source) {
 
 const syntax::Tree* Project::Load(const Path& stem, const Path& boundary) {
   for (const Path& candidate : {stem / "__init__.py", Path(stem) += ".py"}) {
-    if (!IsFile(candidate)) continue;
+    const std::string* unsaved = unsaved_ ? unsaved_(Resolve(candidate.native())) : nullptr;
+    if (unsaved == nullptr && !IsFile(candidate)) continue;
     std::error_code error;
-    const Path path = fs::canonical(candidate, error);
+    const Path path = fs::weakly_canonical(candidate, error);
     if (error || !IsWithin(path, boundary)) continue;
     std::unique_lock lock(mutex_);
     File& file = files_[path.native()];
     lock.unlock();
     std::call_once(file.is_loaded, [&] {
       try {
-        file.source = std::make_unique<Source>(Shorten(working_folder_, path.native()),
-                                               ReadSource(path)->text());
+        file.source =
+            std::make_unique<Source>(Shorten(working_folder_, path.native()),
+                                     unsaved != nullptr ? *unsaved : ReadSource(path)->text());
         file.tree = syntax::Parse(*file.source);
       } catch (const Error&) {
         // What is imported from it is then unknown, like anything from another project.

@@ -83,8 +83,8 @@ std::string Mistakes(std::string_view text) {
   const Tree tree = Parse(source);
   std::string lines;
   for (const Diagnostic& diagnostic : tree.diagnostics()) {
-    const auto [row, column] = source.Locate(diagnostic.span.begin);
-    lines += fmt::format("{}{}:{} [{}] {}", lines.empty() ? "" : "\n", row, column,
+    const Position place = source.Locate(diagnostic.span.begin);
+    lines += fmt::format("{}{}:{} [{}] {}", lines.empty() ? "" : "\n", place.row, place.column,
                          source.Text(diagnostic.span), diagnostic.message);
   }
   return lines;

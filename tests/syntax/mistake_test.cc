@@ -76,6 +76,25 @@ TEST(Mistake, InBrackets) {
   });
 }
 
+TEST(Mistake, AnOpenBracketLeavesTheNextDefinitionItsDecorators) {
+  for (const std::string decorators :
+       {"@a\n", "@a.b(c=')',  # (\n  d=[1])\n\n# e\n@f\n", "@a\r\n@b\r\n"}) {
+    const Source source("a.py", "x = g(1,\n\n" + decorators + "def f(): pass\n");
+    const Tree tree = Parse(source);
+    ASSERT_EQ(tree.root().count, 2) << decorators;
+    EXPECT_EQ(tree.diagnostics().size(), 1) << decorators;
+    EXPECT_EQ(source.Text(tree.root()[1].span), decorators + "def f(): pass");
+  }
+}
+
+TEST(Mistake, AProductAtTheStartOfALineIsNoDecorator) {
+  ExpectMistakes({
+      {"x = (a\n@b)\ndef f(): pass\n", ""},
+      {"x = (a\n@b\n@c(d)\n)\nclass C: pass\n", ""},
+      {"x = (a\n@b['''\n''']\n@'''\ndef ''')\n", ""},
+  });
+}
+
 TEST(Mistake, FileCutOff) {
   ExpectMistakes({
       {"a = [1,\n  2", "1:5 [[] `[` is not closed before the end of the file"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,8 @@ struct CheckOptions {
   std::string stdin_filename;
   /// What `-` stands for in place of standard input, such as an editor's buffer.
   std::optional<std::string> stdin_text;
+  /// As a `Project` takes it, for the files that are imported. Optional.
+  std::function<const std::string*(const std::string& path)> unsaved;
   SettingsOptions settings;
   std::vector<eval::Define> defines;
   Action action = Action::kReport;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -12,11 +13,15 @@
 
 namespace tvmscript::workspace {
 
+/// What an editor holds for the file at a path, which is absolute and without links; or null. It is
+/// asked about each file that an import may mean.
+using UnsavedText = std::function<const std::string*(const std::string& path)>;
+
 /// Finds the files that a script imports from its own project, by the script's name as a path. It
 /// reads nothing outside that project, and each file once. Threads may share it.
 class Project final : public eval::Host {
  public:
-  Project();
+  explicit Project(UnsavedText unsaved = {});
 
   const syntax::Tree* Import(const Source& from, std::string_view module, uint32_t dots) override;
   std::string Package(const Source& from, uint32_t dots) override;
@@ -48,6 +53,7 @@ class Project final : public eval::Host {
 
   const syntax::Tree* Search(const Layout& layout, std::string_view module, uint32_t dots);
 
+  UnsavedText unsaved_;
   /// Relative names start here, and so do those that imported files get.
   std::string working_folder_;
   /// Guards the maps. No file is read or parsed under it.

@@ -111,6 +111,16 @@ void HostScope::List(std::vector<NameId>& names) const {
   for (const auto& entry : entries_) names.push_back(entry.first);
 }
 
+Site HostScope::SiteOf(NameId name) const {
+  const auto found = entries_.find(name);
+  if (found == entries_.end() || &file_ != &in_.main_file()) return kNoSite;
+  const Binding* last = found->second.front().binding;
+  for (const Entry& entry : found->second) {
+    if (entry.binding->position <= moment_.begin) last = entry.binding;
+  }
+  return last->name->span.begin;
+}
+
 Value HostScope::Find(NameId name) {
   if (!bindings_) Index();
   const auto found = entries_.find(name);

@@ -26,6 +26,8 @@ class HostScope final : public LazyNames {
 
   Value Find(NameId name) override;
   void List(std::vector<NameId>& names) const override;
+  /// That of the last binding before the moment, or else of the first.
+  [[nodiscard]] Site SiteOf(NameId name) const override;
 
   /// While it lives, a scope is current and stands at a moment.
   class Visit {

@@ -304,8 +304,9 @@ class StatementReader {
         if (const Value* value = scope.Find(name)) kept.emplace_back(name, *value);
       }
     }
-    for (auto& [name, value] : kept) scope.Bind(name, std::move(value));
-    for (const Ref<ir::Var>& var : builder_.EndDataflow()) scope.Bind(in_.Id(var->name), var);
+    for (auto& [name, value] : kept) BindAfter(in_, statement, name, std::move(value));
+    for (const Ref<ir::Var>& var : builder_.EndDataflow())
+      BindAfter(in_, statement, in_.Id(var->name), var);
   }
 
   /// The names that outlive a dataflow block although the builder may not know them as outputs: the
@@ -348,7 +349,7 @@ class StatementReader {
       Skip(then.result ? then.result->name : "");
     }
     for (const RelaxBuilder::Branch* branch : {&then, &otherwise}) {
-      if (branch->result) in_.context.scope->Bind(in_.Id(branch->result->name), result);
+      if (branch->result) BindAfter(in_, statement, in_.Id(branch->result->name), result);
     }
   }
 

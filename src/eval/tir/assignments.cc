@@ -224,8 +224,10 @@ void Assign(Interpreter& in, const Node& target, Value value, Span span) {
   if (HasMutableScalars(in.version) &&
       (target.kind == Kind::kName || target.kind == Kind::kAttribute) && IsStorable(value)) {
     const Value current = target.kind == Kind::kName ? in.Lookup(in.Id(target)) : Eval(in, target);
-    if (const Var* buffer = StoreTarget(current))
+    if (const Var* buffer = StoreTarget(current)) {
+      if (in.names != nullptr && target.kind == Kind::kName) RecordUse(in, target, current);
       return Emit(in, build::Store(buffer, ToExpr(in, std::move(value)), {Zero()}), span);
+    }
     if (current.is_unknown() && target.kind == Kind::kAttribute)
       return Emit(in, ir::Make<ir::UnknownStmt>(), span);
   }

@@ -155,7 +155,8 @@ void RunUndecided(Interpreter& in, const Node& statement, const Value& condition
     names.List(bound);
     in.context.tir->Close(depth);
   }
-  for (const NameId name : bound) in.context.scope->Bind(name, Value::Unknown(condition.origin()));
+  for (const NameId name : bound)
+    BindAfter(in, statement, name, Value::Unknown(condition.origin()));
 }
 
 void RunIf(Interpreter& in, const Node& statement) {
