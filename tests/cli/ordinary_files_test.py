@@ -54,7 +54,7 @@ class OrdinaryFiles(ProgramTest):
         for data, message in (
             (OLD_KERNEL.encode("utf-16"), "a.py:1:1: .* not UTF-8 but UTF-16"),
             (ascii_only.encode("latin-1"), "a.py:4:19: .* not UTF-8: invalid byte 0xE9"),
-            (ascii_only.encode()[:-21], "a.py:4:1.: .* not closed before the end of the file"),
+            (ascii_only.encode()[:-23], "a.py:4:1.: .* not closed before the end of the file"),
         ):
             for command in COMMANDS:
                 with self.subTest(command=command, message=message):
