@@ -27,13 +27,15 @@ tvmscript_layer(te USES build TESTS_USE print)
 tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohmann_json TESTS_USE print)
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(migrate USES eval)
+tvmscript_layer(assist USES eval)
 tvmscript_layer(workspace USES extract lint format
   PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
 tvmscript_layer(library USES migrate workspace print)
+tvmscript_layer(server USES assist workspace PRIVATE nlohmann_json::nlohmann_json)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
-tvmscript_program(tvmscript tools/cli USES migrate workspace print PRIVATE CLI11::CLI11)
+tvmscript_program(tvmscript tools/cli USES migrate server workspace print PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 
@@ -49,6 +51,13 @@ if(TVMSCRIPT_TESTS)
   target_link_libraries(objects_example PRIVATE tvmscript_library)
   add_test(NAME objects_example COMMAND objects_example)
   set_tests_properties(objects_example PROPERTIES PASS_REGULAR_EXPRESSION "0, 127.*128,.* = i\n")
+endif()
+
+if(TVMSCRIPT_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/.venv/bin/pytest)
+  add_test(NAME editor
+    COMMAND ${CMAKE_COMMAND} -E env TVMSCRIPT=$<TARGET_FILE:tvmscript> PYTHONDONTWRITEBYTECODE=1
+            ${PROJECT_SOURCE_DIR}/.venv/bin/pytest -q -p no:cacheprovider
+            ${PROJECT_SOURCE_DIR}/tests/editor)
 endif()
 
 # Python itself is not built for the sanitizers.

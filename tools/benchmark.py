@@ -13,10 +13,10 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, formatting, library, migrating, printing
+from benchmarks import checking, formatting, library, migrating, printing, serving
 from real_tvm import add_program_options
 
-JOBS = (printing, checking, formatting, migrating, library)
+JOBS = (printing, checking, formatting, migrating, serving, library)
 
 
 def main() -> None:

@@ -7,8 +7,8 @@
 #include <unordered_set>
 
 #include "builtin.h"
-#include "names.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/syntax/search.h"
 #include "unmodelled.h"
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "builtin.h"
 #include "definition.h"
@@ -12,6 +11,7 @@
 #include "relax/relax.h"
 #include "symbols.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
@@ -117,17 +117,6 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
 }
 
 }  // namespace
-
-bool HasWord(std::string_view text, std::string_view word) {
-  const auto is_letter = [&](size_t at) {
-    return at < text.size() &&
-           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
-  };
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
-  }
-  return false;
-}
 
 Value EvalName(Interpreter& in, const Node& name) {
   const NameId id = in.Id(name);

@@ -65,14 +65,18 @@ void AddVersion(CLI::App& app, workspace::SettingsOptions& settings) {
             });
 }
 
-void AddSettingsOptions(CLI::App& app, workspace::SettingsOptions& settings,
-                        std::string& stdin_filename) {
-  app.add_option("--stdin-filename", stdin_filename, "The path that `-` stands for")
-      ->type_name("PATH");
+void AddSettingsFile(CLI::App& app, workspace::SettingsOptions& settings) {
   CLI::Option* config = app.add_option("--config", settings.config,
                                        "The settings to use in place of the nearest pyproject.toml")
                             ->type_name("FILE");
   app.add_flag("--isolated", settings.isolated, "Read no settings file")->excludes(config);
+}
+
+void AddSettingsOptions(CLI::App& app, workspace::SettingsOptions& settings,
+                        std::string& stdin_filename) {
+  app.add_option("--stdin-filename", stdin_filename, "The path that `-` stands for")
+      ->type_name("PATH");
+  AddSettingsFile(app, settings);
 }
 
 /// How to read a file: for every command that evaluates it.
@@ -309,6 +313,12 @@ void Declare(CLI::App& app, MigrateCommand& command) {
   AddTransformOptions(app, command.transform);
 }
 
+void Declare(CLI::App& app, ServerCommand& command) {
+  AddVersion(app, command.settings);
+  AddSettingsFile(app, command.settings);
+  app.add_flag("--stdio")->description("Has no effect, but some editors pass it");
+}
+
 void Declare(CLI::App& app, RuleCommand& command) {
   CLI::Option* name =
       app.add_option("NAME", command.name, "The rule to explain [default: list them]")
@@ -349,6 +359,7 @@ class CommandLine {
     Add<FormatCommand>("format", "Lay out the TVMScript definitions in files");
     Add<MigrateCommand>("migrate", "Move files to a later release of TVM");
     Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
+    Add<ServerCommand>("server", "Serve an editor, by the Language Server Protocol");
     Add<RuleCommand>("rule", "List the rules of `check`, or explain one");
   }
 

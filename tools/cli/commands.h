@@ -83,6 +83,11 @@ struct MigrateCommand {
 };
 Status Run(const MigrateCommand& command, const Console& console);
 
+struct ServerCommand {
+  workspace::SettingsOptions settings;
+};
+Status Run(const ServerCommand& command, const Console& console);
+
 struct RuleCommand {
   /// Empty for the list of rules.
   std::string name;

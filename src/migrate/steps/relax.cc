@@ -9,6 +9,7 @@
 
 #include "editing.h"
 #include "steps.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
@@ -107,15 +108,6 @@ const Node* ParameterOf(const Use& use) {
 }
 
 bool IsWordPart(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-bool HasWord(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || !IsWordPart(text[at - 1])) && (end == text.size() || !IsWordPart(text[end])))
-      return true;
-  }
-  return false;
-}
 
 /// `p: R.Prim(value="n")` defined the symbol `n`, which the parameter itself now is.
 void NameParameterAsSymbol(Subject& subject, const Use& use, const Node& parameter,

@@ -1,0 +1,141 @@
+// What no well-behaved client sends. tests/editor has a real client for the features.
+
+#include "tvmscript/server/server.h"
+
+#include <gtest/gtest.h>
+
+namespace tvmscript::server {
+namespace {
+
+std::string Frame(const std::string& content) {
+  return "Content-Length: " + std::to_string(content.size()) + "\r\n\r\n" + content;
+}
+
+std::string Notification(const std::string& method, const std::string& params = "{}") {
+  return Frame(R"({"jsonrpc":"2.0","method":")" + method + R"(","params":)" + params + "}");
+}
+
+std::string Request(const std::string& method, const std::string& params = "{}") {
+  return Frame(R"({"jsonrpc":"2.0","id":7,"method":")" + method + R"(","params":)" + params + "}");
+}
+
+const std::string kDocument = R"({"textDocument":{"uri":"untitled:é")";
+const std::string kHover =
+    Request("textDocument/hover", kDocument + R"(},"position":{"line":1,"character":6}})");
+
+std::string Change(int version, const std::string& changes) {
+  return Notification("textDocument/didChange", kDocument + R"(,"version":)" +
+                                                    std::to_string(version) +
+                                                    R"(},"contentChanges":)" + changes + "}");
+}
+
+class ServerTest : public testing::Test {
+ protected:
+  std::string Reply(const std::string& bytes) {
+    server_.Receive(bytes);
+    return std::exchange(output_, {});
+  }
+
+  void Start() {
+    Reply(Request("initialize") +
+          Notification("textDocument/didOpen",
+                       kDocument + R"(,"languageId":"python","version":1,)"
+                                   R"("text":"@T.prim_func\ndef f(n: T.int32):\n  pass\n"}})"));
+  }
+
+  static testing::AssertionResult Has(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << text.substr(0, 500) << "\nlacks " << part;
+  }
+
+  /// The server gives `answer`, and then serves as before.
+  void ExpectSurvives(const std::string& bytes, const std::string& answer) {
+    const std::string replies = Reply(bytes + kHover);
+    EXPECT_TRUE(Has(replies, answer)) << bytes.substr(0, 200);
+    EXPECT_TRUE(Has(replies, "n: T.int32")) << bytes.substr(0, 200);
+  }
+
+  std::string output_;
+  Server server_{[this](std::string_view bytes) { output_ += bytes; },
+                 {.settings = {.isolated = true}}};
+};
+
+TEST_F(ServerTest, KeepsToTheLifeCycle) {
+  EXPECT_TRUE(Has(Reply(kHover), "-32002"));
+  EXPECT_EQ(Reply(Notification("textDocument/didOpen")), "");
+  Start();
+  ExpectSurvives(Request("initialize"), "-32600");
+  EXPECT_EQ(Reply(Request("shutdown")), Frame(R"({"id":7,"jsonrpc":"2.0","result":null})"));
+  EXPECT_TRUE(Has(Reply(kHover), "-32600"));
+  EXPECT_FALSE(server_.has_exited());
+  EXPECT_EQ(Reply(Notification("exit") + kHover), "");
+  EXPECT_TRUE(server_.has_exited() && server_.is_shut_down());
+}
+
+TEST_F(ServerTest, TakesBytesCutAnywhere) {
+  Start();
+  std::string replies;
+  for (const char byte : "content-type: a\r\nCONTENT-LENGTH:" + kHover.substr(16))
+    replies += Reply({byte});
+  EXPECT_EQ(replies, Reply(kHover));
+}
+
+TEST_F(ServerTest, FindsTheFrameAfterABadOne) {
+  Start();
+  for (const char* bytes :
+       {"\r\n\r\n", "Length: 2\r\n\r\n{}", "Content-Length: -2\r\n\r\n{}",
+        "Content-Length:\r\n\r\n", "Content-Length: 99999999999999999999999\r\n\r\n{}",
+        "Content-Length: 1\r\n\r\n{}"})
+    ExpectSurvives(bytes, "-32700");
+  EXPECT_EQ(Reply(std::string(100000, 'x')), "");
+  EXPECT_TRUE(Has(Reply(kHover), "n: T.int32"));
+}
+
+TEST_F(ServerTest, RefusesBadMessages) {
+  Start();
+  for (const char* content : {"", "{", "\"\xFF\"", "1e999"})
+    ExpectSurvives(Frame(content), "-32700");
+  for (const char* content :
+       {"1", "[]", "{}", R"({"id":1,"method":2})", R"({"id":[],"method":"a"})"})
+    ExpectSurvives(Frame(content), "-32600");
+  ExpectSurvives(Request("$/none"), "-32601");
+  EXPECT_EQ(Reply(Notification("$/none") + Frame(R"({"id":1,"result":null})")), "");
+  for (const std::string& params : {std::string("3"), kDocument + "}}",
+                                    kDocument + R"(},"position":{"line":-1,"character":0}})",
+                                    kDocument + R"(},"position":{"line":"1","character":0.5}})"})
+    ExpectSurvives(Request("textDocument/hover", params), "-32602");
+}
+
+TEST_F(ServerTest, TakesVeryDeepJson) {
+  Start();
+  const std::string deep = std::string(20000, '[') + std::string(20000, ']');
+  ExpectSurvives(Request("textDocument/hover", deep), "-32602");
+  ExpectSurvives(Frame(R"({"method":"a","id":)" + deep + "}"), "-32600");
+  ExpectSurvives(Notification("$/cancelRequest", R"({"id":)" + deep + "}"), "");
+}
+
+TEST_F(ServerTest, MakesAllOfAChangeOrNone) {
+  Start();
+  ExpectSurvives(Change(2, R"([{"text":""},{"text":3}])"), "`text` must be a string");
+  ExpectSurvives(Change(2, R"([{"text":"","range":{"start":{"line":2,"character":0},)"
+                           R"("end":{"line":0,"character":0}}}])"),
+                 "the range ends before it starts");
+}
+
+TEST_F(ServerTest, ChecksOnlyTheNewestEdit) {
+  Start();
+  const std::string replies = Reply(Change(2, R"([{"text":"@T.prim_func\ndef f(): a"}])") +
+                                    Change(3, R"([{"text":"@T.prim_func\ndef f(): b"}])"));
+  EXPECT_EQ(replies.rfind("Content-Length"), 0);
+  EXPECT_TRUE(Has(replies, "`b` is not defined"));
+  EXPECT_TRUE(Has(replies, R"("version":3)"));
+}
+
+TEST_F(ServerTest, AnswersARequestThatIsCancelledWhileItWaits) {
+  Start();
+  EXPECT_TRUE(Has(Reply(kHover + Notification("$/cancelRequest", R"({"id":7})")), "-32800"));
+  ExpectSurvives(Notification("$/cancelRequest", R"({"id":"7"})"), "");
+}
+
+}  // namespace
+}  // namespace tvmscript::server
