@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "lint/subject.h"
 #include "tvmscript/ir/module.h"
@@ -21,22 +20,20 @@ bool IsPrivate(const ir::Ref<ir::BaseFunc>& function) {
 
 /// Adds what could name a function: `cls.f`, a bare `f`, and `"f"` as in `mod["f"]`. What a
 /// function calls itself does not count.
-void AddReferences(const syntax::Tree& tree, const Node& root, std::string_view self,
-                   std::unordered_set<std::string_view>& names) {
-  Walk(root, [&](const Node& node) {
-    if (node.kind == Kind::kFunction && &node != &root) {
-      AddReferences(tree, node, tree.Spelling(node[syntax::kNamePart].symbol()), names);
-      return false;
-    }
-    if (node.kind == Kind::kString) names.insert(node.string());
-    if (node.kind == Kind::kName && tree.Spelling(node.symbol()) != self)
-      names.insert(tree.Spelling(node.symbol()));
-    return true;
-  });
+void AddReferences(const syntax::Tree& tree, const Node& node, const Node* self,
+                   std::vector<bool>& symbols) {
+  if (node.kind == Kind::kFunction) self = &node[syntax::kNamePart];
+  if (node.kind == Kind::kString) {
+    if (const auto symbol = tree.Find(node.string())) symbols[*symbol] = true;
+  } else if (node.kind == Kind::kName && (self == nullptr || node.symbol() != self->symbol())) {
+    symbols[node.symbol()] = true;
+  }
+  for (const Node& child : node.children()) AddReferences(tree, child, self, symbols);
 }
 
 void Check(Subject& subject) {
-  std::unordered_set<std::string_view> references;
+  const syntax::Tree& tree = subject.tree;
+  std::vector<bool> references;
   for (const eval::Facts::Built& built : subject.facts.built) {
     const auto* module = built.ir.As<ir::IRModule>();
     if (module == nullptr || std::ranges::all_of(module->functions, IsPrivate)) continue;
@@ -44,8 +41,11 @@ void Check(Subject& subject) {
       const ir::GlobalVar& global = *module->globals[i];
       if (!IsPrivate(module->functions[i]) || global.name_hint == "main") continue;
       if (global.span().empty() || subject.IsSample(global.span())) continue;
-      if (references.empty()) AddReferences(subject.tree, subject.tree.root(), "", references);
-      if (references.contains(global.name_hint)) continue;
+      if (references.empty()) {
+        references.resize(tree.spellings().size());
+        AddReferences(tree, tree.root(), nullptr, references);
+      }
+      if (const auto symbol = tree.Find(global.name_hint); symbol && references[*symbol]) continue;
       subject.Report(global.span(),
                      fmt::format("`{}` is private, and nothing calls it", global.name_hint));
     }
