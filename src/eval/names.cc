@@ -11,7 +11,7 @@
 #include "relax/relax.h"
 #include "symbols.h"
 #include "tvmscript/base/suggest.h"
-#include "tvmscript/base/words.h"
+#include "tvmscript/syntax/broken.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
@@ -27,15 +27,6 @@ std::vector<NameId> VisibleNames(const Interpreter& in) {
     return value != nullptr && value->is_unknown() && value->origin().reported;
   });
   return names;
-}
-
-/// A statement that did not parse may have bound any name that it mentions.
-bool BrokenStatementMentions(const syntax::Tree& tree, const Node& node, std::string_view name) {
-  if (node.kind == syntax::Kind::kError) return HasWord(tree.source().Text(node.span), name);
-  const bool holds_statements = node.kind >= syntax::Kind::kBlock;
-  return holds_statements && std::ranges::any_of(node.children(), [&](const Node& child) {
-           return BrokenStatementMentions(tree, child, name);
-         });
 }
 
 /// How the function being read can say "the module": by an alias of its own, or as `cls`.
@@ -135,7 +126,7 @@ Value EvalName(Interpreter& in, const Node& name) {
   }
   if (in.Spelling(id) == "metadata") return OmittedMetadataTable(in, name.span);
   const syntax::Tree& tree = *in.context.file->tree;
-  if (!tree.diagnostics().empty() && BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))
+  if (BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))
     return Interpreter::StillUnknown();
   if (Value callee = FreeGlobal(in, name, /*is_builtin=*/false); callee.is_bound()) return callee;
   return ReportUndefined(in, name);

@@ -310,11 +310,16 @@ class StatementReader {
   }
 
   /// The names that outlive a dataflow block although the builder may not know them as outputs: the
-  /// arguments of a closing `R.output`, whose values may be unknown. If that call has a mistake,
-  /// any name may have been meant.
+  /// arguments of a closing `R.output`, whose values may be unknown. If that call has a mistake or
+  /// is half written, any name may have been meant.
   [[nodiscard]] std::vector<NameId> NamesPastMistakes(const Node& last) const {
     std::vector<NameId> names;
-    if (last.kind != Kind::kExpression || last[0].kind != Kind::kCall) return names;
+    const bool is_expression = last.kind == Kind::kExpression;
+    if (!is_expression || last[0].kind != Kind::kCall) {
+      if (last.kind == Kind::kError || (is_expression && last_was_unknown_))
+        in_.context.scope->List(names);
+      return names;
+    }
     if (!builder_.has_outputs() && !last_was_unknown_) return names;
     bool is_wrong = last_was_unknown_;
     for (const Node& argument : last[0].children().subspan(1)) {

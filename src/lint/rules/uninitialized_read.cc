@@ -5,6 +5,7 @@
 #include "lint/analysis/declaration.h"
 #include "lint/subject.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/syntax/broken.h"
 #include "tvmscript/syntax/search.h"
 #include "warnings.h"
 
@@ -27,7 +28,8 @@ void CheckStorage(Subject& subject, const Kernel& kernel, const Storage& storage
   const Storage::Load& first = storage.loads.front();
   // A scalar's name stands for one load, wherever it is read.
   const Span place = first.span.empty() ? storage.owner->span() : first.span;
-  if (place.empty()) return;
+  if (place.empty() || BrokenStatementMentions(subject.tree, kernel.statement, storage.owner->name))
+    return;
   if (kernel.function.partial()) {
     const std::optional<Declaration> declaration = FindDeclaration(subject, *storage.owner);
     const uint32_t end = storage.is_loaded_first && !dialect::IsScalar(first.buffer->buffer())

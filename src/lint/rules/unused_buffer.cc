@@ -2,6 +2,7 @@
 
 #include "lint/analysis/declaration.h"
 #include "lint/subject.h"
+#include "tvmscript/syntax/broken.h"
 #include "warnings.h"
 
 namespace tvmscript::lint {
@@ -16,7 +17,9 @@ void Check(Subject& subject) {
       const std::optional<Declaration> declaration = FindDeclaration(subject, *storage.owner);
       if (!declaration || declaration->mentions.size() > 1) continue;
       const Span name = declaration->name->span;
-      if (subject.IsSample(name)) continue;
+      if (subject.IsSample(name) ||
+          BrokenStatementMentions(subject.tree, kernel.statement, storage.owner->name))
+        continue;
       subject.Report(
           name, fmt::format("`{}` is allocated, but never used", subject.tree.source().Text(name)));
     }

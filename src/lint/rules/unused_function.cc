@@ -4,6 +4,7 @@
 
 #include "lint/subject.h"
 #include "tvmscript/ir/module.h"
+#include "tvmscript/syntax/broken.h"
 #include "tvmscript/syntax/search.h"
 #include "warnings.h"
 
@@ -46,6 +47,7 @@ void Check(Subject& subject) {
         AddReferences(tree, tree.root(), nullptr, references);
       }
       if (const auto symbol = tree.Find(global.name_hint); symbol && references[*symbol]) continue;
+      if (BrokenStatementMentions(tree, tree.root(), global.name_hint)) continue;
       subject.Report(global.span(),
                      fmt::format("`{}` is private, and nothing calls it", global.name_hint));
     }
