@@ -3,7 +3,7 @@
   description: Builds tvmscript once, which needs the packages of tools/install-packages, and checks TVMScript.
   entry: tvmscript check --force-exclude
   language: python
-  types: [python]
+  types_or: [python, jupyter, markdown]
   require_serial: true
 
 - id: tvmscript-format
@@ -11,7 +11,7 @@
   description: Builds tvmscript once, which needs the packages of tools/install-packages, and formats TVMScript.
   entry: tvmscript format --force-exclude
   language: python
-  types: [python]
+  types_or: [python, jupyter, markdown]
   require_serial: true
 
 - id: tvmscript-check-installed
@@ -19,7 +19,7 @@
   description: Checks TVMScript with the tvmscript on the PATH.
   entry: tvmscript check --force-exclude
   language: system
-  types: [python]
+  types_or: [python, jupyter, markdown]
   require_serial: true
 
 - id: tvmscript-format-installed
@@ -27,5 +27,5 @@
   description: Formats TVMScript with the tvmscript on the PATH.
   entry: tvmscript format --force-exclude
   language: system
-  types: [python]
+  types_or: [python, jupyter, markdown]
   require_serial: true

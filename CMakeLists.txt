@@ -14,7 +14,7 @@ include(cmake/Targets.cmake)
 
 tvmscript_layer(base PUBLIC tvmscript_fmt PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
 tvmscript_layer(syntax USES base PRIVATE tvmscript_antlr PkgConfig::re2)
-tvmscript_layer(extract USES base PRIVATE nlohmann_json::nlohmann_json)
+tvmscript_layer(extract USES syntax PRIVATE nlohmann_json::nlohmann_json)
 tvmscript_layer(format USES syntax)
 tvmscript_layer(ir USES base)
 tvmscript_layer(arith USES ir)

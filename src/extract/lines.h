@@ -38,7 +38,7 @@ constexpr std::string_view FirstWord(std::string_view text) {
   return text.substr(0, Leading(text, IsWordByte));
 }
 
-/// Walks the lines of a text, which end in LF or CRLF. A copy looks ahead.
+/// Walks the lines of a text, which end in LF, CRLF or CR. A copy looks ahead.
 class Lines {
  public:
   explicit Lines(std::string_view text) : text_(text) {
@@ -54,11 +54,12 @@ class Lines {
 
  private:
   void Load(size_t begin) {
-    const size_t end = std::min(text_.find('\n', begin), text_.size());
+    if (row_ == 0 || feed_ < begin) feed_ = std::min(text_.find('\n', begin), text_.size());
+    line_ = text_.substr(begin, feed_ - begin);
+    line_ = line_.substr(0, line_.find('\r'));
+    const size_t end = begin + line_.size();
     begin_ = begin;
-    next_ = std::min(end + 1, text_.size());
-    line_ = text_.substr(begin, end - begin);
-    while (line_.ends_with('\r')) line_.remove_suffix(1);
+    next_ = std::min((end + 1 == feed_ ? feed_ : end) + 1, text_.size());
     ++row_;
   }
 
@@ -66,6 +67,8 @@ class Lines {
   std::string_view line_;
   size_t begin_ = 0;
   size_t next_ = 0;
+  /// The first LF from `begin_` on.
+  size_t feed_ = 0;
   uint32_t row_ = 0;
 };
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "extract/lines.h"
 #include "extract/log_lines.h"
+#include "extract/python_lines.h"
+#include "tvmscript/extract/document.h"
 #include "tvmscript/extract/log.h"
 
 namespace tvmscript::extract {
@@ -48,47 +49,22 @@ bool IsOwnImport(std::string_view line) {
          (line.starts_with("from ") && Has(line, " import ") && FindPreamble(line) != 0);
 }
 
-/// Follows Python's strings from line to line.
-class Strings {
- public:
-  [[nodiscard]] bool is_open() const { return !closer_.empty(); }
-
-  void Read(std::string_view line) {
-    if (!is_open() && !line.ends_with('\\') && !Has(line, R"(""")") && !Has(line, "'''")) return;
-    for (size_t at = 0; at < line.size(); ++at) {
-      const std::string_view rest = line.substr(at);
-      if (is_open() && rest.starts_with(closer_)) {
-        at += std::exchange(closer_, {}).size() - 1;
-      } else if (is_open()) {
-        at += rest.front() == '\\' ? 1 : 0;
-      } else if (rest.front() == '"' || rest.front() == '\'') {
-        closer_ = rest.substr(0, rest.starts_with(R"(""")") || rest.starts_with("'''") ? 3 : 1);
-        at += closer_.size() - 1;
-      } else if (rest.front() == '#') {
-        break;
-      }
-    }
-    if (closer_.size() == 1 && !line.ends_with('\\')) closer_ = {};
-  }
-
- private:
-  std::string_view closer_;
-};
-
 bool ReadsAsLog(std::string_view text) {
-  Strings strings;
+  PythonLines python;
   bool has_header = false;
   bool has_prose = false;
   for (Lines lines(text); !lines.done(); lines.Next()) {
     const std::string_view line = lines.line();
-    if (!strings.is_open()) {
+    if (!python.is_in_string()) {
       if (IsOwnImport(line)) return false;
       const size_t header = FindHeader(line);
       has_header |= header != kNowhere;
       has_prose |= IsProse(line) || (header != kNowhere && header != Indentation(line));
       if (IsSignOfLog(line) || (has_header && has_prose)) return true;
     }
-    strings.Read(line);
+    // Only strings matter here, and few lines can open one that outlasts them.
+    if (python.is_in_string() || line.ends_with('\\') || Has(line, R"(""")") || Has(line, "'''"))
+      python.Read(line);
   }
   return false;
 }
@@ -97,6 +73,7 @@ bool ReadsAsLog(std::string_view text) {
 
 bool IsLog(const Source& file) {
   const std::string& name = file.name();
+  if (NamesDocument(name) || !file.origins().empty()) return false;
   if (name.ends_with(".py") || name.ends_with(".pyi"))
     return StartsAsLog(Lines(file.text()).line());
   return name.ends_with(".log") || ReadsAsLog(file.text());

@@ -7,10 +7,13 @@
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/eval/whole.h"
+#include "tvmscript/extract/document.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/migrate/migrate.h"
+#include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/format.h"
+#include "tvmscript/workspace/input.h"
 #include "tvmscript/workspace/project.h"
 
 namespace tvmscript {
@@ -43,22 +46,48 @@ struct Sources {
   }
 };
 
-/// One script, and the project that it imports from.
+std::shared_ptr<const Source> Named(const std::string& filename, std::string text) {
+  return std::make_shared<Source>(filename.empty() ? "<string>" : filename, std::move(text));
+}
+
+bool HoldsExcerpts(const Source& source) {
+  return extract::IsDocument(source) || extract::IsLog(source);
+}
+
+/// Lets `sources` keep `more` alive too.
+template <class More>
+Sources With(const Sources& sources, More more) {
+  using Both = std::pair<std::shared_ptr<const void>, More>;
+  return {sources.main, std::make_shared<Both>(sources.others, std::move(more))};
+}
+
+/// One file, and the project that it imports from.
 struct Reader {
   Reader(std::shared_ptr<const Source> source, bool is_file, const ReadOptions& options)
       : project(is_file ? std::make_shared<workspace::Project>() : nullptr),
         sources{std::move(source), project},
-        tree(syntax::Parse(*sources.main)),
-        evaluation{options.version, options.name, options.defines, project.get()} {}
+        evaluation{options.version, options.name, options.defines, project.get()},
+        pass(options.pass) {}
   Reader(std::string text, const ReadOptions& options)
-      : Reader(std::make_shared<Source>(options.filename.empty() ? "<string>" : options.filename,
-                                        std::move(text)),
-               !options.filename.empty(), options) {}
+      : Reader(Named(options.filename, std::move(text)), !options.filename.empty(), options) {}
+
+  /// Afterwards `sources.main` is the script itself: a log's dump, or the code of a notebook.
+  eval::Result Evaluate() {
+    const Source& source = *sources.main;
+    if (pass.empty() && !HoldsExcerpts(source))
+      return eval::Evaluate(syntax::Parse(source), evaluation);
+    const workspace::SettingsOptions settings{.isolated = true,
+                                              .overrides = {.tvm_version = evaluation.version}};
+    const std::shared_ptr<workspace::Input> input =
+        workspace::ReadInput("-", {source.name(), source.text(), pass, evaluation, settings});
+    sources = {input->source, input->storage};
+    return std::move(input->result);
+  }
 
   std::shared_ptr<workspace::Project> project;
   Sources sources;
-  syntax::Tree tree;
   eval::Options evaluation;
+  std::string pass;
 };
 
 /// A library does not read standard input.
@@ -105,7 +134,20 @@ std::vector<Finding> Checked(const Reader& reader, const CheckOptions& options) 
   }
   for (const std::string& name : options.ignore)
     std::erase(lint.rules, &lint::RequireRule(name, true));
-  return reader.sources.Keep(lint::Check(reader.tree, lint).diagnostics);
+  const Source& source = *reader.sources.main;
+  if (!HoldsExcerpts(source))
+    return reader.sources.Keep(lint::Check(syntax::Parse(source), lint).diagnostics);
+  const workspace::FileReport report = workspace::CheckText(source, lint, {});
+  return With(reader.sources, report.excerpts).Keep(report.findings);
+}
+
+/// Throws `Error` if the edits had to be thrown away.
+Migrated Transform(const Sources& sources, const workspace::Transformation& transformation,
+                   const workspace::Settings& settings) {
+  workspace::Transformed result = TransformSource(*sources.main, transformation, settings);
+  if (!result.failure.empty()) Fail(codes::kUnsupported, "{}", result.failure);
+  return {std::move(result.text).value_or(sources.main->text()),
+          With(sources, result.excerpts).Keep(result.diagnostics)};
 }
 
 }  // namespace
@@ -124,17 +166,17 @@ Node WholeDefinition(eval::Result result, std::shared_ptr<const Source> source,
 
 Node Parse(std::string text, const ReadOptions& options) {
   return OnLargeStack([&] {
-    const Reader reader(std::move(text), options);
-    return WholeDefinition(eval::Evaluate(reader.tree, reader.evaluation), reader.sources.main,
-                           reader.sources.others);
+    Reader reader(std::move(text), options);
+    eval::Result result = reader.Evaluate();
+    return WholeDefinition(std::move(result), reader.sources.main, reader.sources.others);
   });
 }
 
 ParsedFile ParseFile(const std::string& path, const ReadOptions& options) {
   return OnLargeStack([&] {
-    const Reader reader(Read(path), true, options);
+    Reader reader(Read(path), true, options);
+    const eval::Result result = reader.Evaluate();
     const Sources& sources = reader.sources;
-    const eval::Result result = eval::Evaluate(reader.tree, reader.evaluation);
     ParsedFile file{result.version, {}, sources.Keep(result.diagnostics)};
     for (const eval::Definition& built : result.definitions) {
       ParsedFile::Definition& definition = file.definitions.emplace_back();
@@ -164,7 +206,14 @@ Migrated Migrate(std::string text, const MigrateOptions& options) {
     migrate::Options migration{options.from, options.to, {}, reader.project.get()};
     for (const std::string& name : options.select)
       migration.steps.push_back(&migrate::RequireStep(name));
-    migrate::Result result = migrate::Migrate(reader.tree, migration);
+    const auto plan = [&](const syntax::Tree& tree, const workspace::Settings& /*settings*/) {
+      migrate::Result result = migrate::Migrate(tree, migration);
+      return workspace::Plan{std::move(result.edits), std::move(result.diagnostics),
+                             result.is_read_back};
+    };
+    const Source& source = *reader.sources.main;
+    if (HoldsExcerpts(source)) return Transform(reader.sources, {migrate::MayApply, plan}, {});
+    migrate::Result result = migrate::Migrate(syntax::Parse(source), migration);
     return Migrated{std::move(result.text), reader.sources.Keep(result.diagnostics)};
   });
 }
@@ -173,17 +222,16 @@ std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& opti
   return OnLargeStack([&] { return Checked(Reader(Read(path), true, options.read), options); });
 }
 
-std::string Format(std::string text, const format::Options& options) {
+std::string Format(std::string text, const format::Options& options, const std::string& filename) {
   if (options.line_length < 1 || options.line_length > format::kLongestLine)
     Fail(codes::kInvalidSettings, "the line length must be from 1 to {}", format::kLongestLine);
   return OnLargeStack([&] {
-    const auto source = std::make_shared<const Source>("<string>", std::move(text));
-    workspace::Transformed result = workspace::TransformSource(
-        *source, workspace::Formatting(),
-        {.line_length = options.line_length, .only_fmt_off = options.only_fmt_off});
-    if (result.is_broken) throw ScriptError(Sources{source}.Keep(result.diagnostics));
-    if (!result.failure.empty()) Fail(codes::kUnsupported, "{}", result.failure);
-    return std::move(result.text).value_or(source->text());
+    Migrated result =
+        Transform({Named(filename, std::move(text))}, workspace::Formatting(),
+                  {.line_length = options.line_length, .only_fmt_off = options.only_fmt_off});
+    if (std::ranges::count(result.findings, Severity::kError, &Finding::severity) > 0)
+      throw ScriptError(std::move(result.findings));
+    return std::move(result.text);
   });
 }
 

@@ -127,7 +127,8 @@ std::vector<Edit> JudgeChanges(Draft& draft, eval::Host* host) {
       if (JudgeAll(draft, draft.tree, edits, host)) break;
       continue;
     }
-    const Source source(draft.source.name(), Apply(draft.source.text(), edits));
+    const Source source(draft.source.name(), Apply(draft.source.text(), edits),
+                        draft.source.origins());
     const syntax::Tree tree = syntax::Parse(source);
     if (!JudgeAll(draft, tree, edits, host)) continue;
     if (HasErrors(tree.diagnostics())) break;

@@ -89,7 +89,8 @@ bool ParsesAroundRefusals(const Draft& draft, std::vector<Edit> edits) {
                     [](const Edit& edit) { return std::tuple(edit.span.begin, edit.span.end); });
   const auto overlap = [](const Edit& a, const Edit& b) { return a.span.end > b.span.begin; };
   if (std::ranges::adjacent_find(edits, overlap) != edits.end()) return false;
-  const Source source(draft.source.name(), Apply(draft.source.text(), edits));
+  const Source source(draft.source.name(), Apply(draft.source.text(), edits),
+                      draft.source.origins());
   return !HasErrors(syntax::Parse(source).diagnostics());
 }
 

@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "baseline_file.h"
-#include "file_check.h"
 #include "found_file.h"
 #include "paths.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/graph_input.h"
 #include "tvmscript/workspace/parallel.h"
@@ -171,12 +171,16 @@ class Run {
   void Fix(Task& task) {
     if (std::ranges::none_of(task.report.findings, HasFix)) return;
     try {
-      task.edited = FixUntilDone(*task.source, task.report.findings, [&](const Source& changed) {
-        return CheckAs(task, changed).findings;
+      task.edited = FixUntilDone(*task.source, FixesIn(task.report), [&](const Source& changed) {
+        return FixesIn(CheckAs(task, changed));
       });
     } catch (const std::runtime_error& error) {
       task.failure = error.what();
     }
+  }
+
+  static Diagnostics FixesIn(const FileReport& report) {
+    return report.file_fixes.empty() ? report.findings : report.file_fixes;
   }
 
   static bool HasFix(const Diagnostic& finding) { return !finding.fix.edits.empty(); }

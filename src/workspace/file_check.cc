@@ -1,7 +1,8 @@
-#include "file_check.h"
+#include "tvmscript/workspace/file_check.h"
 
 #include <algorithm>
 
+#include "documents.h"
 #include "log_findings.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/workspace/graph_input.h"
@@ -36,7 +37,10 @@ void Accept(const syntax::Tree& tree, Acceptance& acceptance, FileReport& report
   });
 }
 
-FileReport CheckScript(const Source& source, const lint::Options& options, Acceptance& acceptance) {
+void KeepAll(FileReport& /*report*/) {}
+
+FileReport CheckScript(const Source& source, const lint::Options& options, Acceptance& acceptance,
+                       FunctionRef<void(FileReport&)> adjust = &KeepAll) {
   const syntax::Tree tree = syntax::Parse(source);
   lint::Report checked = lint::Check(tree, options);
   FileReport report{std::move(checked.diagnostics), std::move(checked.coverage)};
@@ -49,6 +53,7 @@ FileReport CheckScript(const Source& source, const lint::Options& options, Accep
     return finding.source != &source && finding.source != nullptr && acceptance.is_hidden_at_home &&
            acceptance.is_hidden_at_home(finding);
   });
+  adjust(report);
   Accept(tree, acceptance, report);
   return report;
 }
@@ -83,27 +88,37 @@ FileReport CheckLog(const Source& source, const lint::Options& options, Acceptan
       dumps[index] = CheckDump(log, index, options, acceptance);
   });
   FileReport whole;
-  const auto append = [](auto& all, const auto& more) {
-    all.insert(all.end(), more.begin(), more.end());
-  };
   const FileReport* last = nullptr;
   for (const std::optional<FileReport>& dump : dumps) {
     if (dump) last = &*dump;
-    append(whole.coverage, last->coverage);
-    if (!dump) continue;
-    append(whole.findings, dump->findings);
-    append(whole.excerpts, dump->excerpts);
-    whole.is_broken |= dump->is_broken;
-    for (const auto& [key, count] : dump->accepted) whole.accepted[key] += count;
+    whole.Append(dump ? *dump : FileReport{.coverage = last->coverage});
   }
   return whole;
 }
 
 }  // namespace
 
+void FileReport::Append(const FileReport& more) {
+  const auto append = [](auto& all, const auto& added) {
+    all.insert(all.end(), added.begin(), added.end());
+  };
+  append(findings, more.findings);
+  append(coverage, more.coverage);
+  append(excerpts, more.excerpts);
+  append(file_fixes, more.file_fixes);
+  is_broken |= more.is_broken;
+  for (const auto& [key, count] : more.accepted) accepted[key] += count;
+}
+
 FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance,
                      size_t threads) {
   if (IsGraph(source)) return CheckGraph(source, options);
+  if (extract::IsDocument(source)) {
+    return CheckDocument(source, options,
+                         [&](const Source& script, FunctionRef<void(FileReport&)> adjust) {
+                           return CheckScript(script, options, acceptance, adjust);
+                         });
+  }
   if (extract::IsLog(source)) return CheckLog(source, options, acceptance, threads);
   if (lint::MayHoldScript(source.text())) return CheckScript(source, options, acceptance);
   if (source.name().ends_with(".py")) return {};

@@ -9,6 +9,7 @@
 
 #include "git.h"
 #include "paths.h"
+#include "tvmscript/extract/document.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -41,7 +42,7 @@ void Note(const std::string& folder, const dirent& entry, Listing& listing) {
       entry.d_type == DT_DIR ||
       (entry.d_type == DT_UNKNOWN &&
        is_directory(std::filesystem::symlink_status(Join(folder, name), ignored)));
-  if (!is_folder && !name.ends_with(".py")) return;
+  if (!is_folder && !name.ends_with(".py") && !extract::NamesDocument(name)) return;
   // Editors mark a file that is open with a link to nowhere, such as `.#kernel.py`.
   if (is_folder || entry.d_type == DT_REG || IsFile(Join(folder, name)) ||
       (!name.starts_with('.') && !Exists(Join(folder, name))))

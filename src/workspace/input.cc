@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "documents.h"
 #include "log_findings.h"
 #include "paths.h"
 #include "tvmscript/base/fail.h"
@@ -27,6 +28,7 @@ struct InputFile::State {
     } else {
       file = ReadSource(path);
     }
+    if (extract::IsDocument(*file)) document.emplace(*file);
     if (IsGraph(*file) || !extract::IsLog(*file)) return;
     const std::span<const extract::DumpLabel> found = log.emplace(*file).labels();
     labels.assign(found.begin(), found.end());
@@ -57,6 +59,7 @@ struct InputFile::State {
   /// Throws `Error` for a folder's file that cannot be read.
   [[nodiscard]] std::shared_ptr<const Source> Text(size_t index) const {
     if (log) return log->Excerpt(index);
+    if (document) return document->parts().front().source;
     return paths.empty() ? file : ReadSource(paths[index]);
   }
 
@@ -77,12 +80,23 @@ struct InputFile::State {
   /// Empty, but named, for a folder or what cannot be read.
   std::shared_ptr<const Source> file;
   std::optional<extract::Log> log;
+  std::optional<extract::Document> document;
   std::vector<extract::DumpLabel> labels;
   /// A folder's files.
   std::vector<std::string> paths;
 };
 
 namespace {
+
+/// The mistakes of the blocks whose definitions would otherwise be missed in silence.
+void AddBrokenScripts(const extract::Document& document, Diagnostics& diagnostics) {
+  for (const extract::Document::Part& part : document.parts()) {
+    if (part.kind != extract::Document::Part::Kind::kBroken ||
+        !lint::MayHoldScript(part.source->text()))
+      continue;
+    for (Diagnostic& mistake : MistakesIn(part)) diagnostics.push_back(std::move(mistake));
+  }
+}
 
 void Refuse(Input& input, const Error& error) {
   input.readable = false;
@@ -105,7 +119,7 @@ InputFile::InputFile(const std::string& path, InputOptions options)
   try {
     if (state.problems.empty()) state.Open(path);
   } catch (const Error& error) {
-    state.problems.push_back(Diagnostic::At(error.code(), *state.file, {}, error.what()));
+    state.problems.push_back(Diagnostic::At(error.code(), *state.file, error.span(), error.what()));
   }
 }
 
@@ -145,6 +159,7 @@ std::unique_ptr<Input> InputFile::Read(size_t index) const {
     PreferHugeHeap(5 * bytes);
   input->result = eval::Evaluate(*input->tree, state_->Evaluation(source));
   Diagnostics& diagnostics = input->result.diagnostics;
+  if (state_->document) AddBrokenScripts(*state_->document, diagnostics);
   if (input->result.definitions.empty() && diagnostics.empty()) {
     if (auto fragment = DescribeFragment(source)) diagnostics.push_back(std::move(*fragment));
   }

@@ -34,7 +34,7 @@ std::string FindingsInWords(const Statistics& statistics) {
 
 std::string Verdict(const Statistics& statistics) {
   if (statistics.files == 0)
-    return statistics.unreadable_files > 0 ? "Nothing checked" : "Nothing checked: no .py files";
+    return statistics.unreadable_files > 0 ? "Nothing checked" : "Nothing checked: no Python files";
   const size_t partly = statistics.Definitions(Depth::kPartly);
   const size_t skipped = statistics.Definitions(Depth::kNotAtAll);
   const size_t checked = statistics.Definitions(Depth::kFully) + partly;

@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "documents.h"
 #include "found_file.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/extract/log.h"
@@ -118,6 +119,7 @@ class Run {
 
 Transformed TransformSource(const Source& source, const Transformation& transformation,
                             const Settings& settings) {
+  if (extract::IsDocument(source)) return TransformDocument(source, transformation, settings);
   if (extract::IsLog(source)) {
     return {.diagnostics = {Diagnostic::At(codes::kSyntaxError, source, {},
                                            "this is a log, which is never rewritten; "
@@ -174,7 +176,7 @@ std::string Summary(const TransformResult& result, TransformMode mode, std::stri
       fmt::format("{}{}", mode == TransformMode::kInPlace ? "" : "would be ", done));
   add(result.unchanged, "unchanged");
   add(result.left_alone, "left alone because of errors");
-  return line.empty() ? fmt::format("Nothing {}: no .py files.\n", done) : line + ".\n";
+  return line.empty() ? fmt::format("Nothing {}: no Python files.\n", done) : line + ".\n";
 }
 
 }  // namespace tvmscript::workspace

@@ -77,7 +77,7 @@ class Check(ProgramTest):
         self.assertRegex(out, r"in 1 file: 1 error; .*1 file could not be read.\n$")
 
     def test_only_what_was_checked_in_full_is_called_clean(self) -> None:
-        self.assertEqual(self.call("check")[:2], (0, "Nothing checked: no .py files.\n"))
+        self.assertEqual(self.call("check")[:2], (0, "Nothing checked: no Python files.\n"))
         self.assertIn("Nothing checked", self.call("check", "-", stdin="x = 1\n").out)
         status, out, _ = self.call("check", example("factory"))
         self.assertEqual(status, 0)

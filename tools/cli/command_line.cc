@@ -180,8 +180,9 @@ void AddList(CLI::App& app, const std::string& name, const std::string& value_na
 }
 
 void AddPaths(CLI::App& app, std::vector<std::string>& paths) {
-  app.add_option("PATH", paths,
-                 "Files, folders to search for .py files, or `-` for standard input [default: .]")
+  app.add_option(
+         "PATH", paths,
+         "Files, folders to search for .py, .ipynb and .md, or `-` for standard input [default: .]")
       ->type_name("");
 }
 

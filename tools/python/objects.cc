@@ -38,6 +38,10 @@ void BindSpan(nb::module_& module) {
       .def_prop_ro("column", [](const Location& at) { return at.begin().column; })
       .def_prop_ro("end_line", [](const Location& at) { return at.end().row; })
       .def_prop_ro("end_column", [](const Location& at) { return at.end().column; })
+      .def_prop_ro("cell",
+                   [](const Location& at) {
+                     return at.begin().cell == 0 ? nb::none() : nb::cast(at.begin().cell);
+                   })
       .def_prop_ro("text", [](const Location& at) { return ToString(at.text()); })
       .def("__reduce__",
            [](const Location& at) {
@@ -55,7 +59,9 @@ void BindSpan(nb::module_& module) {
           },
           nb::is_operator())
       .def("__repr__", [](const Location& at) {
-        return ToString(fmt::format("{}:{}:{}-{}:{}", at.source->name(), at.begin().row,
+        const uint32_t cell = at.begin().cell;
+        return ToString(fmt::format("{}{}:{}:{}-{}:{}", at.source->name(),
+                                    cell == 0 ? "" : fmt::format(":cell {}", cell), at.begin().row,
                                     at.begin().column, at.end().row, at.end().column));
       });
   Def(module, "span", [](const Node& node) {

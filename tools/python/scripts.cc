@@ -61,14 +61,16 @@ ReadOptions ToOptions(const nb::tuple& given) {
   return options;
 }
 
-Node ParseText(nb::handle source, const nb::tuple& given) {
+Node ParseText(nb::handle source, const nb::tuple& given, nb::handle pass) {
   std::string text = ToText(source);
-  const ReadOptions options = ToOptions(given);
+  ReadOptions options = ToOptions(given);
+  options.pass = ToText(pass);
   return WithoutGil([&] { return Parse(std::move(text), options); });
 }
 
-nb::tuple ParsePath(const nb::tuple& given) {
-  const ReadOptions options = ToOptions(given);
+nb::tuple ParsePath(const nb::tuple& given, nb::handle pass) {
+  ReadOptions options = ToOptions(given);
+  options.pass = ToText(pass);
   ParsedFile file = WithoutGil([&] { return ParseFile(options.filename, options); });
   nb::list definitions;
   for (ParsedFile::Definition& row : file.definitions) {
@@ -91,9 +93,12 @@ nb::list CheckScript(nb::handle source, const nb::tuple& given, nb::handle selec
   }));
 }
 
-nb::object FormatText(nb::handle source, uint32_t line_length, bool only_fmt_off) {
+nb::object FormatText(nb::handle source, uint32_t line_length, bool only_fmt_off, nb::handle path) {
   std::string text = ToText(source);
-  return ToString(WithoutGil([&] { return Format(std::move(text), {line_length, only_fmt_off}); }));
+  const std::string filename = ToText(path);
+  return ToString(WithoutGil([&] {
+    return Format(std::move(text), {line_length, only_fmt_off}, filename);
+  }));
 }
 
 nb::tuple MigrateText(nb::handle source, const nb::tuple& given, nb::handle to, nb::handle select) {

@@ -16,6 +16,7 @@ class ExcerptBuilder {
   /// `lines` are `rows` lines without the last line end. Each starts in the column of `place`.
   void Add(std::string_view lines, Position place, uint32_t rows = 1);
 
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(text_.size()); }
   [[nodiscard]] std::unique_ptr<Source> Finish(std::string name) &&;
 
  private:

@@ -46,7 +46,10 @@ struct ReadOptions {
   /// Values for a factory's parameters, or for other names outside the definitions.
   std::vector<eval::Define> defines;
   /// Where a text is taken to lie, which lets it import its project's other files; or empty.
+  /// The name also tells a notebook, a Markdown page or a log.
   std::string filename;
+  /// The dump of a log to parse: its index or its pass. Empty for the last.
+  std::string pass;
 };
 
 /// The definition that `options.name` chooses, or else the last. Throws `ScriptError` unless it is
@@ -86,8 +89,10 @@ struct CheckOptions {
 std::vector<Finding> Check(std::string text, const CheckOptions& options = {});
 std::vector<Finding> CheckFile(const std::string& path, const CheckOptions& options = {});
 
-/// What `tvmscript format --isolated -` writes. Throws `ScriptError` for a syntax error.
-std::string Format(std::string text, const format::Options& options = {});
+/// What `tvmscript format --isolated -` writes. Throws `ScriptError` for a syntax error. `filename`
+/// tells a notebook or a Markdown page.
+std::string Format(std::string text, const format::Options& options = {},
+                   const std::string& filename = "");
 
 struct MigrateOptions {
   /// Nothing to go by the text's own markers.

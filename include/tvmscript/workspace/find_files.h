@@ -19,9 +19,10 @@ struct FoundFile {
 /// The files that `paths` stand for, each once. `-` is standard input, which counts as a file at
 /// `stdin_filename`.
 ///
-/// A folder stands for the `.py` files under it, by name, without what the settings exclude, what
-/// git ignores, virtual environments and links to folders. Any other path stands for itself, and so
-/// does a folder that cannot be listed: reading it will say what is wrong.
+/// A folder stands for the `.py`, `.ipynb` and `.md` files under it, by name, without what the
+/// settings exclude, what git ignores, virtual environments and links to folders. Any other path
+/// stands for itself, and so does a folder that cannot be listed: reading it will say what is
+/// wrong.
 std::vector<FoundFile> FindFiles(const std::vector<std::string>& paths,
                                  const std::string& stdin_filename, SettingsFinder& settings);
 

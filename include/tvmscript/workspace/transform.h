@@ -48,6 +48,8 @@ struct Transformed {
   bool is_broken = false;
   /// Why the edits were thrown away, or empty.
   std::string failure;
+  /// The parts of a notebook or a page that the diagnostics point into.
+  std::vector<std::shared_ptr<const Source>> excerpts;
 };
 
 /// Plans the edits, makes them and reads the result back. Needs a stack of `limits::kStackBytes`.

@@ -70,7 +70,9 @@ Value EvalSetting(Interpreter& in, const Define& define) {
 
 std::shared_ptr<Scope> World::NewScope(Interpreter& in) {
   auto scope = std::make_shared<Scope>(nullptr);
-  if (in.is_dump) BindUsualNames(in, *scope);
+  // A page need not show its imports.
+  const bool is_excerpt = !in.main_file().tree->source().origins().empty();
+  if (in.is_dump || is_excerpt) BindUsualNames(in, *scope);
   scope->lazy = std::make_unique<World>(in, scope);
   in.ClearAtEnd(scope);
   return scope;

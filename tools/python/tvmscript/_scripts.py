@@ -107,21 +107,29 @@ def parse(
     tvm_version: str | None = None,
     defines: Mapping[str, object] | None = None,
     filename: Path = "",
+    dump: str | int = "",
 ) -> IRModule | PrimFunc | RelaxFunction:
     """The module or function that `name` chooses, or else the last one in `text`.
 
     `name` is `f`, `factory.f`, `Module.f` or a line number. `defines` gives values to a factory's
     parameters. With a `filename`, the text can import the other files of that file's project.
+    `dump` chooses from a log, as `--pass` does.
     Raises `ScriptError` if the text has an error, or does not tell all of the definition.
     """
-    return _core.parse(text, options(tvm_version, name, defines, filename))
+    return _core.parse(text, options(tvm_version, name, defines, filename), str(dump))
 
 
 def parse_file(
-    path: Path, *, tvm_version: str | None = None, defines: Mapping[str, object] | None = None
+    path: Path,
+    *,
+    tvm_version: str | None = None,
+    defines: Mapping[str, object] | None = None,
+    dump: str | int = "",
 ) -> ParsedFile:
     """Every outermost definition of a file, also those that are wrong or only partly known."""
-    version, rows, diagnostics = _core.parse_file(options(tvm_version, None, defines, path))
+    version, rows, diagnostics = _core.parse_file(
+        options(tvm_version, None, defines, path), str(dump)
+    )
     return ParsedFile(version, [Definition(*row) for row in rows], diagnostics)
 
 
@@ -147,9 +155,14 @@ def check(
     return _core.check(None, options(tvm_version, None, defines, source), *rules)
 
 
-def format_source(text: str, *, line_length: int = 88, only_fmt_off: bool = False) -> str:
-    """`text` with its definitions laid out, as by `tvmscript format --isolated -`."""
-    return _core.format(text, line_length, only_fmt_off)
+def format_source(
+    text: str, *, line_length: int = 88, only_fmt_off: bool = False, filename: Path = ""
+) -> str:
+    """`text` with its definitions laid out, as by `tvmscript format --isolated -`.
+
+    A `filename` tells a notebook or a Markdown page.
+    """
+    return _core.format(text, line_length, only_fmt_off, os.fsencode(filename))
 
 
 def migrate(

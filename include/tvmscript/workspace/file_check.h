@@ -19,6 +19,11 @@ struct FileReport {
   Baseline::Counts accepted;
   /// The parts of the source that findings point into.
   std::vector<std::shared_ptr<const Source>> excerpts;
+  /// For a notebook or a page: the findings' fixes, as edits to the file itself.
+  Diagnostics file_fixes;
+
+  /// Adds the report on another part of the same file.
+  void Append(const FileReport& more);
 };
 
 /// Which findings are left out of the report.
@@ -29,8 +34,8 @@ struct Acceptance {
   std::function<bool(const Diagnostic&)> is_hidden_at_home;
 };
 
-/// Checks a script, a JSON graph or a log, whose dumps `threads` share. A text that cannot hold a
-/// script is not even parsed.
+/// Checks a script, a notebook, a page, a JSON graph or a log, whose dumps `threads` share. A text
+/// that cannot hold a script is not even parsed.
 FileReport CheckText(const Source& source, const lint::Options& options, Acceptance acceptance,
                      size_t threads = 1);
 

@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "extract/blocks.h"
+#include "extract/lines.h"
+#include "tvmscript/base/align.h"
+
+namespace tvmscript::extract {
+namespace {
+
+void AppendEscaped(const Block& block, std::string_view text, std::string& out) {
+  while (!text.empty()) {
+    const auto [c, bytes] = utf8::Decode(text);
+    if (const auto known = block.escapes.find(c); known != block.escapes.end()) {
+      out += known->second;
+    } else if (c == '"' || c == '\\') {
+      out += {'\\', text.front()};
+    } else if (c < ' ') {
+      out += c == '\t' ? "\\t" : fmt::format("\\u{:04x}", static_cast<uint32_t>(c));
+    } else {
+      out += text.substr(0, bytes);
+    }
+    text.remove_prefix(std::max<size_t>(bytes, 1));
+  }
+}
+
+/// As the file would have them, with no separator at either end.
+std::string Written(const Block& block, std::span<const std::string_view> lines) {
+  std::string out;
+  for (const std::string_view& line : lines) {
+    if (&line != lines.data()) out += block.separator;
+    const std::string whole = line.empty()
+                                  ? block.margin.substr(0, block.margin.find_last_not_of(" \t") + 1)
+                                  : block.margin + std::string(line);
+    if (block.is_json) {
+      AppendEscaped(block, whole, out);
+    } else {
+      out += whole;
+    }
+  }
+  return out;
+}
+
+/// Puts `added` in the place of the lines from `first` up to `last`.
+Edit Replace(const Block& block, size_t first, size_t last,
+             std::span<const std::string_view> added) {
+  const std::vector<Block::Line>& lines = block.lines;
+  const uint32_t end = lines.back().in_file.end;
+  if (first == lines.size()) return {{end, end}, block.separator + Written(block, added)};
+  const uint32_t begin = lines[first].in_file.begin;
+  if (first == last) return {{begin, begin}, Written(block, added) + block.separator};
+  if (!added.empty()) return {{begin, lines[last - 1].in_file.end}, Written(block, added)};
+  if (last < lines.size()) return {{begin, lines[last].in_file.begin}, ""};
+  if (first > 0) return {{lines[first - 1].in_file.end, end}, ""};
+  const std::string_view nothing;
+  return {{begin, end}, Written(block, {&nothing, 1})};
+}
+
+/// Joins edits that touch, as those around an empty line do.
+void Append(Edit edit, std::vector<Edit>& edits) {
+  if (edits.empty() || edits.back().span.end != edit.span.begin)
+    return edits.push_back(std::move(edit));
+  edits.back().span.end = edit.span.end;
+  edits.back().text += edit.text;
+}
+
+}  // namespace
+
+std::string Block::Text() const {
+  std::string text;
+  for (const Line& line : lines) (text += line.text) += '\n';
+  return text;
+}
+
+void Dedent(Block& block) {
+  std::optional<std::string> common;
+  for (const Block::Line& line : block.lines) {
+    const std::string_view own = std::string_view(line.text).substr(0, Indentation(line.text));
+    if (own.size() == line.text.size()) continue;
+    if (!common) common = own;
+    common->erase(std::mismatch(common->begin(), common->end(), own.begin(), own.end()).first,
+                  common->end());
+    if (common->empty()) return;
+  }
+  if (!common) return;
+  block.margin += *common;
+  for (Block::Line& line : block.lines) {
+    line.place.column += std::min(common->size(), line.text.size());
+    line.text.erase(0, common->size());
+  }
+}
+
+bool Rewrite(const Block& block, std::string_view text, std::vector<Edit>& edits) {
+  const std::hash<std::string_view> hash;
+  std::vector<uint64_t> before;
+  before.reserve(block.lines.size());
+  for (const Block::Line& line : block.lines) before.push_back(hash(line.text));
+  std::vector<std::string_view> lines;
+  std::vector<uint64_t> after;
+  for (Lines each(text); !each.done(); each.Next())
+    after.push_back(hash(lines.emplace_back(each.line())));
+
+  size_t old_row = 0;
+  size_t new_row = 0;
+  // Where the lines that differ start.
+  size_t old_first = 0;
+  size_t new_first = 0;
+  // The last mark stands for the end.
+  for (const char mark : Align(before, after) + ' ') {
+    if (mark == '-' && block.lines[old_row].is_magic) return false;
+    if (mark == ' ') {
+      if (old_first < old_row || new_first < new_row) {
+        const auto added = std::span(lines).subspan(new_first, new_row - new_first);
+        Append(Replace(block, old_first, old_row, added), edits);
+      }
+      old_first = old_row + 1;
+      new_first = new_row + 1;
+    }
+    old_row += mark == '+' ? 0 : 1;
+    new_row += mark == '-' ? 0 : 1;
+  }
+  return true;
+}
+
+}  // namespace tvmscript::extract

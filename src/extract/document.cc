@@ -1,0 +1,170 @@
+#include "tvmscript/extract/document.h"
+
+#include <algorithm>
+
+#include "extract/blocks.h"
+#include "extract/lines.h"
+#include "extract/log_lines.h"
+#include "tvmscript/base/edits.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/extract/excerpt.h"
+#include "tvmscript/syntax/search.h"
+#include "tvmscript/syntax/tree.h"
+
+namespace tvmscript::extract {
+namespace {
+
+using Part = Document::Part;
+
+bool HasWord(std::string_view text, std::string_view word) {
+  for (size_t at = text.find(word); at != kNowhere; at = text.find(word, at + 1)) {
+    if ((at == 0 || !IsWordByte(text[at - 1])) && FirstWord(text.substr(at)) == word) return true;
+  }
+  return false;
+}
+
+bool AnyLine(const Block& block, bool (*test)(std::string_view code)) {
+  return std::ranges::any_of(block.lines,
+                             [&](const Block::Line& line) { return test(Trim(line.text)); });
+}
+
+bool ImportsDialect(std::string_view code) {
+  return (code.starts_with("from ") || code.starts_with("import ")) &&
+         (Has(code, "tvm.script") || Has(code, "tvmscript.script"));
+}
+
+/// Whether `...` stands for code, in a comment or anywhere but in a subscript.
+bool HasElision(const syntax::Tree& tree) {
+  const auto has_dots = [](std::string_view text) {
+    return Has(text, "...") || Has(text, "\u2026");
+  };
+  if (!has_dots(tree.source().text())) return false;
+  bool is_found = HasErrors(tree.diagnostics());
+  for (const Span comment : tree.comments()) is_found |= has_dots(tree.source().Text(comment));
+  Walk(tree.root(), [&](const syntax::Node& node) {
+    is_found |= node.kind == syntax::Kind::kEllipsis;
+    return node.kind != syntax::Kind::kSubscript;
+  });
+  return is_found;
+}
+
+/// Whether the text stops after a decorator or a header.
+bool LacksBody(std::string_view text) {
+  text = Trim(text, " \t\n");
+  const std::string_view last = Unindented(text.substr(text.rfind('\n') + 1));
+  return last.ends_with(':') || last.starts_with('@') || last.starts_with("def ") ||
+         last.starts_with('#');
+}
+
+std::vector<Block> ReadBlocks(const Source& file) {
+  const std::string& text = file.text();
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    Fail(codes::kSyntaxError, "the file is UTF-16; save it as UTF-8");
+  std::vector<Block> blocks =
+      file.name().ends_with(".md") ? ReadMarkdown(text) : ReadNotebook(text);
+  for (Block& block : blocks) {
+    Dedent(block);
+    MaskMagics(block);
+  }
+  // With no import to tell, TileLang's `T` would pass for TVM's.
+  const auto imports = [](const Block& block) { return AnyLine(block, ImportsDialect); };
+  if (std::ranges::none_of(blocks, imports) && (Has(text, "tilelang") || Has(text, "TileLang")))
+    blocks.clear();
+  return blocks;
+}
+
+}  // namespace
+
+const Part::Member& Part::MemberAt(uint32_t offset) const {
+  const auto after = std::ranges::upper_bound(
+      members, offset, {}, [](const Member& member) { return member.span.begin; });
+  return after == members.begin() ? *after : after[-1];
+}
+
+Document::Document(const Source& file) : file_(file), blocks_(ReadBlocks(file)) {
+  const bool has_imports = std::ranges::any_of(blocks_, [](const Block& block) {
+    return !block.is_skipped && AnyLine(block, ImportsDialect);
+  });
+  std::vector<Part::Member> shared;
+  parts_.emplace_back();
+  for (const Block& block : blocks_) {
+    const Source source(file.name(), block.Text());
+    may_define_anything_ |= block.loads_names;
+    if (block.is_skipped) {
+      left_out_ += source.text();
+      continue;
+    }
+    const syntax::Tree tree = syntax::Parse(source);
+    const bool is_broken = HasErrors(tree.diagnostics());
+    const bool is_sketch =
+        !block.is_run && (HasElision(tree) || (is_broken && LacksBody(source.text())));
+    const bool is_printed = has_imports && !block.is_run && FindHeader(block.lines[0].text) == 0;
+    may_define_anything_ |= is_sketch || (!block.is_run && !has_imports);
+    const Part::Member member{&block, {}, is_sketch};
+    if (is_broken || is_printed) {
+      parts_.push_back(Join(is_broken ? Part::Kind::kBroken : Part::Kind::kPrinted, {member}));
+      left_out_ += source.text();
+      continue;
+    }
+    shared.push_back(member);
+    for (const Block::Line& line : block.lines) {
+      if (line.is_magic && Has(line.text, "=")) (left_out_ += line.text) += '\n';
+    }
+  }
+  parts_.front() = Join(Part::Kind::kShared, std::move(shared));
+}
+
+Part Document::Join(Part::Kind kind, std::vector<Part::Member> members,
+                    std::string_view prelude) const {
+  ExcerptBuilder builder;
+  if (!prelude.empty()) builder.Add(prelude, members.front().block->lines.front().place);
+  for (Part::Member& member : members) {
+    const Block& block = *member.block;
+    if (block.is_format_off) builder.Add("# fmt: off", block.lines.front().place);
+    member.span.begin = builder.size();
+    for (const Block::Line& line : block.lines) builder.Add(line.text, line.place);
+    member.span.end = builder.size();
+    // No region reaches beyond its block.
+    const Position last = block.lines.back().place;
+    if (kind == Part::Kind::kShared)
+      builder.Add("# fmt: on", {last.row + 1, last.column, last.cell});
+  }
+  return {kind, std::move(builder).Finish(file_.name()), std::move(members)};
+}
+
+bool Document::MayDefine(std::string_view name) const {
+  return may_define_anything_ || (name.empty() ? !left_out_.empty() : HasWord(left_out_, name));
+}
+
+void Document::Declare(std::span<const std::string> names) {
+  if (names.empty()) return;
+  std::string prelude;
+  for (const std::string& name : names) prelude += name + " = ";
+  parts_.front() = Join(Part::Kind::kShared, parts_.front().members, prelude + "get_ipython()");
+}
+
+std::optional<std::vector<Edit>> Document::InFile(const Part& part, std::span<const Edit> edits) {
+  std::vector<Edit> in_file;
+  while (!edits.empty()) {
+    const Part::Member& member = part.MemberAt(edits.front().span.begin);
+    const auto inside = [&](uint32_t offset) {
+      return std::clamp(offset, member.span.begin, member.span.end) - member.span.begin;
+    };
+    Fix own;
+    for (; !edits.empty() && &part.MemberAt(edits.front().span.begin) == &member;
+         edits = edits.subspan(1)) {
+      const auto& [span, text] = edits.front();
+      // What is inserted between the blocks goes to the edge of one.
+      if (!span.empty() && !member.span.Contains(span)) return std::nullopt;
+      own.edits.push_back({{inside(span.begin), inside(span.end)}, text});
+    }
+    Edited edited = ApplyFixes(part.source->Text(member.span), {&own, 1});
+    const Source changed(part.source->name(), std::move(edited.text));
+    if (edited.fixes == 0 || HasErrors(syntax::Parse(changed).diagnostics()) ||
+        !Rewrite(*member.block, changed.text(), in_file))
+      return std::nullopt;
+  }
+  return in_file;
+}
+
+}  // namespace tvmscript::extract
