@@ -91,6 +91,7 @@ Document::Document(const Source& file) : file_(file), blocks_(ReadBlocks(file)) 
     const Source source(file.name(), block.Text());
     may_define_anything_ |= block.loads_names;
     if (block.is_skipped) {
+      parts_.push_back(Join(Part::Kind::kSkipped, {{&block}}));
       left_out_ += source.text();
       continue;
     }

@@ -16,6 +16,10 @@ namespace {
 using extract::Document;
 using Part = Document::Part;
 
+bool IsReadable(const Part& part) {
+  return part.kind == Part::Kind::kShared || part.kind == Part::Kind::kPrinted;
+}
+
 /// False only if the file needs no reading: it is whole, and has no word of TVM's.
 bool MayConcernTvm(const Source& file) {
   const std::string& text = file.text();
@@ -82,11 +86,11 @@ void CountUnread(const Part& part, FileReport& report) {
   for (const Part::Member& member : part.members) {
     const std::string_view text = part.source->Text(member.span);
     const bool is_unread = lint::MayHoldScript(text)
-                               ? part.kind == Part::Kind::kBroken
+                               ? !IsReadable(part)
                                : !member.block->is_run && extract::FindFragment(text);
     if (is_unread)
       report.coverage.push_back(
-          {"", {}, lint::Depth::kNotAtAll, "a fragment, or a block that does not parse"});
+          {"", {}, lint::Depth::kNotAtAll, "a block that is skipped or not whole"});
   }
 }
 
@@ -133,7 +137,7 @@ void SortInFile(Diagnostics& diagnostics, const Source& file) {
 }
 
 bool MayApply(const Transformation& transformation, const Part& part) {
-  return !part.members.empty() &&
+  return !part.members.empty() && part.kind != Part::Kind::kSkipped &&
          (!transformation.may_apply || transformation.may_apply(part.source->text()));
 }
 
@@ -208,7 +212,7 @@ FileReport CheckDocument(const Source& file, const lint::Options& options, Scrip
     if (part.kind == Part::Kind::kBroken) {
       if (has_script) report.findings = MistakesIn(part);
       report.is_broken = !report.findings.empty();
-    } else if (holds_script(part)) {
+    } else if (IsReadable(part) && holds_script(part)) {
       report = check(*part.source, [&](FileReport& found) { ExcuseSketches(part, found); });
       PlaceFixes(file, part, report);
     }

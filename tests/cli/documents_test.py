@@ -63,6 +63,10 @@ class Notebooks(ProgramTest):
             self.assertEqual(status, 0, out)
             self.assertIn("checked only in part", out)
 
+    def test_a_skipped_definition_is_counted(self) -> None:
+        self.write("a.ipynb", notebook(GOOD, "%%writefile a.py\n" + BAD))
+        self.assertIn("nothing found; 1 definition not checked", self.call("check").out)
+
     def test_format_changes_only_the_lines_of_definitions(self) -> None:
         before = notebook("x=1 # fmt: off\n# fmt: off", "!ls\n" + UNTIDY + "y=2", "(", UNTIDY[:-1])
         after = notebook("x=1 # fmt: off\n# fmt: off", "!ls\n" + TIDY + "y=2", "(", TIDY[:-1])

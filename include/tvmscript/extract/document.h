@@ -31,6 +31,7 @@ class Document {
       kShared,   ///< All blocks that share their names.
       kPrinted,  ///< A fence that shows what TVM printed, and owes nothing to the page's imports.
       kBroken,   ///< A block with a syntax error.
+      kSkipped,  ///< A block that is turned off, or that a magic hands to another program.
     };
     struct Member {
       const Block* block = nullptr;
