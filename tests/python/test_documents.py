@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 import tvmscript
 
 KERNEL = '@T.prim_func\ndef f(A: T.Buffer((4,), "int32")):\n    A[{}] = 1\n'
