@@ -28,14 +28,16 @@ tvmscript_layer(eval USES syntax build verify json PRIVATE nlohmann_json::nlohma
 tvmscript_layer(lint USES eval PRIVATE PkgConfig::re2)
 tvmscript_layer(migrate USES eval)
 tvmscript_layer(assist USES eval)
-tvmscript_layer(workspace USES extract lint format
-  PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads TESTS_USE print)
-tvmscript_layer(library USES migrate workspace print)
+tvmscript_layer(compare USES print PRIVATE nlohmann_json::nlohmann_json TESTS_USE eval)
+tvmscript_layer(graph USES print)
+tvmscript_layer(workspace USES extract lint format compare
+  PRIVATE nlohmann_json::nlohmann_json tvmscript_toml Threads::Threads)
+tvmscript_layer(library USES migrate workspace graph)
 tvmscript_layer(server USES assist workspace PRIVATE nlohmann_json::nlohmann_json)
 
 tvmscript_grammar(tvmscript_syntax PythonParser)
 
-tvmscript_program(tvmscript tools/cli USES migrate server workspace print PRIVATE CLI11::CLI11)
+tvmscript_program(tvmscript tools/cli USES migrate server workspace graph PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
 

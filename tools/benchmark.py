@@ -13,10 +13,19 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, extracting, formatting, library, migrating, printing, serving
+from benchmarks import (
+    checking,
+    comparing,
+    extracting,
+    formatting,
+    library,
+    migrating,
+    printing,
+    serving,
+)
 from real_tvm import add_program_options
 
-JOBS = (printing, checking, formatting, migrating, extracting, serving, library)
+JOBS = (printing, checking, formatting, migrating, comparing, extracting, serving, library)
 
 
 def main() -> None:

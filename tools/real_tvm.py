@@ -21,6 +21,9 @@ class Script:
     name: str = ""
     # TVM reads it with `tvm.script.from_source`, and otherwise as a module.
     from_source: bool = False
+    # A second source, which is read likewise. The answer's text is then `equal`, `different`, or
+    # `mapped` if they are equal only with `map_free_vars`.
+    against: str = ""
 
 
 @dataclass(frozen=True)

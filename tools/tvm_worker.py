@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 import tvm
+import tvm_ffi
 from tvm.script import ir, relax, tirx
 from tvm.tirx.layout import Axis
 
@@ -41,16 +42,28 @@ def run_module(source: str, path: Path, name: str) -> list[Any]:
     return [v for v in vars(module).values() if isinstance(v, (tvm.IRModule, tvm.ir.BaseFunc))]
 
 
-def answer(script: dict[str, Any], path: Path) -> dict[str, Any]:
-    source = script["source"]
+def read(script: dict[str, Any], source: str, path: Path) -> list[Any]:
+    if script["from_source"]:
+        return [tvm.script.from_source(source)]
     path.write_text(source, encoding="utf-8")  # TVM's decorators read their own file.
+    return run_module(source, path, script["name"])
+
+
+def verdict(left: list[Any], right: list[Any]) -> str:
+    if tvm_ffi.structural_equal(left, right):
+        return "equal"
+    return "mapped" if tvm_ffi.structural_equal(left, right, map_free_vars=True) else "different"
+
+
+def answer(script: dict[str, Any], path: Path) -> dict[str, Any]:
     start = time.process_time()
     try:
-        if script["from_source"]:
-            definitions = [tvm.script.from_source(source)]
+        definitions = read(script, script["source"], path)
+        if script["against"]:
+            others = read(script, script["against"], path.with_name(f"other_{path.name}"))
+            text = verdict(definitions, others)
         else:
-            definitions = run_module(source, path, script["name"])
-        text = "\n".join(definition.script() + "\n" for definition in definitions)
+            text = "\n".join(definition.script() + "\n" for definition in definitions)
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}
     return {"text": text, "seconds": time.process_time() - start}

@@ -123,7 +123,8 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
 std::string ExcerptBy(const Setting& setting, const ir::Object& node,
                       FunctionRef<void(Printer&)> print) {
   if (node.partial()) Fail(codes::kUnknownValue, "only what is fully known can be printed");
-  const Options options{.version = setting.version};
+  const bool is_definition = node.Is<ir::BaseFunc>() || node.Is<ir::IRModule>();
+  const Options options{.version = setting.version, .inferred_types = is_definition};
   Printer p(options);
   p.SetRoot(node);
   p.module = setting.module;
@@ -131,9 +132,9 @@ std::string ExcerptBy(const Setting& setting, const ir::Object& node,
   p.in_prim_func = setting.function != nullptr && setting.function->Is<ir::PrimFunc>();
   p.in_s_tir = p.in_prim_func && setting.function->attrs &&
                setting.function->attrs->Find("s_tir") != nullptr;
-  p.module_name = p.in_relax && !node.Is<ir::BaseFunc>() ? "cls" : "Module";
-  p.declares = node.Is<ir::BaseFunc>() || node.Is<ir::IRModule>();
-  if (!p.declares) p.names.AllowClashes();
+  p.module_name = p.in_relax && !is_definition ? "cls" : "Module";
+  p.declares = is_definition;
+  if (!is_definition) p.names.AllowClashes();
   print(p);
   std::string text = std::move(p.out).Finish();
   text.erase(text.find_last_not_of('\n') + 1);
@@ -148,7 +149,7 @@ std::string Excerpt(const ir::Object& node, const Setting& setting, std::string_
       PrintFunction(p, *function, name);
     } else if (const auto* type = node.As<ir::Type>(); type != nullptr && p.in_relax) {
       PrintRelaxType(p, *type);
-    } else if (p.in_prim_func && node.Is<ir::Expr>()) {
+    } else if (p.in_prim_func && node.Is<ir::Expr>() && function == nullptr) {
       PrintValue(p, &node);
     } else {
       PrintRoot(p, node);

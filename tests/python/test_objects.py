@@ -117,7 +117,7 @@ def test_a_mismatch_says_where(kernel):
     mismatch = ts.get_first_structural_mismatch(kernel, other)
     assert repr(mismatch) == "body.extent.value: 4 vs 8"
     assert mismatch.right.same_as(other.body.extent)
-    with pytest.raises(ts.Error, match=r"body\.extent\.value: 4 vs 8"):
+    with pytest.raises(ts.Error, match="`extent`: `4` became `8`"):
         ts.assert_structural_equal(kernel, other)
     again = ts.parse(kernel.script().replace("A", "Z"))
     assert ts.structural_equal(kernel, again)

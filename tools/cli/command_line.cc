@@ -55,14 +55,20 @@ bool IsIdentifier(std::string_view text) {
          std::all_of(text.begin(), text.end(), is_word);
 }
 
-void AddVersion(CLI::App& app, workspace::SettingsOptions& settings) {
+void AddVersion(CLI::App& app, const std::string& name, const std::string& help,
+                std::optional<dialect::Version>& version) {
   const std::string range = Name(dialect::kOldest) + " to " + Name(dialect::kNewest);
-  AddOption(app, "--tvm-version", "VERSION",
-            "The release of TVM, " + range + " [default: the setting, or told from each file]",
-            range, [&version = settings.overrides.tvm_version](const std::string& value) {
-              version = dialect::ParseVersion(value);
-              return version.has_value();
-            });
+  AddOption(app, name, "VERSION", help, range, [&version](const std::string& value) {
+    version = dialect::ParseVersion(value);
+    return version.has_value();
+  });
+}
+
+void AddVersion(CLI::App& app, workspace::SettingsOptions& settings) {
+  AddVersion(app, "--tvm-version",
+             "The release of TVM, " + Name(dialect::kOldest) + " to " + Name(dialect::kNewest) +
+                 " [default: the setting, or told from each file]",
+             settings.overrides.tvm_version);
 }
 
 void AddSettingsFile(CLI::App& app, workspace::SettingsOptions& settings) {
@@ -96,12 +102,8 @@ void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
   AddSettingsOptions(app, settings, stdin_filename);
 }
 
-/// One file and the definitions in it: for commands that write the IR out.
-void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
-  app.add_option("FILE", path,
-                 "A script, a log, a DumpIR folder, a .json graph, or `-` for standard input")
-      ->type_name("")
-      ->required();
+/// Which definitions of a file to read, and how.
+void AddChoices(CLI::App& app, InputOptions& options) {
   app.add_option("--name", options.evaluation.name,
                  "Only `f`, `factory.f`, `Module.f` or the definition at a line number")
       ->type_name("NAME");
@@ -110,6 +112,15 @@ void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
       ->type_name("PASS");
   options.may_tune_heap = true;
   AddInputOptions(app, options.settings, options.evaluation.defines, options.stdin_filename);
+}
+
+/// One file and the definitions in it: for commands that write the IR out.
+void AddSelection(CLI::App& app, std::string& path, InputOptions& options) {
+  app.add_option("FILE", path,
+                 "A script, a log, a DumpIR folder, a .json graph, or `-` for standard input")
+      ->type_name("")
+      ->required();
+  AddChoices(app, options);
 }
 
 void AddPrinterOptions(CLI::App& app, print::Options& options) {
@@ -162,6 +173,47 @@ void Declare(CLI::App& app, DumpCommand& command) {
   AddChoice(app, "--format", command.format,
             {{"tree", DumpFormat::kTree}, {"tvm", DumpFormat::kTvm}},
             "Nested with spans, or the graph that `tvm.ir.load_json` reads [default: tree]");
+}
+
+void Declare(CLI::App& app, DiffCommand& command) {
+  app.add_option("FILE", command.paths,
+                 "Two files, each perhaps as `file.py::name`; or one log or DumpIR folder")
+      ->type_name("")
+      ->take_all()
+      ->required();
+  AddChoices(app, command.input);
+  for (const size_t side : {0, 1}) {
+    const std::string flag = side == 0 ? "--old-" : "--new-";
+    const std::string file = side == 0 ? " for the first file" : " for the second file";
+    AddVersion(app, flag + "tvm-version", "As `--tvm-version`," + file, command.versions[side]);
+    app.add_option(flag + "pass", command.passes[side], "As `--pass`," + file)->type_name("PASS");
+  }
+  CLI::Option* format =
+      AddChoice(app, "--output-format", command.writes_json, {{"text", false}, {"json", true}},
+                "How to write the differences [default: text]");
+  CLI::Option* brief = app.add_flag_callback(
+      "-q,--brief", [&command] { command.detail = compare::Detail::kBrief; },
+      "Only list the functions that differ");
+  app.add_flag_callback(
+         "--full", [&command] { command.detail = compare::Detail::kFull; }, "Cut no text short")
+      ->excludes(brief);
+  app.add_flag("--git", command.is_for_git,
+               "Be git's diff driver: take its arguments, and exit with 0")
+      ->excludes(format);
+}
+
+void Declare(CLI::App& app, GraphCommand& command) {
+  AddSelection(app, command.path, command.input);
+  AddChoice(app, "--format", command.format,
+            {{"dot", graph::Format::kDot}, {"mermaid", graph::Format::kMermaid}},
+            "For Graphviz or for Mermaid [default: dot]");
+  app.add_option("--from", command.graph.from,
+                 "Only what this function calls, or this variable feeds")
+      ->type_name("NAME");
+  AddOption(app, "--depth", "N", "Only this many calls or operators deep", "a count",
+            [&depth = command.graph.depth](const std::string& value) {
+              return !value.starts_with('-') && CLI::detail::lexical_cast(value, depth.emplace());
+            });
 }
 
 /// An option that takes items between commas, and may be repeated. `add` throws `Error`.
@@ -360,6 +412,8 @@ class CommandLine {
     Add<FormatCommand>("format", "Lay out the TVMScript definitions in files");
     Add<MigrateCommand>("migrate", "Move files to a later release of TVM");
     Add<DumpCommand>("dump", "Write the IR of a file's definitions as JSON");
+    Add<DiffCommand>("diff", "Compare two files as IR, or show what each pass of a log changed");
+    Add<GraphCommand>("graph", "Draw a module's calls or a Relax function's dataflow");
     Add<ServerCommand>("server", "Serve an editor, by the Language Server Protocol");
     Add<RuleCommand>("rule", "List the rules of `check`, or explain one");
   }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "console.h"
 #include "input.h"
+#include "tvmscript/compare/render.h"
+#include "tvmscript/graph/graph.h"
 #include "tvmscript/migrate/step.h"
 #include "tvmscript/print/print.h"
 #include "tvmscript/workspace/check.h"
@@ -52,6 +55,27 @@ struct DumpCommand {
   DumpFormat format = DumpFormat::kTree;
 };
 Status Run(const DumpCommand& command, const Console& console);
+
+struct DiffCommand {
+  /// One log, two files, or the arguments of git.
+  std::vector<std::string> paths;
+  InputOptions input;
+  /// For each file, in place of what `input` says.
+  std::array<std::optional<dialect::Version>, 2> versions;
+  std::array<std::string, 2> passes;
+  compare::Detail detail = compare::Detail::kNormal;
+  bool writes_json = false;
+  bool is_for_git = false;
+};
+Status Run(const DiffCommand& command, const Console& console);
+
+struct GraphCommand {
+  std::string path;
+  InputOptions input;
+  graph::Options graph;
+  graph::Format format = graph::Format::kDot;
+};
+Status Run(const GraphCommand& command, const Console& console);
 
 struct CheckCommand {
   workspace::CheckOptions check;

@@ -11,11 +11,17 @@ using workspace::Input;
 using workspace::InputOptions;
 using workspace::ReadInput;
 
+/// `-D n=... -D dtype=...`
+std::string SuggestDefines(std::span<const std::string_view> names);
+
 /// Adds an error if the file has no definition, and one for
 /// each definition that is not whole. True if the input then has no error.
 bool RequireWholeDefinitions(Input& input);
 
+/// Adds an error unless the file has only one.
+bool RequireOneDefinition(Input& input);
+
 /// Leaves the last input to the system, which frees a process far faster than destructors do.
-void Abandon(std::unique_ptr<Input> input);
+void Abandon(const std::shared_ptr<const void>& input);
 
 }  // namespace tvmscript::cli

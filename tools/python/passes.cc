@@ -1,9 +1,10 @@
-// Equality, walks, mutators and the simplifier.
+// Equality, differences, graphs, walks, mutators and the simplifier.
 
 #include <bitset>
 
 #include "bridge.h"
 #include "tvmscript/library/analysis.h"
+#include "tvmscript/library/debug.h"
 #include "tvmscript/library/traverse.h"
 
 namespace tvmscript::python {
@@ -85,6 +86,20 @@ nb::object MismatchOf(const Node& left, const Node& right, bool map_free_vars) {
                         ToPython(left.Part(found->left)), ToPython(right.Part(found->right)));
 }
 
+/// The text and the JSON, or None if they are equal.
+nb::object DiffOf(const Node& left, const Node& right, bool map_free_vars) {
+  const compare::Comparison found = Diff(left, right, ToFreeVars(map_free_vars));
+  if (found.empty()) return nb::none();
+  return nb::make_tuple(ToString(RenderText(found)), ToString(RenderJson(found)));
+}
+
+nb::object GraphOf(const Node& node, bool as_mermaid, nb::handle from, nb::handle depth) {
+  graph::Options options{.from = ToText(from)};
+  if (!depth.is_none()) options.depth = nb::cast<uint32_t>(depth);
+  return ToString(Write(Draw(node, std::move(options)),
+                        as_mermaid ? graph::Format::kMermaid : graph::Format::kDot));
+}
+
 nb::tuple BoundsPair(const Node& index, const Node& within) {
   const arith::Bounds bounds = BoundsOf(index, within);
   const auto end = [](int64_t value) -> nb::object {
@@ -101,6 +116,8 @@ void BindPasses(nb::module_& module) {
     return StructuralEqual(left, right, ToFreeVars(map_free_vars));
   });
   Def(module, "first_mismatch", MismatchOf);
+  Def(module, "diff", DiffOf);
+  Def(module, "graph", GraphOf);
   Def(module, "structural_hash", [](const Node& node) { return StructuralHash(node); });
 
   Def(module, "walk", WalkOf);

@@ -5,7 +5,6 @@
 
 from . import _modules
 from ._analysis import Mismatch as Mismatch
-from ._analysis import assert_structural_equal as assert_structural_equal
 from ._analysis import bounds as bounds
 from ._analysis import can_prove as can_prove
 from ._analysis import get_first_structural_mismatch as get_first_structural_mismatch
@@ -24,6 +23,10 @@ from ._convert import remove_global_func as remove_global_func
 from ._convert import save_json as save_json
 from ._core import Span as Span
 from ._core import __version__ as __version__
+from ._debug import Diff as Diff
+from ._debug import assert_structural_equal as assert_structural_equal
+from ._debug import diff as diff
+from ._debug import graph as graph
 from ._errors import Diagnostic as Diagnostic
 from ._errors import Error as Error
 from ._errors import ScriptError as ScriptError

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from . import _core
-from ._errors import Error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,13 +47,6 @@ def get_first_structural_mismatch(
     """None if they are equal."""
     found = _core.first_mismatch(lhs, rhs, map_free_vars)
     return None if found is None else Mismatch(*found)
-
-
-def assert_structural_equal(lhs: object, rhs: object, map_free_vars: bool = False) -> None:
-    """Raises `Error`, with the path to the first difference, unless they are equal."""
-    mismatch = get_first_structural_mismatch(lhs, rhs, map_free_vars)
-    if mismatch is not None:
-        raise Error(f"the nodes differ: {mismatch}", "type-mismatch")
 
 
 def structural_hash(node: object, map_free_vars: bool = False) -> int:

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "quoter.h"
+
+/// The sentences that say what differs.
+namespace tvmscript::compare {
+
+/// `partner` is that of the first operand, if it is a variable and has one.
+Piece Describe(const Clash& clash, const Quoter& before, const Quoter& after,
+               const ir::Var* partner);
+
+/// "a loop", "3 bindings"
+std::string Count(std::span<const Line* const> lines);
+
+/// The first line of `code` in backticks, cut short if it is long.
+std::string Mention(std::string_view code);
+
+/// What it means that `line` was added, removed or changed, if a reader may not know; or empty.
+std::string_view Remark(const Line& line, Change change);
+
+/// Marks the words in which two versions of a line differ, unless most do. A variable that
+/// `names` has renamed counts as the same word.
+void MarkWords(Quote& before, Quote& after, const Renames& names);
+
+}  // namespace tvmscript::compare

@@ -1,0 +1,53 @@
+// Two files.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reading.h"
+#include "tvmscript/base/file.h"
+
+namespace tvmscript::workspace {
+namespace {
+
+constexpr std::string_view kNoFile = "/dev/null";
+
+/// Such an error can hide a definition, which would then seem to be added or removed.
+bool HasSyntaxError(const Diagnostics& diagnostics) {
+  return std::ranges::count(diagnostics, codes::kSyntaxError, &Diagnostic::code) != 0;
+}
+
+Diagnostic NoteOnVersions(const Reading& before, const Reading& after) {
+  return {codes::kMixedVersions, Severity::kNote, after.input->source.get(), Span(),
+          fmt::format("this is read as TVM {} and `{}` as {}, and each release builds its own IR; "
+                      "`migrate` the older file to see only what was changed on purpose",
+                      Name(after.result().version), before.input->source->name(),
+                      Name(before.result().version))};
+}
+
+}  // namespace
+
+FileDiff DiffFiles(Operand before, Operand after, eval::SuggestDefines suggest) {
+  if (before.path == "-" && after.path == "-" && !before.options.stdin_text)
+    before.options.stdin_text = after.options.stdin_text = ReadSource("-")->text();
+  Reader before_reader(before);
+  Reader after_reader(after);
+  Reading left(before_reader, std::nullopt);
+  Reading right(after_reader, std::nullopt);
+  const bool has_both = !left.result().definitions.empty() && !right.result().definitions.empty();
+  if (has_both) AgreeOnVersion(left, right);
+
+  FileDiff diff{.inputs = {left.input, right.input}};
+  if (before.path != kNoFile) left.Report(suggest, diff.diagnostics);
+  if (after.path != kNoFile) right.Report(suggest, diff.diagnostics);
+  if (!has_both && HasErrors(diff.diagnostics)) return diff;
+
+  std::vector<DefinitionPair> pairs = PairDefinitions(left, right);
+  if (HasSyntaxError(diff.diagnostics)) std::erase_if(pairs, IsOneSided);
+  diff.comparison = ComparePairs(left, right, pairs);
+  if (has_both && left.result().version != right.result().version && !diff.comparison.empty())
+    diff.diagnostics.push_back(NoteOnVersions(left, right));
+  return diff;
+}
+
+}  // namespace tvmscript::workspace

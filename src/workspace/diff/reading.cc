@@ -1,0 +1,136 @@
+#include "reading.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include "tvmscript/base/file.h"
+#include "tvmscript/eval/detect_version.h"
+
+namespace tvmscript::workspace {
+namespace {
+
+/// Standard input can be read only once.
+Operand WithText(Operand operand) {
+  if (operand.path == "-" && !operand.options.stdin_text)
+    operand.options.stdin_text = ReadSource("-")->text();
+  return operand;
+}
+
+std::shared_ptr<Input> ReadPart(const InputFile& file, std::optional<size_t> index) {
+  return index ? file.Read(*index) : file.ReadSelected();
+}
+
+}  // namespace
+
+Operand::Operand(const std::string& argument, InputOptions given)
+    : path(argument), options(std::move(given)) {
+  const size_t colons = argument.rfind("::");
+  std::error_code ignored;
+  if (colons == std::string::npos || std::filesystem::exists(argument, ignored)) return;
+  path.resize(colons);
+  options.evaluation.name = argument.substr(colons + 2);
+}
+
+Reader::Reader(Operand operand)
+    : operand_(WithText(std::move(operand))), file_(operand_.path, operand_.options) {}
+
+std::shared_ptr<Input> Reader::Read(std::optional<size_t> index) const {
+  return ReadPart(file_, index);
+}
+
+std::shared_ptr<Input> Reader::ReadAs(dialect::Version older, const Input& input,
+                                      std::optional<size_t> index) {
+  InputOptions options = operand_.options;
+  const std::string& name = operand_.path == "-" ? options.stdin_filename : operand_.path;
+  Diagnostics ignored;
+  if (!input.tree || SettingsFinder(options.settings).ForFile(name).tvm_version ||
+      !eval::DetectVersions(*input.tree, ignored).Contains(older))
+    return nullptr;
+  options.settings.overrides.tvm_version = older;
+  // A pipe has been drained, so a file of one part is read from memory.
+  const bool is_one_part = file_.dumps().empty() && input.source->origins().empty();
+  if (is_one_part) {
+    options.stdin_filename = input.source->name();
+    options.stdin_text = input.source->text();
+  }
+  const InputFile& file =
+      older_.try_emplace(older, is_one_part ? "-" : operand_.path, options).first->second;
+  if (file.size() != file_.size()) return nullptr;
+  std::shared_ptr<Input> again = ReadPart(file, index);
+  return HasErrors(again->result.diagnostics) ? nullptr : again;
+}
+
+bool Reading::IsWhole(const eval::Definition& definition) const {
+  const auto spoils = [&](const Diagnostic& found) {
+    const auto holds = [&](const eval::Definition& other) {
+      return &other != &definition && other.span.Contains(found.span);
+    };
+    return found.severity == Severity::kError &&
+           (found.source != input->source.get() || found.span == Span() ||
+            std::ranges::none_of(result().definitions, holds));
+  };
+  return definition.ir && !definition.ir->partial() && definition.gaps.empty() &&
+         std::ranges::none_of(result().diagnostics, spoils);
+}
+
+void Reading::Report(eval::SuggestDefines suggest, Diagnostics& diagnostics) const {
+  eval::Result checked = result();
+  eval::RequireWhole(checked, *input->source, suggest);
+  diagnostics.insert(diagnostics.end(), checked.diagnostics.begin(), checked.diagnostics.end());
+}
+
+void AgreeOnVersion(Reading& before, Reading& after) {
+  if (before.result().version == after.result().version) return;
+  const dialect::Version older = std::min(before.result().version, after.result().version);
+  Reading& newer = before.result().version == older ? after : before;
+  if (std::shared_ptr<Input> again = newer.reader->ReadAs(older, *newer.input, newer.index))
+    newer.input = std::move(again);
+}
+
+std::vector<DefinitionPair> PairDefinitions(const Reading& before, const Reading& after) {
+  const std::vector<eval::Definition>& left = before.result().definitions;
+  const std::vector<eval::Definition>& right = after.result().definitions;
+  std::vector<DefinitionPair> pairs;
+  if (left.size() == 1 && right.size() == 1) {
+    pairs.push_back({left.data(), right.data()});
+  } else {
+    // Those of one name pair in order.
+    std::map<std::string_view, std::deque<size_t>> open;
+    for (const eval::Definition& definition : left) {
+      open[definition.name].push_back(pairs.size());
+      pairs.push_back({&definition});
+    }
+    for (const eval::Definition& definition : right) {
+      std::deque<size_t>& waiting = open[definition.name];
+      (waiting.empty() ? pairs.emplace_back() : pairs[waiting.front()]).after = &definition;
+      if (!waiting.empty()) waiting.pop_front();
+    }
+  }
+  std::erase_if(pairs, [&](const DefinitionPair& pair) {
+    return (pair.before != nullptr && !before.IsWhole(*pair.before)) ||
+           (pair.after != nullptr && !after.IsWhole(*pair.after));
+  });
+  return pairs;
+}
+
+compare::Comparison ComparePairs(const Reading& before, const Reading& after,
+                                 std::span<const DefinitionPair> pairs) {
+  const auto side = [](const Reading& reading, const eval::Definition* definition) {
+    return compare::Side{definition != nullptr ? definition->ir.get() : nullptr,
+                         reading.result().version, reading.input->source.get(),
+                         definition != nullptr ? definition->name : ""};
+  };
+  const compare::Options options{
+      .free = ir::FreeVars::kByPosition,
+      .qualifies = before.result().definitions.size() > 1 || after.result().definitions.size() > 1};
+  compare::Comparison comparison;
+  for (const DefinitionPair& pair : pairs) {
+    compare::Comparison part =
+        compare::Compare(side(before, pair.before), side(after, pair.after), options);
+    std::ranges::move(part, std::back_inserter(comparison));
+  }
+  return comparison;
+}
+
+}  // namespace tvmscript::workspace
