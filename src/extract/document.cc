@@ -1,12 +1,14 @@
 #include "tvmscript/extract/document.h"
 
 #include <algorithm>
+#include <map>
 
 #include "extract/blocks.h"
 #include "extract/lines.h"
 #include "extract/log_lines.h"
 #include "tvmscript/base/edits.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/extract/excerpt.h"
 #include "tvmscript/syntax/search.h"
 #include "tvmscript/syntax/tree.h"
@@ -15,13 +17,6 @@ namespace tvmscript::extract {
 namespace {
 
 using Part = Document::Part;
-
-bool HasWord(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); at != kNowhere; at = text.find(word, at + 1)) {
-    if ((at == 0 || !IsWordByte(text[at - 1])) && FirstWord(text.substr(at)) == word) return true;
-  }
-  return false;
-}
 
 bool AnyLine(const Block& block, bool (*test)(std::string_view code)) {
   return std::ranges::any_of(block.lines,
@@ -60,8 +55,7 @@ std::vector<Block> ReadBlocks(const Source& file) {
   const std::string& text = file.text();
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     Fail(codes::kSyntaxError, "the file is UTF-16; save it as UTF-8");
-  std::vector<Block> blocks =
-      file.name().ends_with(".md") ? ReadMarkdown(text) : ReadNotebook(text);
+  std::vector<Block> blocks = NamesNotebook(file.name()) ? ReadNotebook(text) : ReadMarkdown(text);
   for (Block& block : blocks) {
     Dedent(block);
     MaskMagics(block);
@@ -73,7 +67,59 @@ std::vector<Block> ReadBlocks(const Source& file) {
   return blocks;
 }
 
+using NewTexts = std::map<const Block*, std::string>;
+
+/// What edits to parts do to their blocks, and to the file.
+struct Changes {
+  /// False if they cannot be made.
+  bool Add(const Part& part, std::span<const Edit> edits);
+
+  NewTexts texts;
+  std::vector<Edit> in_file;
+};
+
+bool Changes::Add(const Part& part, std::span<const Edit> edits) {
+  while (!edits.empty()) {
+    const Part::Member& member = part.MemberAt(edits.front().span.begin);
+    const auto inside = [&](uint32_t offset) {
+      return std::clamp(offset, member.span.begin, member.span.end) - member.span.begin;
+    };
+    Fix own;
+    for (; !edits.empty() && &part.MemberAt(edits.front().span.begin) == &member;
+         edits = edits.subspan(1)) {
+      const auto& [span, text] = edits.front();
+      // What is inserted between the blocks goes to the edge of one.
+      if (!span.empty() && !member.span.Contains(span)) return false;
+      own.edits.push_back({{inside(span.begin), inside(span.end)}, text});
+    }
+    Edited edited = ApplyFixes(part.source->Text(member.span), {&own, 1});
+    const Source changed(part.source->name(), std::move(edited.text));
+    if (edited.fixes == 0 || HasErrors(syntax::Parse(changed).diagnostics()) ||
+        !Rewrite(*member.block, changed.text(), in_file))
+      return false;
+    texts[member.block] = changed.text();
+  }
+  return true;
+}
+
+/// The text of each block that is not empty.
+std::vector<std::string> CodeOf(const std::vector<Block>& blocks, const NewTexts& changed) {
+  std::vector<std::string> code;
+  for (const Block& block : blocks) {
+    const auto found = changed.find(&block);
+    code.emplace_back(Trim(found != changed.end() ? found->second : block.Text(), "\n"));
+  }
+  std::erase(code, "");
+  return code;
+}
+
 }  // namespace
+
+bool NamesNotebook(std::string_view name) { return HasExtension(name, ".ipynb"); }
+
+bool NamesDocument(std::string_view name) {
+  return NamesNotebook(name) || HasExtension(name, ".md") || HasExtension(name, ".markdown");
+}
 
 const Part::Member& Part::MemberAt(uint32_t offset) const {
   const auto after = std::ranges::upper_bound(
@@ -145,27 +191,25 @@ void Document::Declare(std::span<const std::string> names) {
 }
 
 std::optional<std::vector<Edit>> Document::InFile(const Part& part, std::span<const Edit> edits) {
-  std::vector<Edit> in_file;
-  while (!edits.empty()) {
-    const Part::Member& member = part.MemberAt(edits.front().span.begin);
-    const auto inside = [&](uint32_t offset) {
-      return std::clamp(offset, member.span.begin, member.span.end) - member.span.begin;
-    };
-    Fix own;
-    for (; !edits.empty() && &part.MemberAt(edits.front().span.begin) == &member;
-         edits = edits.subspan(1)) {
-      const auto& [span, text] = edits.front();
-      // What is inserted between the blocks goes to the edge of one.
-      if (!span.empty() && !member.span.Contains(span)) return std::nullopt;
-      own.edits.push_back({{inside(span.begin), inside(span.end)}, text});
-    }
-    Edited edited = ApplyFixes(part.source->Text(member.span), {&own, 1});
-    const Source changed(part.source->name(), std::move(edited.text));
-    if (edited.fixes == 0 || HasErrors(syntax::Parse(changed).diagnostics()) ||
-        !Rewrite(*member.block, changed.text(), in_file))
-      return std::nullopt;
+  Changes changes;
+  if (!changes.Add(part, edits)) return std::nullopt;
+  return std::move(changes.in_file);
+}
+
+std::optional<std::string> Document::Rewritten(std::span<const std::vector<Edit>> edits) const {
+  Changes changes;
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    if (!changes.Add(parts_[i], edits[i])) return std::nullopt;
   }
-  return in_file;
+  std::ranges::stable_sort(changes.in_file, {}, [](const Edit& edit) { return edit.span.begin; });
+  const Fix all{.edits = std::move(changes.in_file)};
+  const Source changed(file_.name(), ApplyFixes(file_.text(), {&all, 1}).text);
+  try {
+    if (CodeOf(ReadBlocks(changed), {}) == CodeOf(blocks_, changes.texts)) return changed.text();
+  } catch (const Error&) {
+    // It is no notebook any more.
+  }
+  return std::nullopt;
 }
 
 }  // namespace tvmscript::extract

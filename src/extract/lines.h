@@ -38,6 +38,15 @@ constexpr std::string_view FirstWord(std::string_view text) {
   return text.substr(0, Leading(text, IsWordByte));
 }
 
+/// In any case, where `extension` is in lower case.
+constexpr bool HasExtension(std::string_view name, std::string_view extension) {
+  const auto matches = [](char lower, char c) {
+    return c == lower || (c >= 'A' && c - 'A' + 'a' == lower);
+  };
+  return name.size() >= extension.size() &&
+         std::equal(extension.rbegin(), extension.rend(), name.rbegin(), matches);
+}
+
 /// Walks the lines of a text, which end in LF, CRLF or CR. A copy looks ahead.
 class Lines {
  public:
@@ -48,6 +57,10 @@ class Lines {
   [[nodiscard]] bool done() const { return begin_ == text_.size(); }
   /// Without its line end.
   [[nodiscard]] std::string_view line() const { return line_; }
+  /// Also without the blanks that a copy from a terminal leaves at the end.
+  [[nodiscard]] std::string_view visible() const {
+    return line_.substr(0, line_.find_last_not_of(" \t") + 1);
+  }
   [[nodiscard]] uint32_t offset() const { return static_cast<uint32_t>(begin_); }
   [[nodiscard]] uint32_t row() const { return row_; }
   void Next() { Load(next_); }

@@ -31,7 +31,7 @@ size_t FindOpening(std::string_view line) {
 /// A traceback also lists hand-written definitions, but indented and without TVM's header.
 std::optional<Start> FindStart(Lines lines, bool follows_banner) {
   constexpr int kLinesToNextOpening = 3;
-  const std::string_view first = lines.line();
+  const std::string_view first = lines.visible();
   const size_t column = FindOpening(first);
   if (column == kNowhere) return std::nullopt;
   const bool is_table = first.ends_with('{');
@@ -41,8 +41,9 @@ std::optional<Start> FindStart(Lines lines, bool follows_banner) {
     return std::nullopt;
   for (int i = 0; i < kLinesToNextOpening && !lines.done(); ++i) {
     lines.Next();
-    const size_t at = is_table ? lines.line().find(R"(  \"root_index)") : FindOpening(lines.line());
-    if (at != kNowhere) return Start{column, Margin(lines.line().substr(0, at))};
+    const size_t at =
+        is_table ? lines.visible().find(R"(  \"root_index)") : FindOpening(lines.visible());
+    if (at != kNowhere) return Start{column, Margin(lines.visible().substr(0, at))};
   }
   return std::nullopt;
 }
@@ -51,7 +52,7 @@ std::optional<Start> FindStart(Lines lines, bool follows_banner) {
 class DumpReader {
  public:
   DumpReader(Lines& lines, const Start& start) : lines_(lines), margin_(start.margin) {
-    const std::string_view first = lines_.line().substr(start.column);
+    const std::string_view first = lines_.visible().substr(start.column);
     TakeInPreamble(first, first);
   }
 
@@ -59,7 +60,7 @@ class DumpReader {
   std::vector<Piece> Read() && {
     while (!lines_.done()) {
       const std::optional<std::string_view> text = Unmargined(lines_);
-      if (IsUnderline(text.value_or(lines_.line()))) {
+      if (IsUnderline(text.value_or(lines_.visible()))) {
         lines_.Next();
       } else if (!(text && Take(*text)) && !SkipInterruption()) {
         break;
@@ -73,9 +74,9 @@ class DumpReader {
   enum class Part : uint8_t { kPreamble, kTable, kHead, kBody, kOver };
 
   [[nodiscard]] std::optional<std::string_view> Unmargined(const Lines& lines) const {
-    const size_t width = margin_.WidthIn(lines.line());
+    const size_t width = margin_.WidthIn(lines.visible());
     if (width == kNowhere) return std::nullopt;
-    return lines.line().substr(width);
+    return lines.visible().substr(width);
   }
 
   /// False if the line is not the dump's next.
@@ -140,7 +141,7 @@ class DumpReader {
     if (part_ == Part::kOver) return false;
     Lines ahead = lines_;
     for (uint32_t i = 0; i < kLongestInterruption && !ahead.done(); ++i) {
-      const std::string_view text = Unmargined(ahead).value_or(ahead.line());
+      const std::string_view text = Unmargined(ahead).value_or(ahead.visible());
       const bool is_heading = text.ends_with(':') && !LooksLikeScript(text);
       if (is_heading || ReadBanner(text) || FindOpening(text) != kNowhere) return false;
       ahead.Next();
@@ -170,7 +171,8 @@ class DumpReader {
 
   /// `text` lies in the present line.
   [[nodiscard]] Piece PieceOf(std::string_view text) const {
-    const std::string_view before = lines_.line().substr(0, text.data() - lines_.line().data());
+    const std::string_view before =
+        lines_.visible().substr(0, text.data() - lines_.visible().data());
     const auto begin = static_cast<uint32_t>(lines_.offset() + before.size());
     const auto column = static_cast<uint32_t>(before.empty() ? 1 : utf8::Length(before) + 1);
     return {{begin, static_cast<uint32_t>(begin + text.size())}, {lines_.row(), column}};
@@ -227,7 +229,7 @@ Log::Log(const Source& file) : file_(file), plain_(WithoutControls(file.text()))
   DumpLabel banner{.row = 0};
   std::string_view above;
   for (Lines lines(text()); !lines.done();) {
-    const std::string_view line = lines.line();
+    const std::string_view line = lines.visible();
     const uint32_t row = lines.row();
     if (row - banner.row > kLongestInterruption) banner.row = 0;
     const std::optional<Start> start = FindStart(lines, banner.row != 0 && banner.row + 1 == row);
@@ -267,7 +269,7 @@ std::unique_ptr<Source> Log::Excerpt(size_t index) const {
 
 Log::Ending Log::EndingOf(size_t index) const {
   const std::string_view rest = text().substr(pieces_[index].back().span.end);
-  if (rest.empty()) return Ending::kWithinLine;
+  if (Trim(rest).empty()) return Ending::kWithinLine;
   return rest.find_first_not_of(" \t\n") == kNowhere ? Ending::kWithLog : Ending::kBeforeMore;
 }
 

@@ -54,7 +54,7 @@ bool ReadsAsLog(std::string_view text) {
   bool has_header = false;
   bool has_prose = false;
   for (Lines lines(text); !lines.done(); lines.Next()) {
-    const std::string_view line = lines.line();
+    const std::string_view line = lines.visible();
     if (!python.is_in_string()) {
       if (IsOwnImport(line)) return false;
       const size_t header = FindHeader(line);
@@ -76,7 +76,7 @@ bool IsLog(const Source& file) {
   if (NamesDocument(name) || !file.origins().empty()) return false;
   if (name.ends_with(".py") || name.ends_with(".pyi"))
     return StartsAsLog(Lines(file.text()).line());
-  return name.ends_with(".log") || ReadsAsLog(file.text());
+  return HasExtension(name, ".log") || ReadsAsLog(file.text());
 }
 
 std::optional<Span> FindFragment(std::string_view text) {

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <tuple>
 
-#include "tvmscript/base/edits.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/extract/log.h"
 #include "tvmscript/lint/suppression.h"
@@ -25,7 +24,7 @@ bool MayConcernTvm(const Source& file) {
   const std::string& text = file.text();
   const auto has = [&](std::string_view sign) { return text.find(sign) != std::string::npos; };
   const size_t last = text.find_last_not_of(" \t\r\n");
-  if (file.name().ends_with(".ipynb") &&
+  if (extract::NamesNotebook(file.name()) &&
       (last == std::string::npos || text[last] != '}' || !has("\"cells\"")))
     return true;
   // A notebook is mostly base64, which has no dot.
@@ -166,21 +165,6 @@ Transformed TransformPart(const Part& part, Transformation transformation, const
   return outcome;
 }
 
-/// Whether `text`, as the file's new text, has as many blocks of each kind as before.
-bool ReadsBack(const Source& file, const Document& document, const std::string& text) {
-  const auto shape = [](const Document& each) {
-    std::vector<size_t> members;
-    for (const Part& part : each.parts()) members.push_back(part.members.size());
-    return members;
-  };
-  const Source changed(file.name(), text);
-  try {
-    return shape(Document(changed)) == shape(document);
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 Diagnostics MistakesIn(const Part& part) {
@@ -240,28 +224,21 @@ Transformed TransformDocument(const Source& file, const Transformation& transfor
   DeclareMissingNames(*document, {});
 
   Transformed whole;
-  Fix all;
-  bool is_placed = true;
+  std::vector<std::vector<Edit>> edits;
   for (const Part& part : document->parts()) {
-    std::vector<Edit> planned;
-    const Transformed outcome = TransformPart(part, transformation, settings, planned);
+    const Transformed outcome = TransformPart(part, transformation, settings, edits.emplace_back());
     whole.diagnostics.insert(whole.diagnostics.end(), outcome.diagnostics.begin(),
                              outcome.diagnostics.end());
     whole.excerpts.push_back(part.source);
     whole.is_broken |= outcome.is_broken;
     if (whole.failure.empty()) whole.failure = outcome.failure;
-    const std::optional<std::vector<Edit>> edits = Document::InFile(part, planned);
-    is_placed &= edits.has_value();
-    if (edits) all.edits.insert(all.edits.end(), edits->begin(), edits->end());
   }
   SortInFile(whole.diagnostics, file);
-  if (whole.is_broken || !whole.failure.empty() || (is_placed && all.edits.empty())) return whole;
-
-  std::ranges::stable_sort(all.edits, {}, [](const Edit& edit) { return edit.span.begin; });
-  Edited edited = ApplyFixes(file.text(), {&all, 1});
-  if (is_placed && edited.fixes > 0 && ReadsBack(file, *document, edited.text)) {
-    whole.text = std::move(edited.text);
-  } else {
+  if (whole.is_broken || !whole.failure.empty() ||
+      std::ranges::all_of(edits, &std::vector<Edit>::empty))
+    return whole;
+  whole.text = document->Rewritten(edits);
+  if (!whole.text) {
     whole.failure = fmt::format(
         "`{}` was left alone, since our edits would change a magic or the "
         "bounds of a block",

@@ -77,7 +77,11 @@ class Results {
       location["message"] = Message(label.message);
       result["relatedLocations"].push_back(std::move(location));
     }
-    if (!finding.fix.edits.empty()) result["fixes"].push_back(FixOf(*finding.source, finding.fix));
+    // SARIF knows no cells. A fix at a cell's rows would damage the file.
+    const uint32_t cell = finding.source->Place(finding.span.begin).cell;
+    if (cell != 0) result["properties"]["cell"] = cell;
+    if (cell == 0 && !finding.fix.edits.empty())
+      result["fixes"].push_back(FixOf(*finding.source, finding.fix));
     return result;
   }
 

@@ -83,6 +83,10 @@ class Notebooks(ProgramTest):
 
     def test_fixes_are_made(self) -> None:
         self.write("a.ipynb", notebook(MODULE, MODULE))
+        (result, _) = json.loads(self.call("check", "--output-format=sarif").out)["runs"][0][
+            "results"
+        ]
+        self.assertEqual((result["properties"], "fixes" in result), ({"cell": 2}, False))
         self.assertIn("2 findings fixed", self.call("check", "--fix").out)
         self.assertEqual(self.read("a.ipynb"), notebook(FIXED, FIXED))
 

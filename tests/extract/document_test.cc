@@ -114,6 +114,17 @@ TEST(Notebook, NamesWhatIsWrongWithIt) {
             "0");
 }
 
+TEST(Document, IsRewrittenOnlyIfItReadsBack) {
+  const auto rewritten = [](const char* name, const std::string& text, const char* code) {
+    const Source file(name, text);
+    const std::vector<Edit> edits{{{0, 2}, code}};
+    return Document(file).Rewritten({&edits, 1}).value_or("refused");
+  };
+  EXPECT_EQ(rewritten("A.IPYNB", Notebook(R"(["a"])"), ""), Notebook(R"([""])"));
+  EXPECT_EQ(rewritten("A.MD", "```py\na\n```\n", "b\n"), "```py\nb\n```\n");
+  EXPECT_EQ(rewritten("a.md", "```py\na\n```\n", "'''\n```\n'''\n"), "refused");
+}
+
 TEST(Document, AnyEditOfWholeLinesReadsBack) {
   const Texts pool{"a\n", "\n", "b = \"\\\\\"\n", "if a:\n    c\n", "# \xC3\xA9\n"};
   const std::vector<std::pair<std::string, std::string>> files{

@@ -56,7 +56,7 @@ TEST(Log, SeesPastMarginsAndLineEnds) {
   };
   const std::string log = Banner("After", "A") + kDump + "    ^^^^\ndone\n" + kDump;
   for (const Margin margin : margins) {
-    for (const char* end : {"\n", "\r\n", "\r\r\n", "\r", "\r\x1b[0m\n"}) {
+    for (const char* end : {"\n", "\r\n", "\r\r\n", "  \n", "\r", "\r\x1b[0m\n"}) {
       const std::string text = WithMargin(log, margin, end);
       EXPECT_EQ(DumpsIn(text), Texts(2, kDump)) << text;
       EXPECT_EQ(NamesIn(text), (Texts{"after `A`", ""})) << text;

@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "tvmscript/base/error.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/syntax/highlight.h"
 
 namespace tvmscript::cli {
@@ -45,7 +46,7 @@ Status ListPasses(const PrintCommand& command, const Console& console) {
   std::string table = "Index     Line  Dump\n";
   for (size_t i = 0; i < file.size(); ++i) {
     const extract::DumpLabel& label = file.dumps()[i];
-    const std::string description = Describe(label);
+    const std::string description = Show(Describe(label)).text;
     table += fmt::format("{:5} {:8}  {}{}\n", label.index, label.row,
                          description.empty() ? "no name" : description,
                          file.Repeats(i) ? " (unchanged)" : "");

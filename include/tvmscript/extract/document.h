@@ -13,9 +13,8 @@
 namespace tvmscript::extract {
 
 /// Whether a file's name is that of a Jupyter notebook or a Markdown page.
-constexpr bool NamesDocument(std::string_view name) {
-  return name.ends_with(".ipynb") || name.ends_with(".md");
-}
+bool NamesDocument(std::string_view name);
+bool NamesNotebook(std::string_view name);
 /// Whether it is the whole of such a file.
 inline bool IsDocument(const Source& source) {
   return NamesDocument(source.name()) && source.origins().empty();
@@ -49,7 +48,7 @@ class Document {
     [[nodiscard]] const Member& MemberAt(uint32_t offset) const;
   };
 
-  /// Throws `Error` for a notebook that is damaged, or a file that is not UTF-8.
+  /// Throws `Error` for a notebook that is damaged, or a file in UTF-16.
   explicit Document(const Source& file);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
@@ -67,6 +66,11 @@ class Document {
   /// keep their bytes. Nothing if they would join blocks, change a magic or break a block's syntax.
   [[nodiscard]] static std::optional<std::vector<Edit>> InFile(const Part& part,
                                                                std::span<const Edit> edits);
+
+  /// The file's text after the edits to each of `parts()`. Nothing where `InFile` refuses them, or
+  /// if the result does not hold the code that they give.
+  [[nodiscard]] std::optional<std::string> Rewritten(
+      std::span<const std::vector<Edit>> edits) const;
 
  private:
   [[nodiscard]] Part Join(Part::Kind kind, std::vector<Part::Member> members,
