@@ -23,8 +23,9 @@ Callable OfBuiltin(const Meaning& builtin) {
   using enum dialect::Parameter::Passing;
   Callable callable{builtin.text};
   for (const dialect::Parameter& row : builtin.parameters) {
-    // These only tell the binder what to do with an unknown value.
-    const bool is_open = row.type == "any" || row.type == "known" || row.type == "data";
+    // These tell the binder something, and the user nothing.
+    const bool is_open =
+        row.type == "any" || row.type == "known" || row.type == "data" || row.type == "custom";
     const bool takes_many = row.passing == kVariadic || row.passing == kKeywords;
     const std::string_view stars = !takes_many ? "" : row.passing == kVariadic ? "*" : "**";
     callable.parameters.push_back(

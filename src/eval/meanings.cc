@@ -5,6 +5,7 @@
 #include "definition.h"
 #include "python/host_scope.h"
 #include "python/text.h"
+#include "tvmscript/dialect/relax_operators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
@@ -44,6 +45,16 @@ Meaning ConstantMeaning(const Value& value) {
   } catch (const Error&) {
     return {};
   }
+}
+
+/// Those that TVM's own function has.
+std::vector<dialect::Parameter> ParametersOf(const Builtin& builtin) {
+  if (builtin.forwards_to != nullptr) return ParametersOf(*builtin.forwards_to);
+  // The binder also takes the keywords that only TVM's printer writes.
+  if (builtin.op != nullptr && builtin.op->family == ir::Op::Family::kRelax)
+    return dialect::ParseSignature(
+        static_cast<const dialect::RelaxOperator&>(*builtin.op).signature);
+  return {builtin.parameters.begin(), builtin.parameters.end()};
 }
 
 /// Unbound if there is none.
@@ -125,9 +136,7 @@ Meaning MeaningOf(const Value& value) {
   const std::string_view path = DialectPath(value);
   if (path.empty()) return {};
   if (value.tag() == Value::Tag::kNamespace) return {kNamespace, std::string(path)};
-  const Builtin& builtin = value.builtin();
-  const Builtin& row = builtin.forwards_to != nullptr ? *builtin.forwards_to : builtin;
-  return {kBuiltin, std::string(path), nullptr, {row.parameters.begin(), row.parameters.end()}};
+  return {kBuiltin, std::string(path), nullptr, ParametersOf(value.builtin())};
 }
 
 void Answer(Interpreter& in, NameFacts& facts) {

@@ -163,9 +163,9 @@ Document* Documents::Find(const std::string& uri) {
   return found != by_uri_.end() ? &found->second : nullptr;
 }
 
-void Documents::Open(const std::string& uri, std::string text, int64_t version) {
+void Documents::Open(const std::string& uri, const std::string& text, int64_t version) {
   by_uri_.erase(uri);
-  ForgetImporters(by_uri_.try_emplace(uri, *this, uri, std::move(text), version).first->second);
+  ForgetImporters(by_uri_.try_emplace(uri, *this, uri, text, version).first->second);
 }
 
 void Documents::Change(Document& document, std::unique_ptr<Source> source, int64_t version) {

@@ -65,7 +65,7 @@ class Documents {
 
   /// Null if it is not open.
   Document* Find(const std::string& uri);
-  void Open(const std::string& uri, std::string text, int64_t version);
+  void Open(const std::string& uri, const std::string& text, int64_t version);
   void Change(Document& document, std::unique_ptr<Source> source, int64_t version);
   void Close(Document& document);
   /// For when settings, a baseline or imported files may have changed on the disk.

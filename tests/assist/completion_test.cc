@@ -76,6 +76,12 @@ TEST(Completion, ListsTheKeywordsThatAreLeft) {
   EXPECT_TRUE(Offers(line, "dtype="));
   EXPECT_FALSE(Offers(line, "shape="));
   EXPECT_FALSE(Offers(line, "scope="));
+  EXPECT_EQ(Offered(InMain("u = R.nn.softmax(y, $")), " axis= ");
+  const std::string call = InMain("u = R.call_tir(cls.total, (y,), $");
+  EXPECT_TRUE(Offers(call, "out_ty="));
+  EXPECT_FALSE(Offers(call, "out_sinfo="));
+  EXPECT_TRUE(Offers(call, "out_sinfo=", {.version = dialect::Version::k25}));
+  EXPECT_TRUE(Offers(InMain("u = R.call_packed('f', y, $"), "ty_args="));
 }
 
 TEST(Completion, LeavesTheRestToPython) {

@@ -55,7 +55,7 @@ class Editor:
     def wait_for(self, sign: bytes) -> float:
         """When the message has arrived. It is not parsed, which would take the longer."""
         while True:
-            header = b"".join(itertools.takewhile(bytes.strip, self.replies))
+            header = b"".join(itertools.takewhile(lambda line: line != b"\r\n", self.replies))
             if sign in self.replies.read(int(re.findall(rb"Length: (\d+)", header)[0])):
                 return time.perf_counter()
 
