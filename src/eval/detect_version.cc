@@ -142,13 +142,21 @@ class Search {
     if (!root.empty()) roots_.push_back({bound, root});
   }
 
+  /// Whether the file has a name for the start of a marker's path.
+  [[nodiscard]] bool HasRoot(std::string_view path) const {
+    return path.starts_with('*') || std::ranges::any_of(roots_, [&](const Root& root) {
+             return path.empty() ? root.name.size() == 1 : IsWithin(path, root.name);
+           });
+  }
+
   void ChooseCandidates() {
     const bool names_tvm = MentionsTvm(tree_);
     for (const auto& [marker, identifier] : MarkersByIdentifier()) {
       if (marker->weight == Weight::kPrinted && !printed_) continue;
       if (marker->weight == Weight::kImport && !names_tvm) continue;
       const auto symbol = tree_.Find(identifier);
-      if (symbol && (marker->path.empty() || tree_.Find(LastPart(marker->path))))
+      if (!symbol || (finds_all_ && !HasRoot(marker->path))) continue;
+      if (marker->path.empty() || tree_.Find(LastPart(marker->path)))
         candidates_.push_back({marker, *symbol});
     }
     Reconsider();
@@ -233,6 +241,7 @@ class Search {
         return marker.place == Place::kUse && marker.keyword.empty() && marker.test == nullptr &&
                Spells(node, marker.path);
       });
+      if (node[0].kind == Kind::kName) return;
     } else if (node.kind == Kind::kSubscript) {
       Visit(Place::kTable, node[0], node[1], node.span);
     } else if (node.kind == Kind::kAnnotated) {
@@ -241,8 +250,9 @@ class Search {
       Visit(Place::kAnnotation, head, node, head.span);
     }
     for (const Node& child : node.children()) {
+      if (child.children().empty()) continue;
       if (candidates_.empty()) return;
-      if (child.count != 0) Walk(child);
+      Walk(child);
     }
   }
 

@@ -39,7 +39,7 @@ Value Carrying(Interpreter& in, const Value& unknown, Ref<Expr> formula) {
 void RecordCall(const Interpreter& in, const Node& call, const Value& callee) {
   if (in.names != nullptr) RecordKeywords(in, call, callee);
   Facts* facts = Sink(in);
-  if (facts == nullptr || !in.context.is_script) return;
+  if (facts == nullptr || facts->for_edits != nullptr || !in.context.is_script) return;
   if (callee.tag() == Value::Tag::kBuiltin) {
     facts->calls.push_back({&call, callee.builtin().name});
   } else if (callee.is_unknown() && call[0].kind == syntax::Kind::kName &&

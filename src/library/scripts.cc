@@ -213,8 +213,8 @@ Migrated Migrate(std::string text, const MigrateOptions& options) {
     };
     const Source& source = *reader.sources.main;
     if (HoldsExcerpts(source)) return Transform(reader.sources, {migrate::MayApply, plan}, {});
-    migrate::Result result = migrate::Migrate(syntax::Parse(source), migration);
-    return Migrated{std::move(result.text), reader.sources.Keep(result.diagnostics)};
+    const migrate::Result result = migrate::Migrate(syntax::Parse(source), migration);
+    return Migrated{result.ApplyTo(source.text()), reader.sources.Keep(result.diagnostics)};
   });
 }
 

@@ -14,6 +14,8 @@ struct Part {
   Span span;
   Span name;
   bool is_definition = false;
+  /// A definition that stands in no function and no class.
+  bool is_outermost = false;
   dialect::Versions from;
   bool is_planned = false;
   bool is_edited = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_set>
 
 #include "normal_form.h"
@@ -19,6 +20,8 @@ using ir::Kind;
 using ir::Object;
 using ir::Var;
 using Objects = std::vector<const Object*>;
+
+constexpr size_t kUsualVariables = 64;
 
 const Object* Address(const Object* node) { return node; }
 template <class T>
@@ -128,14 +131,17 @@ class Comparison {
     return true;
   }
 
-  bool EqualFields(const Object& left, const Object& right, std::string_view except = {},
-                   std::string_view nor = {}) {
+  bool EqualFields(const Object& left, const Object& right,
+                   std::initializer_list<std::string_view> except = {}) {
     for (const ir::FieldInfo& field : FieldsOf(left.kind())) {
-      if (!field.essential() || field.name == except || field.name == nor) continue;
-      const bool is_list = field.type == ir::FieldType::kNodes;
-      const size_t count = is_list ? field.ChildCount(left) : field.access != nullptr ? 1 : 0;
+      if (!field.essential() || std::ranges::find(except, field.name) != except.end()) continue;
+      if (field.type == ir::FieldType::kNode) {
+        if (!Equal(field.Child(left), field.Child(right))) return false;
+        continue;
+      }
+      const size_t count = field.ChildCount(left);
       if (field.access == nullptr ? !SameData(field, left, right)
-                                  : is_list && count != field.ChildCount(right)) {
+                                  : count != field.ChildCount(right)) {
         return left.partial() || right.partial() ||
                Differ(fmt::format("`{}` of {} changes", field.name, Describe(&left)));
       }
@@ -157,9 +163,9 @@ class Comparison {
                    ? EqualAcross(left, right)
                    : EqualFields(left, right);
       case Kind::kScalarType:
-        return EqualFields(left, right, "value");
+        return EqualFields(left, right, {"value"});
       case Kind::kBufferType:
-        return EqualFields(left, right, "data", "handle");
+        return EqualFields(left, right, {"data", "handle"});
       case Kind::kMap:
         return EqualMaps(left.As<ir::Map>(), right.As<ir::Map>());
       case Kind::kCall:
@@ -169,7 +175,7 @@ class Comparison {
                Differ(fmt::format("`{}` becomes `{}`", left.To<ir::Op>().name,
                                   right.To<ir::Op>().name));
       case Kind::kOmittedMetadata:
-        return EqualFields(left, right, "type_key");
+        return EqualFields(left, right, {"type_key"});
       case Kind::kTarget:
         return KeepsOptions(*left.To<ir::Target>().config, *right.To<ir::Target>().config);
       case Kind::kAttrs:
@@ -230,7 +236,7 @@ class Comparison {
     const bool is_zeroed = left.attr_key == "reduce_scope" && cast != nullptr &&
                            cast->Calls(ir::Op::Family::kTir, "reinterpret") &&
                            ir::IsConstant(*cast->args[0], 0) && ir::IsConstant(*right.value, 0);
-    return EqualFields(left, right, "attr_key", is_zeroed ? "value" : "");
+    return EqualFields(left, right, {"attr_key", is_zeroed ? "value" : ""});
   }
 
   static Objects Masked(Objects operands, const auto& access) {
@@ -328,7 +334,7 @@ class Comparison {
       Objects old_inputs;
       Objects new_inputs;
       return EqualLists(before_.Arguments(left, old_inputs), after_.Arguments(right, new_inputs)) &&
-             EqualLists(old_inputs, new_inputs) && EqualFields(left, right, "args");
+             EqualLists(old_inputs, new_inputs) && EqualFields(left, right, {"args"});
     }
     // These give no value, whatever their type says, and later releases add default arguments.
     const std::string_view name = LastingName(*op);
@@ -424,12 +430,12 @@ class Comparison {
         std::ranges::any_of(module.functions, uses_it))
       return Differ(fmt::format("the parameters of `{}` move, but not for all its callers", name));
     return EqualLists(parameters, after_.Parameters(right, name)) &&
-           EqualFields(left, right, "params");
+           EqualFields(left, right, {"params"});
   }
 
   /// The callers come first, since they tell the order of a kernel's parameters.
   bool EqualModules(const ir::IRModule& left, const ir::IRModule& right) {
-    if (!EqualFields(left, right, "functions")) return false;
+    if (!EqualFields(left, right, {"functions"})) return false;
     for (const bool of_kernels : {false, true}) {
       for (size_t i = 0; i < std::min(left.functions.size(), right.functions.size()); ++i) {
         const auto* old = left.functions[i].As<ir::PrimFunc>();
@@ -447,10 +453,11 @@ class Comparison {
 
   NormalForm before_;
   NormalForm after_;
-  std::unordered_map<const Var*, const Var*> partners_;
-  std::unordered_set<const Var*> taken_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<const Var*, const Var*> partners_{kUsualVariables, &memory_};
+  std::pmr::unordered_set<const Var*> taken_{kUsualVariables, &memory_};
   /// The buffer that each was last found equal to.
-  std::unordered_map<const Var*, const Var*> views_;
+  std::pmr::unordered_map<const Var*, const Var*> views_{&memory_};
   Verdict verdict_;
 };
 

@@ -94,7 +94,9 @@ bool NeedsCheck(const Draft& draft, const Part& part) {
 /// then need another look.
 bool JudgeAll(Draft& draft, const syntax::Tree& tree, std::span<const Edit> edits,
               eval::Host* host) {
-  const Reading reading(tree, draft.options.to, host, nullptr);
+  eval::Facts facts;
+  const bool needs_facts = !std::ranges::all_of(draft.parts, &Part::is_outermost);
+  const Reading reading(tree, draft.options.to, host, needs_facts ? &facts : nullptr);
   const OffsetMap origin(edits);
   std::map<const Part*, Outcome> outcomes;
   reading.ForEachBuilt(draft, origin,

@@ -1,59 +1,13 @@
 #include "tvmscript/migrate/migrate.h"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "draft.h"
+#include "migrated_host.h"
 
 namespace tvmscript::migrate {
 namespace {
-
-/// Serves a project's other files as they will be once they are migrated too.
-class MigratedHost final : public eval::Host {
- public:
-  explicit MigratedHost(const Options& options) : options_(options) {}
-
-  const syntax::Tree* Import(const Source& from, std::string_view module, uint32_t dots) override;
-  std::string Package(const Source& from, uint32_t dots) override {
-    return options_.host->Package(from, dots);
-  }
-
-  /// With every step, whichever are selected. Returns what `JudgeChanges` does.
-  std::vector<Edit> PlanAndJudge(Draft& draft) {
-    PlanChanges(draft);
-    return JudgeChanges(draft, options_.host != nullptr ? this : nullptr);
-  }
-
- private:
-  struct File {
-    std::unique_ptr<Source> source;
-    /// Nothing while it is being migrated, or if it stays as it is.
-    std::optional<syntax::Tree> tree;
-  };
-
-  const Options& options_;
-  std::map<const syntax::Tree*, File> files_;
-};
-
-const syntax::Tree* MigratedHost::Import(const Source& from, std::string_view module,
-                                         uint32_t dots) {
-  const syntax::Tree* tree = options_.host->Import(from, module, dots);
-  if (tree == nullptr || HasErrors(tree->diagnostics()) || !MayApply(tree->source().text()))
-    return tree;
-  const auto [entry, is_new] = files_.try_emplace(tree);
-  File& file = entry->second;
-  if (is_new) {
-    Draft draft(*tree, options_);
-    PlanAndJudge(draft);
-    const std::vector<Edit> edits = draft.Edits();
-    if (edits.empty()) return tree;
-    file.source =
-        std::make_unique<Source>(tree->source().name(), Apply(tree->source().text(), edits));
-    file.tree = syntax::Parse(*file.source);
-  }
-  return file.tree ? &*file.tree : tree;
-}
 
 /// Once the text looks newer, nothing tells that a meaning has yet to be kept. So the steps that
 /// keep one come along with any of their release or a later one, as do the imports.
@@ -67,9 +21,8 @@ bool IsSelected(const Step& step, const std::vector<const Step*>& selection) {
          });
 }
 
-std::vector<Edit> EditsWithMarks(Draft& draft, Draft::Selection is_selected) {
-  std::vector<const Change*> kept = draft.Kept(is_selected);
-  const std::vector<Change> marks = PlanMarks(draft, /*is_changed=*/!kept.empty());
+std::vector<Edit> WithMarks(const Draft& draft, std::vector<const Change*> kept,
+                            const std::vector<Change>& marks) {
   for (const Change& mark : marks) {
     const auto is_after = [&](const Change* other) {
       return other->span.begin >= mark.span.begin && other->span.end > mark.span.begin;
@@ -97,20 +50,26 @@ bool ParsesAroundRefusals(const Draft& draft, std::vector<Edit> edits) {
 }  // namespace
 
 bool MayApply(std::string_view text) {
+  // In UTF-16 no word can be found, and the parser says what is wrong.
   return text.find("tvm") != std::string_view::npos || text.find("T.") != std::string_view::npos ||
-         text.find("R.") != std::string_view::npos;
+         text.find("R.") != std::string_view::npos || text.find('\0') != std::string_view::npos;
 }
 
+std::string Result::ApplyTo(std::string_view text) const { return Apply(text, edits); }
+
 Result Migrate(const syntax::Tree& tree, const Options& options) {
-  const std::string& text = tree.source().text();
-  if (HasErrors(tree.diagnostics())) return {text, {}, tree.diagnostics()};
+  if (HasErrors(tree.diagnostics())) return {{}, tree.diagnostics()};
   MigratedHost migrated(options);
   Draft draft(tree, options);
-  const std::vector<Edit> judged = migrated.PlanAndJudge(draft);
+  std::vector<Edit> judged = migrated.PlanAndJudge(draft);
   const auto is_selected = [&](const Step& step) { return IsSelected(step, options.steps); };
-  std::vector<Edit> edits = EditsWithMarks(draft, is_selected);
-  const bool is_read_back = edits.empty() || edits == judged || ParsesAroundRefusals(draft, edits);
-  return {Apply(text, edits), std::move(edits), draft.TakeDiagnostics(is_selected), is_read_back};
+  std::vector<const Change*> kept = draft.Kept(is_selected);
+  const std::vector<Change> marks = PlanMarks(draft, /*is_changed=*/!kept.empty());
+  const bool is_as_judged = !judged.empty() && marks.empty() && kept.size() == draft.changes.size();
+  std::vector<Edit> edits =
+      is_as_judged ? std::move(judged) : WithMarks(draft, std::move(kept), marks);
+  const bool is_read_back = is_as_judged || edits.empty() || ParsesAroundRefusals(draft, edits);
+  return {std::move(edits), draft.TakeDiagnostics(is_selected), is_read_back};
 }
 
 }  // namespace tvmscript::migrate

@@ -11,8 +11,20 @@ namespace tvmscript::migrate {
 using syntax::Kind;
 using syntax::Node;
 
+namespace {
+
+constexpr size_t kUsualNames = 32;
+
+uint8_t Sketch(std::string_view path) {
+  return path.empty() ? 0 : static_cast<uint8_t>(path.size() * 29 + path.back());
+}
+
+}  // namespace
+
 Outline::Outline(const syntax::Tree& tree, const eval::EditFacts& facts)
     : tree_(tree), facts_(facts), words_(tree.spellings().size()) {
+  by_path_.reserve(kUsualNames);
+  meanings_.reserve(facts.meanings.size() + 1);
   for (const eval::EditFacts::Meaning& meaning : facts.meanings)
     Mean(meaning.symbol, meaning.scope, meaning.path.empty() ? nullptr : &Intern(meaning.path));
   for (const eval::EditFacts::Expansion& expansion : facts.expansions)
@@ -22,7 +34,7 @@ Outline::Outline(const syntax::Tree& tree, const eval::EditFacts& facts)
 }
 
 std::span<const Use> Outline::Uses(std::string_view path) const {
-  const auto found = by_path_.find(path);
+  const auto found = sketches_[Sketch(path)] ? by_path_.find(path) : by_path_.end();
   return found == by_path_.end() ? std::span<const Use>() : found->second->uses;
 }
 
@@ -73,6 +85,7 @@ Outline::Name& Outline::Intern(std::string_view path) {
   if (const auto found = by_path_.find(path); found != by_path_.end()) return *found->second;
   Name& name = names_.emplace_back(Name{std::string(path), {}});
   by_path_.emplace(name.path, &name);
+  sketches_[Sketch(path)] = true;
   return name;
 }
 

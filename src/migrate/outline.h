@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <deque>
 #include <span>
 #include <string>
@@ -105,6 +106,8 @@ class Outline {
   std::vector<const syntax::Node*> helpers_;
   std::deque<Name> names_;
   std::unordered_map<std::string_view, Name*> by_path_;
+  /// By the `Sketch` of each path. The steps ask for far more names than a file has.
+  std::bitset<256> sketches_;
 };
 
 }  // namespace tvmscript::migrate

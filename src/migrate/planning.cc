@@ -24,11 +24,14 @@ bool MayUseScript(const syntax::Tree& tree) {
 
 void FindParts(Draft& draft, const Reading& reading) {
   for (const eval::Definition& built : reading.result.definitions)
-    draft.parts.push_back({.span = built.span, .name = built.name_span, .is_definition = true});
+    draft.parts.push_back({.span = built.span,
+                           .name = built.name_span,
+                           .is_definition = true,
+                           .is_outermost = built.name.find('.') == std::string::npos});
   std::vector<Part> others;
-  for (const eval::Definition& macro : reading.facts.idle_macros)
+  for (const eval::Definition& macro : reading.facts->idle_macros)
     others.push_back({.span = macro.span, .name = macro.name_span});
-  for (const auto& [call, function] : reading.facts.for_edits->expansions)
+  for (const auto& [call, function] : reading.facts->for_edits->expansions)
     others.push_back({.span = function->span, .name = (*function)[syntax::kNamePart].span});
   const auto begin = [](const Part& part) { return part.span.begin; };
   std::ranges::sort(draft.parts, {}, begin);
@@ -39,7 +42,7 @@ void FindParts(Draft& draft, const Reading& reading) {
     if (!holds_one && &draft.PartAt(other.span.begin) == &draft.outside)
       draft.parts.insert(next, std::move(other));
   }
-  for (const auto& [call, function] : reading.facts.for_edits->expansions) {
+  for (const auto& [call, function] : reading.facts->for_edits->expansions) {
     Part& caller = draft.PartAt(call.begin);
     Part* callee = &draft.PartAt(function->span.begin);
     if (callee != &caller && callee != &draft.outside &&
@@ -117,8 +120,9 @@ void Adopt(Draft& draft, Plan plan, FunctionRef<bool(const Part&)> is_due) {
 void PlanAs(Draft& draft, Version version, bool is_first, host::Meanings& meanings) {
   const Options& options = draft.options;
   eval::EditFacts edit_facts{.is_between_releases = draft.origins.Contradicts(version)};
+  eval::Facts facts{.for_edits = &edit_facts};
   const Reading reading(draft.tree, version, MayUseScript(draft.tree) ? options.host : nullptr,
-                        &edit_facts);
+                        &facts);
   if (is_first) {
     FindParts(draft, reading);
     DateParts(draft);
@@ -143,7 +147,7 @@ void PlanAs(Draft& draft, Version version, bool is_first, host::Meanings& meanin
 
   Outline outline(draft.tree, edit_facts);
   Subject subject(draft.tree, {version, std::max(version, draft.outside.from.last)}, options.to,
-                  reading.facts, outline, meanings);
+                  facts, outline, meanings);
   for (const Step* step : Steps()) {
     if (step->release <= options.to &&
         (step->kind == Step::Kind::kSpelling || step->release > version))

@@ -5,18 +5,25 @@
 namespace tvmscript::migrate {
 
 Reading::Reading(const syntax::Tree& tree, dialect::Version version, eval::Host* host,
-                 eval::EditFacts* for_edits)
+                 eval::Facts* facts)
     : source(tree.source()),
-      facts{.for_edits = for_edits},
+      facts(facts),
       result(eval::Evaluate(tree,
-                            {.version = version, .host = host, .verify = true, .facts = &facts})) {}
+                            {.version = version, .host = host, .verify = true, .facts = facts})) {}
 
 void Reading::ForEachBuilt(Draft& draft, FunctionRef<uint32_t(uint32_t)> origin,
                            FunctionRef<void(Part&, const ir::Ref<ir::Object>&)> visit) const {
-  for (const eval::Facts::Built& built : facts.built) {
-    const uint32_t name = origin((*built.statement)[syntax::kNamePart].span.begin);
-    if (Part& part = draft.PartAt(name); part.name.begin == name) visit(part, built.ir);
+  const auto offer = [&](Span name, const ir::Ref<ir::Object>& built) {
+    const uint32_t begin = origin(name.begin);
+    if (Part& part = draft.PartAt(begin); part.name.begin == begin) visit(part, built);
+  };
+  if (facts == nullptr) {
+    for (const eval::Definition& definition : result.definitions)
+      offer(definition.name_span, definition.ir);
+    return;
   }
+  for (const eval::Facts::Built& built : facts->built)
+    offer((*built.statement)[syntax::kNamePart].span, built.ir);
 }
 
 void Reading::ForEachError(FunctionRef<void(const Diagnostic&, Span)> visit) const {

@@ -6,8 +6,8 @@ namespace tvmscript::migrate {
 
 /// One evaluation of a file, with TVM's checks on.
 struct Reading {
-  Reading(const syntax::Tree& tree, dialect::Version version, eval::Host* host,
-          eval::EditFacts* for_edits);
+  /// Without `facts`, it reads no idle macro and no code of a factory that no definition needs.
+  Reading(const syntax::Tree& tree, dialect::Version version, eval::Host* host, eval::Facts* facts);
 
   /// Calls `visit` with what was built for each part. `origin` leads back to the draft's text.
   void ForEachBuilt(Draft& draft, FunctionRef<uint32_t(uint32_t)> origin,
@@ -17,7 +17,7 @@ struct Reading {
   void ForEachError(FunctionRef<void(const Diagnostic&, Span)> visit) const;
 
   const Source& source;
-  eval::Facts facts;
+  const eval::Facts* facts;
   eval::Result result;
 };
 

@@ -24,7 +24,7 @@ def größe(长: T.Buffer((4,), "int32")):
     with T.block("é"):
         长[ 4 ] = 1
 """
-COMMANDS = ("print", "check", "dump", "format")
+COMMANDS = ("print", "check", "dump", "format", "migrate")
 
 
 class OrdinaryFiles(ProgramTest):

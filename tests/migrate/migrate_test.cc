@@ -313,6 +313,19 @@ TEST(Migrate, RefusesAStoredSliceInAnIdleMacro) {
   ExpectRefused(Macro("    A[0:4] = v[0:4] + 1\n"), "no vector");
 }
 
+TEST(Migrate, SpellsASliceWhoseLanesAFactoryGives) {
+  const auto factory = [](const std::string& value) {
+    return "from tvm.script import tir as T\ndef make(n, name):\n  @T.prim_func\n"
+           "  def f(A: T.Buffer((4, 4), 'int32')):\n    A[0, 0:n] = " +
+           value + "\n";
+  };
+  for (const std::string call : {"T.abs(", "T.call_extern(name, name[1:], "}) {
+    ExpectHas(MigrateText(factory(call + "A[1, 0:n])")).text,
+              "A[0, 0:n] = " + call + "A[1, T.Ramp(0, 1, n) if n > 1 else 0])");
+  }
+  ExpectRefused(factory("T.call_extern(name, name, A[1, n:4])"), "no vector");
+}
+
 TEST(Migrate, BindsAroundParentheses) {
   const std::string old =
       Kernel("    (w) = A[0]\n    if w > 0:\n        (w) += (  # why\n  1)\n        A[1] = w\n");
@@ -406,6 +419,19 @@ TEST(Migrate, ChecksWithImportedMacrosAsTheyWillBe) {
       MigrateText(Kernel("    g(A)\n", "from common import g\n"), {.host = &host});
   ExpectHas(migrated.text, "s_tir=True");
   EXPECT_TRUE(migrated.findings.empty());
+}
+
+TEST(Migrate, GivesTheSameWithACacheOfImports) {
+  OneModule host(
+      "from tvm.script import tir as T\n@T.macro\ndef g(A):\n    with T.block('b'):\n"
+      "        x = A[1]\n        A[0] = x\n");
+  const std::string text = Kernel("    g(A)\n", "from common import g\n");
+  ImportCache cache;
+  for (const dialect::Version to : {k24, k27, k24, k27}) {
+    const Migrated cached = MigrateText(text, {.to = to, .host = &host, .cache = &cache});
+    EXPECT_EQ(cached.text, MigrateText(text, {.to = to, .host = &host}).text);
+    EXPECT_TRUE(cached.findings.empty()) << testing::PrintToString(cached.findings);
+  }
 }
 
 TEST(Migrate, ListsEveryStepInItsManual) {

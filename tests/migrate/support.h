@@ -16,8 +16,8 @@ struct Migrated {
 
 inline Migrated MigrateText(const std::string& text, const Options& options = {}) {
   const Source source("test.py", text);
-  Result result = Migrate(syntax::Parse(source), options);
-  Migrated migrated{std::move(result.text), {}};
+  const Result result = Migrate(syntax::Parse(source), options);
+  Migrated migrated{result.ApplyTo(text), {}};
   for (const Diagnostic& found : result.diagnostics) {
     migrated.findings.push_back(std::to_string(source.Locate(found.span.begin).row) + ": " +
                                 found.message);

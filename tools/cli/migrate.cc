@@ -31,10 +31,12 @@ Status Run(const MigrateCommand& command, const Console& console) {
         fmt::format("error: cannot go back from TVM {} to {}\n", Name(*from), Name(command.to)));
     return Status::kFailure;
   }
+  KeepFreedMemory();
   workspace::Project project;
+  migrate::ImportCache cache;
   const auto plan = [&](const syntax::Tree& tree, const workspace::Settings& settings) {
     migrate::Result result =
-        migrate::Migrate(tree, {settings.tvm_version, command.to, command.steps, &project});
+        migrate::Migrate(tree, {settings.tvm_version, command.to, command.steps, &project, &cache});
     return workspace::Plan{std::move(result.edits), std::move(result.diagnostics),
                            result.is_read_back};
   };

@@ -9,7 +9,7 @@
 namespace tvmscript::eval {
 
 /// The further facts that a command needs to edit a file. All syntax is the main file's, and a
-/// macro adds its facts at each expansion.
+/// macro adds its facts at each expansion. With these, `Facts::calls` stays empty.
 struct EditFacts {
   /// What a name that the file imports means within `scope`. Of two, the later holds.
   struct Meaning {

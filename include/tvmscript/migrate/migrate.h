@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,19 @@ inline constexpr Code kNotMigrated("not-migrated");
 /// A definition is rewritten, but too little is known to prove that nothing changes.
 inline constexpr Code kUnproven("unproven", Severity::kNote);
 
+/// Keeps the files that others import, as they will be once they are migrated, so that a run over a
+/// project works each out once. Threads may share it. The trees of the host must outlive it.
+class ImportCache {
+ public:
+  ImportCache();
+  ~ImportCache();
+
+ private:
+  friend class MigratedHost;
+  struct Files;
+  std::unique_ptr<Files> files_;
+};
+
 struct Options {
   /// Nothing to go by the file's own markers.
   std::optional<dialect::Version> from;
@@ -23,16 +37,20 @@ struct Options {
   std::vector<const Step*> steps;
   /// Null if no other file may be read.
   eval::Host* host = nullptr;
+  /// Optional, and for one host only.
+  ImportCache* cache = nullptr;
 };
 
 struct Result {
-  std::string text;
-  /// The same as edits, in order and apart.
+  /// In order and apart.
   std::vector<Edit> edits;
   /// By place, in the original text.
   Diagnostics diagnostics;
-  /// Whether the check has parsed this very text.
+  /// Whether all that the edits touch has been parsed again, without an error.
   bool is_read_back = false;
+
+  /// The new text, given the original.
+  [[nodiscard]] std::string ApplyTo(std::string_view text) const;
 };
 
 /// False only if `text` has nothing to migrate. Far faster than parsing.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "editing.h"
+#include "slices.h"
 #include "steps.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/walk.h"
@@ -155,93 +155,6 @@ void RenameMembers(Subject& subject) {
     if (member == "buffer" && owner->Is<ir::TensorLoad>() && subject.to >= k27)
       subject.Replace(name.span, {"source"});
   }
-}
-
-constexpr std::string_view kNoVector =
-    "a slice is no vector from TVM 0.27 on; index with `T.Ramp(start, step, lanes)`";
-
-/// Whether the text has a name whose value the IR has absorbed, such as a captured constant.
-bool HasAbsorbedName(Subject& subject, const Node& slice, const ir::Expr& index) {
-  bool found = false;
-  syntax::ForEachMention(slice, [&](const Node& name) {
-    const auto is_it = [&](const ir::Var& var) { return var.name == subject.Spelling(name); };
-    found = found || (subject.outline.PathOf(name).empty() && !ir::UsesVar(index, is_it));
-  });
-  return found;
-}
-
-/// The number of lanes, in terms of the constants that the slice names. Empty if that is not known.
-Pieces LanesOf(Subject& subject, const Node& subscript, size_t axis, const Node& slice,
-               const ir::Ramp& ramp) {
-  const Node& lower = slice[0];
-  const Node& upper = slice[1];
-  const bool from_zero = !lower.present() || (lower.kind == Kind::kInteger && lower.integer() == 0);
-  if (ir::IsConstant(*ramp.stride, 1)) {
-    if (from_zero && upper.present()) return {upper.span};
-    if (from_zero) return {subscript[0].span, fmt::format(".shape[{}]", axis)};
-    if (upper.kind == Kind::kBinary && upper.op == syntax::Op::kAdd &&
-        subject.Text(upper[0].span) == subject.Text(lower.span))
-      return {upper[1].span};
-  }
-  const auto* lanes = ramp.lanes.As<ir::IntImm>();
-  if (lanes != nullptr && !HasAbsorbedName(subject, slice, ramp))
-    return {std::to_string(lanes->value)};
-  if (!ramp.base->Is<ir::IntImm>() || !ir::IsConstant(*ramp.stride, 1) || !upper.present())
-    return {};
-  Pieces difference{upper.span, " - "};
-  for (Piece& piece : AsOperand(lower)) difference.push_back(std::move(piece));
-  return difference;
-}
-
-/// A slice that is stored, alone or as an operand, is a vector whatever the macro is called with.
-void RefuseStoredSlices(Subject& subject, const Node& macro, const std::set<const Node*>& done) {
-  const auto look = [&](const Node& node) {
-    if (IsSliced(node) && !done.contains(&node))
-      subject.Refuse(node[1].span, std::string(kNoVector));
-    return node.kind == Kind::kBinary || node.kind == Kind::kUnary;
-  };
-  syntax::Walk(macro, [&](const Node& node) {
-    if ((node.kind == Kind::kAssign || node.kind == Kind::kAugmented) &&
-        node[0].kind == Kind::kSubscript)
-      syntax::Walk(node.back(), look);
-    return true;
-  });
-}
-
-/// A slice lost its operators in 0.25, and is no value at all from 0.27 on.
-void SpellRamps(Subject& subject) {
-  const bool is_required = !HasSliceLoads(subject.to);
-  if (!is_required && HasMutableScalars(subject.from)) return;
-  std::set<const Node*> done;
-  for (const auto& [span, expr] : subject.facts.for_edits->slice_loads) {
-    const Node& subscript = syntax::NodeAt(subject.tree.root(), span);
-    if (subscript.kind != Kind::kSubscript || !done.insert(&subscript).second) continue;
-    const ir::List<ir::Expr>& indices = expr->To<ir::TensorLoad>().indices;
-    const std::span<const Node> written =
-        subscript[1].kind == Kind::kTuple ? subscript[1].children() : std::span(&subscript[1], 1);
-    for (size_t i = 0; i < std::min(written.size(), indices.size()); ++i) {
-      const Node& slice = written[i];
-      if (slice.kind != Kind::kSlice) continue;
-      const Piece start = slice[0].present() ? Piece(slice[0].span) : "0";
-      const auto* ramp = indices[i].As<ir::Ramp>();
-      if (ramp == nullptr) {
-        subject.Replace(slice.span, {start});
-        continue;
-      }
-      Pieces pieces = LanesOf(subject, subscript, i, slice, *ramp);
-      if (pieces.empty()) {
-        if (is_required) subject.Refuse(slice.span, std::string(kNoVector));
-        continue;
-      }
-      pieces.insert(pieces.begin(), {Dialect(subject, "T", span), ".Ramp(", start, ", ",
-                                     slice[2].present() ? Piece(slice[2].span) : "1", ", "});
-      pieces.emplace_back(")");
-      subject.Replace(slice.span, std::move(pieces));
-    }
-  }
-  if (!is_required || subject.from >= k27) return;
-  for (const eval::Definition& macro : subject.facts.idle_macros)
-    RefuseStoredSlices(subject, syntax::NodeAt(subject.tree.root(), macro.span), done);
 }
 
 /// The load or store that the call at `span` was seen to make, or null.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <set>
 
 #include "editing.h"
@@ -223,6 +224,7 @@ class Allocation {
     NameArgument(4, "annotations");
     if (pointer_ == nullptr) return subject_.Replace(call_.span, {call_.span, ".data"});
 
+    FindSpellings();
     const Node* buffer = nullptr;
     for (const Node& statement : scope_) {
       if (AbsorbVolatile(statement)) {
@@ -238,6 +240,19 @@ class Allocation {
   }
 
  private:
+  void FindSpellings() {
+    if (scope_.empty()) return;
+    const std::string_view name = subject_.Spelling(*pointer_);
+    const std::string_view text = subject_.text().substr(0, scope_.back().span.end);
+    const std::boyer_moore_horspool_searcher search(name.begin(), name.end());
+    for (auto at = text.begin() + scope_.front().span.begin;
+         (at = std::search(at, text.end(), search)) != text.end(); ++at) {
+      const auto end = at + std::ssize(name);
+      if (end == text.end() || !syntax::IsWordByte(*end))
+        spelt_at_.push_back(static_cast<uint32_t>(at - text.begin()));
+    }
+  }
+
   void NameArgument(size_t position, std::string_view name) {
     const Node* argument = Argument(subject_, call_, position, name);
     if (argument != nullptr && argument->kind != Kind::kKeyword)
@@ -307,15 +322,14 @@ class Allocation {
 
   /// Leaves out the code in which another binding hides the pointer.
   void RedirectMentions(const Node& node, const Node* buffer) {
+    const auto next = std::ranges::lower_bound(spelt_at_, node.span.begin);
+    if (next == spelt_at_.end() || *next >= node.span.end) return;
     const auto is_target = [&](const Node& target) { return IsPointer(&target); };
     if (IsPointer(&node) && node.kind == Kind::kName) {
       if (buffer != nullptr)
         return subject_.Replace(node.span, {subject_.Spelling(*buffer), ".data"});
       return subject_.Replace(node.span, {node.span, ".data"});
     }
-    if (node.kind >= Kind::kBlock &&
-        subject_.Text(node.span).find(subject_.Spelling(*pointer_)) == std::string_view::npos)
-      return;
     if (node.kind == Kind::kWith && is_target(node[0][1]))
       return RedirectMentions(node[0][0], buffer);
     if (const Node* outside = OutsideOfBinder(node)) return RedirectMentions(*outside, buffer);
@@ -334,6 +348,8 @@ class Allocation {
   /// Null if the result gets no name.
   const Node* pointer_;
   std::span<const Node> scope_;
+  /// Where the text of the scope has the pointer's name, so that the rest need not be walked.
+  std::vector<uint32_t> spelt_at_;
 };
 
 void AllocateBuffers(Subject& subject) {
