@@ -114,6 +114,7 @@ TEST(Migrate, RefusesWhatHasNoFaithfulRewrite) {
       Kernel("    B = T.Buffer((2,), 'int32')\n"
              "    T.attr([B, A], 'buffer_bind_scope', T.tvm_tuple(0, 2))\n    B[0] = 1\n"),
       "not declared");
+  ExpectRefused(Kernel("    p: T.handle = T.address_of(-0.0)\n"), "reject this pointer");
   ExpectRefused(Kernel("    A[0] = missing\n"), "mend it first");
 }
 

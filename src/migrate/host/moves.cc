@@ -290,18 +290,9 @@ struct Branch {
   std::map<std::string_view, Branch> members;
 };
 
-std::vector<std::string_view> Words(std::string_view text) {
-  std::vector<std::string_view> words;
-  while (!text.empty()) {
-    words.push_back(text.substr(0, text.find(' ')));
-    text.remove_prefix(std::min(text.size(), words.back().size() + 1));
-  }
-  return words;
-}
-
 /// Takes the first part off a dotted name.
-std::string_view TakePart(std::string_view& name) {
-  const std::string_view part = name.substr(0, name.find('.'));
+std::string_view TakePart(std::string_view& name, char separator = '.') {
+  const std::string_view part = name.substr(0, name.find(separator));
   name.remove_prefix(std::min(name.size(), part.size() + 1));
   return part;
 }
@@ -317,7 +308,7 @@ Branch MakeRules(std::span<const Move> moves, std::span<const Removal> removals)
   for (const Move& move : moves) {
     Branch& from = Grow(root, move.from);
     if (move.members.empty()) from.rule = {move.release, std::string(move.to), {}};
-    for (const std::string_view member : Words(move.members)) {
+    for (const std::string_view member : Split(move.members, ' ')) {
       const size_t arrow = member.find('>');
       const auto renamed = arrow == std::string_view::npos ? member : member.substr(arrow + 1);
       from.members[member.substr(0, arrow)].rule = {
@@ -326,7 +317,7 @@ Branch MakeRules(std::span<const Move> moves, std::span<const Removal> removals)
   }
   for (const Removal& removal : removals) {
     Branch& from = Grow(root, removal.from);
-    for (const std::string_view member : Words(removal.members))
+    for (const std::string_view member : Split(removal.members, ' '))
       from.members[member].rule = {removal.release, {}, removal.advice};
   }
   return root;
@@ -364,6 +355,12 @@ Match FirstMatch(const Branch& root, std::string_view name, dialect::Versions re
 }
 
 }  // namespace
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) parts.push_back(TakePart(text, separator));
+  return parts;
+}
 
 bool IsUnder(std::string_view name, std::string_view prefix) {
   return name.starts_with(prefix) && (name.size() == prefix.size() || name[prefix.size()] == '.');

@@ -16,15 +16,6 @@ namespace {
 
 using syntax::Kind;
 
-std::vector<std::string_view> Parts(std::string_view name) {
-  std::vector<std::string_view> parts;
-  while (!name.empty()) {
-    parts.push_back(name.substr(0, name.find('.')));
-    name.remove_prefix(std::min(name.size(), parts.back().size() + 1));
-  }
-  return parts;
-}
-
 std::string_view LastPart(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 /// `from a import b as local` for `a.b`, and `import a as local` for `a`.
@@ -348,7 +339,7 @@ class Renamer {
   /// Replaces as few words as it can, and keeps what stands between the others.
   void EditUse(const Reference& reference) {
     const std::string spelling = Spell(reference);
-    const std::vector<std::string_view> parts = Parts(spelling);
+    const std::vector<std::string_view> parts = Split(spelling, '.');
     const std::vector<Word> words = bindings_.Words(*reference.use);
     if (std::ranges::equal(words, parts, {}, &Word::text)) return;
     size_t head = 0;

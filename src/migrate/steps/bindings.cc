@@ -9,6 +9,7 @@
 #include "editing.h"
 #include "steps.h"
 #include "syntax/lines.h"
+#include "tvmscript/base/error.h"
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/structural.h"
@@ -317,38 +318,45 @@ ir::Ref<ir::Type> NewTypeOf(const ir::Expr& pointer) {
   return pointer.ty->Is<ir::PointerType>() ? pointer.ty : dialect::HandleType(k26);
 }
 
+void TypePointer(Subject& subject, const Assignment& seen) {
+  if (!seen.given || !seen.bound || !seen.bound->Is<ir::Var>() || !seen.given->ty ||
+      !seen.bound->dtype().is_handle() || seen.effect != Effect::kBinds || seen.given->partial() ||
+      ir::StructuralEqual(*NewTypeOf(*seen.given), *NewTypeOf(*seen.bound)))
+    return;
+  const auto place =
+      std::ranges::lower_bound(subject.outline.assignments, seen.name->span.end, {},
+                               [](const Place& each) { return each.statement->span.end; });
+  if (place == subject.outline.assignments.end() || &(*place->statement)[0] != seen.name ||
+      place->statement->kind != Kind::kAnnotated)
+    return;
+  const Node& annotation = (*place->statement)[1];
+  const Node& value = (*place->statement)[2];
+  const bool is_let =
+      annotation.kind == Kind::kSubscript && subject.outline.PathOf(annotation[0]) == "T.let";
+  if (subject.outline.PathOf(annotation) == "T.let") return;
+  const Node& type = is_let ? annotation[1] : annotation;
+  const Piece spelt =
+      std::string(subject.Text(type.span)) + (type.kind == Kind::kAttribute ? "().ty" : ".ty");
+  const auto says_handle = [](const Node& argument) { return IsText(ValueOf(argument), "handle"); };
+  const auto given = std::ranges::find_if(value.children(), says_handle);
+  if (given != value.children().end() && dialect::IsHandle(*NewTypeOf(*seen.given), k26) &&
+      subject.outline.PathOf(value) != "T.tvm_stack_alloca") {
+    subject.Replace(ValueOf(*given).span, {spelt});
+  } else {
+    subject.Replace(value.span, {Dialect(subject, "T", value.span), ".reinterpret(", spelt, ", ",
+                                 value.span, ")"});
+  }
+}
+
 void TypePointers(Subject& subject) {
   if (HasUnifiedTypes(subject.from)) return;
   for (const Assignment& seen : subject.facts.for_edits->assignments) {
-    if (!seen.given || !seen.bound || !seen.bound->Is<ir::Var>() || !seen.given->ty ||
-        !seen.bound->dtype().is_handle() || seen.effect != Effect::kBinds ||
-        seen.given->partial() ||
-        ir::StructuralEqual(*NewTypeOf(*seen.given), *NewTypeOf(*seen.bound)))
-      continue;
-    const auto place =
-        std::ranges::lower_bound(subject.outline.assignments, seen.name->span.end, {},
-                                 [](const Place& each) { return each.statement->span.end; });
-    if (place == subject.outline.assignments.end() || &(*place->statement)[0] != seen.name ||
-        place->statement->kind != Kind::kAnnotated)
-      continue;
-    const Node& annotation = (*place->statement)[1];
-    const Node& value = (*place->statement)[2];
-    const bool is_let =
-        annotation.kind == Kind::kSubscript && subject.outline.PathOf(annotation[0]) == "T.let";
-    if (subject.outline.PathOf(annotation) == "T.let") continue;
-    const Node& type = is_let ? annotation[1] : annotation;
-    const Piece spelt =
-        std::string(subject.Text(type.span)) + (type.kind == Kind::kAttribute ? "().ty" : ".ty");
-    const auto says_handle = [](const Node& argument) {
-      return IsText(ValueOf(argument), "handle");
-    };
-    const auto given = std::ranges::find_if(value.children(), says_handle);
-    if (given != value.children().end() && dialect::IsHandle(*NewTypeOf(*seen.given), k26) &&
-        subject.outline.PathOf(value) != "T.tvm_stack_alloca") {
-      subject.Replace(ValueOf(*given).span, {spelt});
-    } else {
-      subject.Replace(value.span, {Dialect(subject, "T", value.span), ".reinterpret(", spelt, ", ",
-                                   value.span, ")"});
+    try {
+      TypePointer(subject, seen);
+    } catch (const Error& error) {
+      subject.Refuse(
+          seen.name->span,
+          fmt::format("TVM 0.26 would reject this pointer: {}; change it by hand", error.what()));
     }
   }
 }
