@@ -34,6 +34,16 @@ bool MayConcernTvm(const Source& file) {
   return has("tvm") || text.starts_with('\xFF') || text.starts_with('\xFE');
 }
 
+/// Leaves `document` empty if the file is of no concern, or if it is damaged, as the result says.
+Diagnostics ReadInto(std::optional<Document>& document, const Source& file) {
+  try {
+    if (MayConcernTvm(file)) document.emplace(file);
+    return {};
+  } catch (const Error& error) {
+    return {Diagnostic::At(error.code(), file, error.span(), error.what())};
+  }
+}
+
 /// Binds the undefined names that the rest of the document may define. Returns a note for each,
 /// which points into the shared part as it was.
 Diagnostics DeclareMissingNames(Document& document, const eval::Options& options) {
@@ -175,14 +185,9 @@ Diagnostics MistakesIn(const Part& part) {
 }
 
 FileReport CheckDocument(const Source& file, const lint::Options& options, ScriptChecker check) {
-  if (!MayConcernTvm(file)) return {};
   std::optional<Document> document;
-  try {
-    document.emplace(file);
-  } catch (const Error& error) {
-    return {.findings = {Diagnostic::At(error.code(), file, error.span(), error.what())},
-            .is_broken = true};
-  }
+  const Diagnostics problems = ReadInto(document, file);
+  if (!document) return {.findings = problems, .is_broken = !problems.empty()};
   const auto holds_script = [](const Part& part) {
     return lint::MayHoldScript(part.source->text());
   };
@@ -211,14 +216,9 @@ FileReport CheckDocument(const Source& file, const lint::Options& options, Scrip
 
 Transformed TransformDocument(const Source& file, const Transformation& transformation,
                               const Settings& settings) {
-  if (!MayConcernTvm(file)) return {};
   std::optional<Document> document;
-  try {
-    document.emplace(file);
-  } catch (const Error& error) {
-    return {.diagnostics = {Diagnostic::At(error.code(), file, error.span(), error.what())},
-            .is_broken = true};
-  }
+  const Diagnostics problems = ReadInto(document, file);
+  if (!document) return {.diagnostics = problems, .is_broken = !problems.empty()};
   const auto may_apply = [&](const Part& part) { return MayApply(transformation, part); };
   if (std::ranges::none_of(document->parts(), may_apply)) return {};
   DeclareMissingNames(*document, {});

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import base64
 import json
-import random
+import os
 from pathlib import Path
 
 from real_tvm import load_scripts
@@ -52,7 +52,7 @@ def time_log(label: str, margin: str, options: argparse.Namespace, scratch: Path
 def write_notebooks(sources: list[str], folder: Path, picture: bytes) -> None:
     data = {"image/png": base64.b64encode(picture).decode()}
     outputs = [{"output_type": "display_data", "data": data, "metadata": {}}] if picture else []
-    code = {"cell_type": "code", "execution_count": None, "metadata": {}}
+    code: dict[str, object] = {"cell_type": "code", "execution_count": None, "metadata": {}}
     folder.mkdir()
     for start in range(0, len(sources), CELLS):
         cells = [
@@ -82,7 +82,7 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
         )
     if options.notebooks:
         sources = [script.source for script in load_scripts(options.notebooks)]
-        pictures = {"No outputs": b"", "A picture each": random.Random(0).randbytes(PICTURE_BYTES)}
+        pictures = {"No outputs": b"", "A picture each": os.urandom(PICTURE_BYTES)}
         for label, picture in pictures.items():
             write_notebooks(sources, scratch / label, picture)
         table(
