@@ -1,9 +1,11 @@
 # The fuzzers' targets: as a test of their past finds, and as the libFuzzer program of tools/fuzz.
 
-add_library(invariants STATIC tests/invariants/scripts.cc tests/invariants/fuzz_targets.cc)
+add_library(invariants STATIC
+  tests/invariants/conversation.cc tests/invariants/fuzz_targets.cc tests/invariants/scripts.cc)
 target_include_directories(invariants PUBLIC tests)
 target_link_libraries(invariants
-  PUBLIC tvmscript_lint tvmscript_format tvmscript_print tvmscript_migrate GTest::gtest)
+  PUBLIC tvmscript_lint tvmscript_format tvmscript_print tvmscript_migrate GTest::gtest
+  PRIVATE tvmscript_server nlohmann_json::nlohmann_json)
 
 # Every build compiles these, so that the compiler and the linter keep them in order.
 add_library(fuzzer_entry OBJECT tools/fuzzer/main.cc tools/fuzzer/mutation.cc)

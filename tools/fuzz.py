@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import json
 import os
+import random
 import re
 import resource
 import subprocess
@@ -19,7 +21,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build-fuzz"
 # With the longest input that each may try, in bytes.
-TARGETS = {"parser": 1024, "evaluator": 2048, "json": 8192, "formatter": 1024, "migrator": 2048}
+TARGETS = {
+    "parser": 1024,
+    "evaluator": 2048,
+    "json": 8192,
+    "formatter": 1024,
+    "migrator": 2048,
+    "server": 4096,
+}
 
 
 def scripts() -> Iterator[str]:
@@ -36,10 +45,55 @@ def graph_of(script: str) -> str:
     return subprocess.run(command, input=script, capture_output=True, text=True, check=False).stdout
 
 
+def session_on(script: str) -> str:
+    """Every kind of message, about a place in the script; see tests/invariants/conversation.h."""
+    chance = random.Random(script)
+    places = [
+        {"line": row, "character": word.end()}
+        for row, line in enumerate(script.split("\n"))
+        for word in re.finditer(r"(?<=  )\w+|[.(]", line)
+    ]
+    place = chance.choice(places or [{"line": 0, "character": 0}])
+    document = {"uri": "file:///made-up-folder/a.py"}
+    whole = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}}
+    typing = {"range": {"start": place, "end": place}, "text": chance.choice("x.(,é\n")}
+    messages: list[dict[str, object]] = [{"method": "initialized"}]
+
+    def add(method: str, **params: object) -> None:
+        is_request = not method.startswith("did")
+        message = {
+            "method": f"textDocument/{method}",
+            "params": {"textDocument": document, **params},
+        }
+        messages.append({"id": len(messages), **message} if is_request else dict(message))
+
+    for method in ("hover", "definition", "references", "prepareRename"):
+        add(method, position=place)
+    add("rename", position=place, newName="renamed")
+    add("inlayHint", range=whole)
+    add("codeAction", range=whole)
+    add("documentSymbol")
+    add("formatting")
+    add("didChange", textDocument={**document, "version": 1}, contentChanges=[typing])
+    add("completion", position=place)
+    add("signatureHelp", position=place)
+    messages.append({"method": "$/cancelRequest", "params": {"id": len(messages) - 1}})
+    add("didSave")
+    add("didOpen", textDocument={"uri": "untitled:b.py", "version": 0, "text": "@T.prim_func"})
+    add("didClose")
+    messages += [{"id": "end", "method": "shutdown"}, {"method": "exit"}]
+    lines = [json.dumps(message, separators=(",", ":")) for message in messages]
+    if chance.randrange(10) > 0:
+        return script + "\n".join(lines)
+    item = {**document, "version": 0, "text": script}
+    opening = json.dumps({"method": "textDocument/didOpen", "params": {"textDocument": item}})
+    return "".join(f"Content-Length: {len(line)}\r\n\r\n{line}" for line in [opening, *lines])
+
+
 def seed(target: str, corpus: Path) -> None:
     corpus.mkdir(parents=True)
-    for text in map(graph_of, scripts()) if target == "json" else scripts():
-        data = text.encode()
+    for script in scripts():
+        data = {"json": graph_of, "server": session_on}.get(target, str)(script).encode()
         if 0 < len(data) <= TARGETS[target]:
             (corpus / hashlib.sha256(data).hexdigest()).write_bytes(data)
 

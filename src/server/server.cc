@@ -47,7 +47,7 @@ std::optional<ProtocolError> Attempt(const std::function<void()>& work) {
   } catch (const Error& error) {
     return ProtocolError(Failure::kRequestFailed, error.what());
   } catch (const std::exception& error) {
-    return ProtocolError(Failure::kInternalError, error.what());
+    return ProtocolError(Failure::kInternalError, fmt::format("internal error: {}", error.what()));
   }
 }
 
@@ -103,8 +103,8 @@ class Server::Conversation {
 
   void Log(std::string_view subject, const ProtocolError& error) {
     constexpr int kErrorMessage = 1;
-    Notify("window/logMessage",
-           {{"type", kErrorMessage}, {"message", fmt::format("{}: {}", subject, error.what())}});
+    Notify("window/logMessage", {{"type", kErrorMessage},
+                                 {"message", fmt::format("{} (in {})", error.what(), subject)}});
   }
 
   void Dispatch(const Json& message, const std::set<std::string>& cancelled) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "format/formatted.h"
+#include "invariants/conversation.h"
 #include "invariants/scripts.h"
 #include "migrate/support.h"
 #include "tvmscript/base/error.h"
@@ -92,6 +93,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"json", Json},
     {"formatter", Formatter},
     {"migrator", Migrator},
+    {"server", Converse},
 });
 
 }  // namespace
