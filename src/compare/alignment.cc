@@ -34,9 +34,11 @@ uint32_t Likeness(const Fingerprint& a, const Fingerprint& b) {
   } else if (const size_t all = (a.features | b.features).count(); all != 0) {
     score = 12 * (a.features & b.features).count() / all;
   }
-  if (a.name != 0 && a.name == b.name) score += 5;
+  const bool has_same_name = a.name != 0 && a.name == b.name;
+  if (has_same_name) score += 5;
   if (a.origins == b.origins) score += 2;
-  if (a.usage != 0 && a.usage == b.usage) score += 3;
+  // Passes renumber their variables, so a name counts for much only together with its use.
+  if (a.usage != 0 && a.usage == b.usage) score += has_same_name && a.anchors == 0 ? 12 : 3;
   // Of two heads, the one around the same lines is the better partner, even if it has changed.
   if (a.anchors != 0) score = (a.anchors == b.anchors ? score : score / 3) + kLeast;
   if (a.is_unique && b.is_unique) score += 64;

@@ -64,7 +64,7 @@ bool Follows(Kind kind, const ir::FieldInfo& field) {
 }
 
 bool IsWorthNaming(const ir::Object& node, const ir::FieldInfo& field) {
-  return node.Is<ir::BufferType>() || node.Is<ir::TensorType>() ||
+  return node.Is<ir::BufferType>() || node.Is<ir::TensorType>() || field.name == "extent" ||
          (node.Is<ir::For>() && field.role != ir::FieldRole::kBinder);
 }
 

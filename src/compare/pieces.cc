@@ -148,12 +148,8 @@ bool PieceFinder::Fields(const Object& before, const Object& after, const Site& 
     const auto compare = [&] { Field(field, before, after, site); };
     disturbances_ != earlier || awaits_bodies ? static_cast<void>(Quietly(compare)) : compare();
   }
-  // Two operands that both changed are easier to read as one expression that did. The text of a
-  // region does not show its extents.
-  const bool is_replaced = before.Is<ir::TensorRegion>()
-                               ? clashes_.size() != first_clash
-                               : replaced >= 2 && before.Is<ir::Expr>() && !before.Is<ir::Var>();
-  if (!is_replaced) return false;
+  // Two operands that both changed are easier to read as one expression that did.
+  if (replaced < 2 || !before.Is<ir::Expr>() || before.Is<ir::Var>()) return false;
   clashes_.resize(first_clash);
   return Report(&before, &after, site);
 }

@@ -81,12 +81,19 @@ std::string Quoter::Whole(const Object* node, std::string_view name) const {
     constexpr std::array<std::string_view, 3> kPrefixes{"T.", "R.", "T.tile."};
     return fmt::format("{}{}", kPrefixes[static_cast<size_t>(op->family)], op->name);
   }
+  if (const auto* type = node->As<ir::BufferType>()) {
+    return TextOr(*type, [&] {
+      const std::string text = print::Declaration(*ir::Make<ir::Var>(type), subject_.setting);
+      return text.substr(text.find(' ') + 1);
+    });
+  }
   if (const auto* attrs = node->As<ir::Attrs>()) return Whole(attrs->fields.get());
   return TextOr(*node, [&] { return print::Excerpt(*node, subject_.setting, name); });
 }
 
 std::string Quoter::Head(const Object& statement) const {
   if (statement.kind() == ir::Kind::kDataflowBlock) return "with R.dataflow():";
+  if (statement.Is<ir::Scope>()) return "# in a `with` of its own:";
   return std::string(BeforeStub(Whole(WithoutBodies(statement).get())));
 }
 

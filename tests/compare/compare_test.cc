@@ -126,6 +126,15 @@ TEST(Compare, KeepsItsPlaceAmongThousandsOfEqualLayers) {
             (std::vector<std::string>{"702 added a binding", "2003 `R.exp` became `R.tanh`"}));
 }
 
+TEST(Compare, KnowsAParameterByItsNameAndUse) {
+  const auto product = [](const std::string& type) {
+    return "@R.function\ndef f(a: " + type +
+           ", b: R.Tensor(('n', 'p'))):\n  return R.matmul(a, b)\n";
+  };
+  EXPECT_EQ(Messages(product("R.Tensor(('m', 'n'))"), product("R.Tensor")),
+            std::vector<std::string>{"2 `shape`: `R.shape([m, n])` became `None`"});
+}
+
 TEST(Compare, ReadsASharedExpressionOnce) {
   const auto squared = [](int64_t start) {
     ir::Ref<ir::Expr> value = ir::IntImm::Get(ir::kInt32, start);

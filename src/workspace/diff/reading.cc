@@ -62,13 +62,14 @@ std::shared_ptr<Input> Reader::ReadAs(dialect::Version older, const Input& input
 }
 
 bool Reading::IsWhole(const eval::Definition& definition) const {
+  const std::vector<eval::Definition>& all = result().definitions;
+  // An error spares it only by lying inside another definition.
   const auto spoils = [&](const Diagnostic& found) {
-    const auto holds = [&](const eval::Definition& other) {
-      return &other != &definition && other.span.Contains(found.span);
-    };
-    return found.severity == Severity::kError &&
-           (found.source != input->source.get() || found.span == Span() ||
-            std::ranges::none_of(result().definitions, holds));
+    if (found.severity != Severity::kError) return false;
+    const auto holder = std::ranges::partition_point(
+        all, [&](const eval::Definition& other) { return other.span.end <= found.span.begin; });
+    return found.source != input->source.get() || found.span == Span() || holder == all.end() ||
+           &*holder == &definition || !holder->span.Contains(found.span);
   };
   return definition.ir && !definition.ir->partial() && definition.gaps.empty() &&
          std::ranges::none_of(result().diagnostics, spoils);
