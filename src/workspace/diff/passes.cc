@@ -28,8 +28,10 @@ class ErrorLedger {
  public:
   /// Those beyond the most that any earlier dump had of their kind.
   Diagnostics TakeNew(Diagnostics errors) {
-    std::ranges::stable_partition(
-        errors, [&](const Diagnostic& error) { return messages_.contains(error.message); });
+    // Of several of a kind, the new ones are those with new messages.
+    std::stable_partition(errors.begin(), errors.end(), [&](const Diagnostic& error) {
+      return messages_.contains(error.message);
+    });
     std::map<std::string, size_t> counts;
     std::erase_if(errors, [&](const Diagnostic& error) {
       messages_.insert(error.message);
