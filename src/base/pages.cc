@@ -3,6 +3,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
+#include <climits>
+#include <cstdlib>
 #include <memory>
 
 #ifdef __GLIBC__
@@ -10,6 +13,11 @@
 #endif
 
 namespace tvmscript {
+namespace {
+
+std::atomic<bool> has_huge_heap = false;
+
+}  // namespace
 
 std::span<char> PreferHugePages(std::span<char> block) {
 #ifdef MADV_HUGEPAGE
@@ -25,16 +33,22 @@ std::span<char> PreferHugePages(std::span<char> block) {
 
 void PreferHugeHeap([[maybe_unused]] size_t bytes) {
 #if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
-  // Larger blocks never come from the heap.
-  constexpr int kLargestBlock = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
-  bytes = std::min<size_t>(bytes + 2 * kHugePageBytes, kLargestBlock - kHugePageBytes);
-  // Freed, the block becomes the top of the heap, and keeps the advice.
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-  const auto block = std::make_unique_for_overwrite<char[]>(bytes);
-  PreferHugePages({block.get(), bytes});
+  constexpr size_t kMostBytes = size_t{1} << 30;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  // One page more, since the block starts anywhere.
+  bytes = (std::min(bytes, kMostBytes) / kHugePageBytes + 1) * kHugePageBytes;
+  void* block = std::malloc(bytes);
+  if (block == nullptr) return;
+  const size_t skipped = bytes - PreferHugePages({static_cast<char*>(block), bytes}).size();
+  // The part before the first huge page stays taken. The rest becomes the top of the heap again,
+  // and keeps the advice.
+  [[maybe_unused]] static void* volatile const kSkipped = std::realloc(block, skipped + 1);
+  has_huge_heap = true;
 #endif
 }
+
+bool HasHugeHeap() { return has_huge_heap; }
 
 }  // namespace tvmscript

@@ -5,6 +5,11 @@
 #include "tvmscript/base/utf8.h"
 
 namespace tvmscript {
+namespace {
+
+constexpr uint32_t kCountedBytes = 256;
+
+}  // namespace
 
 const std::vector<uint32_t>& Source::LineStarts() const {
   std::call_once(lines_built_, [this] {
@@ -18,11 +23,23 @@ const std::vector<uint32_t>& Source::LineStarts() const {
   return line_starts_;
 }
 
+uint32_t Source::CharactersBefore(uint32_t offset) const {
+  std::call_once(characters_counted_, [this] {
+    characters_.assign(1, 0);
+    for (uint32_t at = 0; at < text_.size(); at += kCountedBytes)
+      characters_.push_back(characters_.back() + utf8::Length(Text({at, at + kCountedBytes})));
+  });
+  return characters_[offset / kCountedBytes] +
+         utf8::Length(Text({offset - offset % kCountedBytes, offset}));
+}
+
 Position Source::Locate(uint32_t offset) const {
   const std::vector<uint32_t>& starts = LineStarts();
   offset = std::clamp(offset, starts.front(), static_cast<uint32_t>(text_.size()));
   const auto next = std::upper_bound(starts.begin(), starts.end(), offset);
-  const size_t before = utf8::Length(Text({next[-1], offset}));
+  const size_t before = offset - next[-1] <= 2 * kCountedBytes
+                            ? utf8::Length(Text({next[-1], offset}))
+                            : CharactersBefore(offset) - CharactersBefore(next[-1]);
   return {static_cast<uint32_t>(next - starts.begin()), static_cast<uint32_t>(before + 1)};
 }
 

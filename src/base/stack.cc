@@ -1,14 +1,16 @@
 #include "tvmscript/base/stack.h"
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "tvmscript/base/limits.h"
 
 // Switching stacks within the thread is the fast way: a second thread makes every later `malloc`
-// take a lock and grow its heap a page at a time. The sanitizer cannot follow such a switch.
+// take a lock and grow its heap a page at a time. The sanitizers cannot follow such a switch.
 #if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
 #define TVMSCRIPT_SWITCH_STACKS
 #include <sys/mman.h>
@@ -21,16 +23,23 @@
 namespace tvmscript {
 namespace {
 
+uintptr_t StackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+
+/// Where the large stack starts on which this thread runs, or 0.
+thread_local uintptr_t large_stack_start = 0;
+
 struct Job {
   const std::function<void()>& work;
   std::exception_ptr failure;
 
   void Run() noexcept {
+    const uintptr_t outer = std::exchange(large_stack_start, StackPosition());
     try {
       work();
     } catch (...) {
       failure = std::current_exception();
     }
+    large_stack_start = outer;
   }
 };
 
@@ -105,6 +114,8 @@ void RunOnNewStack(Job& job) {
 }  // namespace
 
 void RunOnLargeStack(const std::function<void()>& work) {
+  constexpr uintptr_t kHardlyUsed = uintptr_t{1} << 20;
+  if (large_stack_start - StackPosition() < kHardlyUsed) return work();
   Job job{work, nullptr};
   RunOnNewStack(job);
   if (job.failure) std::rethrow_exception(job.failure);

@@ -3,12 +3,14 @@
 #include "tvmscript/build/regions.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/interval.h"
 #include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/list_index.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::build {
@@ -21,11 +23,6 @@ using ir::Kind;
 using ir::List;
 using ir::Ref;
 using ir::Var;
-
-/// What aliases of a buffer have in common: its data variable, in the versions that have one.
-const Var* StorageOf(const Var& buffer) {
-  return buffer.is_buffer() && buffer.buffer().data ? buffer.buffer().data.get() : &buffer;
-}
 
 const ir::MatchBufferRegion* MatchOf(const Var& storage, const List<ir::MatchBufferRegion>& all) {
   const auto found =
@@ -67,20 +64,21 @@ using Box = std::vector<Interval>;
 class Accesses {
  public:
   void Add(const Var& buffer, Box box) {
-    const auto known = std::ranges::find(boxes_, &buffer, &Entry::first);
-    if (known == boxes_.end()) {
+    const size_t position = index_.Find(boxes_, &buffer, &Entry::first);
+    if (position == boxes_.size()) {
       boxes_.emplace_back(&buffer, std::move(box));
       return;
     }
-    for (size_t axis = 0; axis < box.size(); ++axis) {
-      known->second[axis] = arith::Hull(known->second[axis], box[axis]);
-    }
+    Box& known = boxes_[position].second;
+    for (size_t axis = 0; axis < box.size(); ++axis)
+      known[axis] = arith::Hull(known[axis], box[axis]);
   }
 
   void Remove(const Accesses& others) {
     std::erase_if(boxes_, [&](const Entry& entry) {
-      return std::ranges::find(others.boxes_, entry.first, &Entry::first) != others.boxes_.end();
+      return others.index_.Contains(others.boxes_, entry.first, &Entry::first);
     });
+    index_.ChangedFrom(0);
   }
 
   [[nodiscard]] List<ir::TensorRegion> ToRegions() const {
@@ -103,6 +101,7 @@ class Accesses {
  private:
   using Entry = std::pair<const Var*, Box>;
   std::vector<Entry> boxes_;
+  ListIndex<const Var*> index_;
 };
 
 /// The immutable variables that a block binds, which mean nothing outside it.
@@ -139,8 +138,8 @@ class Bindings {
 
 class Detector {
  public:
-  Detector(const ir::SBlock& block, std::span<const Var* const> visible, dialect::Version version)
-      : block_(block), visible_(visible), version_(version) {}
+  Detector(const ir::SBlock& block, FindBuffer outside, dialect::Version version)
+      : block_(block), outside_(outside), version_(version) {}
 
   AccessRegions Run() && {
     for (const auto& axis : block_.iter_vars) {
@@ -382,14 +381,12 @@ class Detector {
   }
 
   [[nodiscard]] const Var* OuterBuffer(const Var& storage) const {
-    const auto stores = [&](const auto& buffer) { return StorageOf(*buffer) == &storage; };
-    if (std::ranges::any_of(block_.alloc_buffers, stores)) return nullptr;
-    for (const auto buffers : {visible_, std::span<const Var* const>(inner_buffers_)}) {
-      if (const auto found = std::ranges::find_if(buffers, stores); found != buffers.end()) {
-        return *found;
-      }
-    }
-    return nullptr;
+    const auto storage_of = [](const auto& buffer) { return StorageOf(*buffer); };
+    if (allocated_index_.Contains(block_.alloc_buffers, &storage, storage_of)) return nullptr;
+    if (const Var* outer = outside_(storage)) return outer;
+    if (const auto* match = MatchOf(storage, block_.match_buffers)) return match->buffer.get();
+    const size_t inner = inner_index_.Find(inner_buffers_, &storage, storage_of);
+    return inner < inner_buffers_.size() ? inner_buffers_[inner] : nullptr;
   }
 
   void RefuseOpaqueUse(const Var& storage) const {
@@ -401,9 +398,12 @@ class Detector {
   }
 
   const ir::SBlock& block_;
-  std::span<const Var* const> visible_;
+  FindBuffer outside_;
   dialect::Version version_;
   std::vector<const Var*> inner_buffers_;
+  /// By storage.
+  ListIndex<const Var*> inner_index_;
+  ListIndex<const Var*> allocated_index_;
   /// The variables of the loops inside the block that enclose the current node.
   Domains running_;
   /// What the enclosing conditions tell about other variables.
@@ -415,9 +415,12 @@ class Detector {
 
 }  // namespace
 
-AccessRegions InferRegions(const ir::SBlock& block, std::span<const ir::Var* const> visible,
-                           dialect::Version version) {
-  return Detector(block, visible, version).Run();
+const Var* StorageOf(const Var& buffer) {
+  return buffer.is_buffer() && buffer.buffer().data ? buffer.buffer().data.get() : &buffer;
+}
+
+AccessRegions InferRegions(const ir::SBlock& block, FindBuffer outside, dialect::Version version) {
+  return Detector(block, outside, version).Run();
 }
 
 }  // namespace tvmscript::build

@@ -72,18 +72,17 @@ arith::Analyzer* RelaxBuilder::analyzer() const {
 void RelaxBuilder::DefineSymbols(const Type& type) {
   dialect::ForEachSize(type, [&](const Expr& size) {
     const auto* symbol = size.As<Var>();
-    if (symbol == nullptr || std::ranges::count(symbols_, symbol, &Ref<Var>::get) != 0) return;
+    if (symbol == nullptr || symbol_index_.Contains(symbols_, symbol, &Ref<Var>::get)) return;
     symbols_.emplace_back(symbol);
     if (analyzer_ != nullptr) analyzer_->MarkNonNegative(*symbol);
   });
 }
 
 Ref<Type> RelaxBuilder::Erase(const Type& type, size_t count) const {
-  const auto known = std::span(symbols_).first(count);
   return dialect::EraseToWellDefined(
       type,
       [&](const Var& var) -> Ref<Expr> {
-        return std::ranges::count(known, &var, &Ref<Var>::get) != 0 ? &var : nullptr;
+        return symbol_index_.Find(symbols_, &var, &Ref<Var>::get) < count ? &var : nullptr;
       },
       *this);
 }
@@ -94,10 +93,7 @@ void RelaxBuilder::AddAttributes(const ir::Map& attrs) {
     if (key == kGlobalSymbol && options_.is_private && !options_.verbatim) {
       Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
     }
-    if (attrs_.Find(key) != nullptr) {
-      Fail(codes::kInvalidCall, "the function already has the attribute `{}`", key);
-    }
-    attrs_.Set(key, attrs.values[i]);
+    attrs_.Add(key, attrs.values[i]);
   }
 }
 
@@ -255,6 +251,7 @@ RelaxBuilder::Branch RelaxBuilder::EndBranch(std::string_view suffix) {
     branch.body = EndSequence(Normalize(std::move(value)));
   }
   symbols_.resize(outer_symbols);
+  symbol_index_.ChangedFrom(outer_symbols);
   return branch;
 }
 
@@ -303,10 +300,10 @@ Ref<ir::Function> RelaxBuilder::Finish(Ref<Type> declared) {
       !declared || (!options_.verbatim && !declared->partial() && !body->ty->partial() &&
                     CheckSubtype(*declared, *body->ty, *this) == dialect::Subtyping::kAlways);
   Ref<Type> result = infers ? Erase(*body->ty, param_symbols_) : std::move(declared);
-  if (!options_.is_private && attrs_.Find(kGlobalSymbol) == nullptr) {
-    attrs_.Set(kGlobalSymbol, ir::Make<ir::String>(name_));
+  if (!options_.is_private && !attrs_.Has(kGlobalSymbol)) {
+    attrs_.Add(kGlobalSymbol, ir::Make<ir::String>(name_));
   }
-  Ref<ir::Map> attrs = attrs_.size() != 0 ? ir::Finish(std::move(attrs_)) : nullptr;
+  Ref<ir::Map> attrs = std::move(attrs_).Finish();
   Ref<Type> type = dialect::FunctionType(params_, result, options_.is_pure);
   return ir::Make<ir::Function>(std::move(type), std::move(attrs), std::move(params_),
                                 std::move(body), std::move(result), options_.is_pure);

@@ -58,7 +58,7 @@ Ref<ir::Map> FinishUnlessEmpty(ir::Map map) {
 TirBuilder::TirBuilder(dialect::Version version, bool s_tir)
     : version_(version), s_tir_(s_tir || !HasMutableScalars(version)) {
   function_.ret_type = ir::TupleType::Void();
-  if (s_tir && HasMutableScalars(version)) attrs_.Set("s_tir", ir::Make<ir::Bool>(true));
+  if (s_tir && HasMutableScalars(version)) attrs_.Add("s_tir", ir::Make<ir::Bool>(true));
 }
 
 void TirBuilder::AddParam(Ref<Var> param) {
@@ -78,8 +78,8 @@ bool TirBuilder::HasParam(std::string_view name) const {
 }
 
 void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
-  const auto param = std::ranges::find(function_.params, &handle, &Ref<Var>::get);
-  if (param == function_.params.end() || handle.is_buffer()) {
+  const size_t position = param_index_.Find(function_.params, &handle, &Ref<Var>::get);
+  if (position == function_.params.size() || handle.is_buffer()) {
     Fail(codes::kInvalidCall, "`{}` is not a handle among the parameters that is still unmatched",
          handle.name);
   }
@@ -88,18 +88,14 @@ void TirBuilder::MatchParam(const Var& handle, Ref<Var> buffer) {
   } else {
     ir::Unfinished(buffer->buffer()).handle = &handle;
   }
-  // Before every open frame's own, so that it outlasts them.
-  visible_.insert(visible_.begin(), buffer);
-  for (Level& level : levels_) ++level.first_visible;
-  *param = std::move(buffer);
+  visible_matches_[StorageOf(*buffer)] = buffer.get();
+  function_.params[position] = std::move(buffer);
 }
 
 void TirBuilder::SetAttribute(std::string_view key, Ref<ir::Object> value) {
-  if (attrs_.Find(key) != nullptr)
-    Fail(codes::kInvalidCall, "the function already has the attribute `{}`", key);
   if (is_private && key == "global_symbol")
     Fail(codes::kInvalidCall, "a private function cannot have a `global_symbol`");
-  attrs_.Set(key, std::move(value));
+  attrs_.Add(key, std::move(value));
 }
 
 void TirBuilder::Emit(Ref<Stmt> statement, Span span) {
@@ -131,7 +127,7 @@ void TirBuilder::Close(size_t depth) {
     } catch (const Error&) {
       if (levels_.size() > depth) {
         statements_.resize(levels_[depth].first_statement);
-        visible_.resize(levels_[depth].first_visible);
+        HideFrom(levels_[depth].first_visible);
         levels_.resize(depth);
       }
       throw;
@@ -172,7 +168,7 @@ void TirBuilder::CloseInnermost() {
   Level level = std::move(levels_.back());
   levels_.pop_back();
   Ref<Stmt> body = TakeBody(level.first_statement);
-  visible_.resize(level.first_visible);
+  HideFrom(level.first_visible);
   const Span span = level.span;
   const auto becomes = [&](Ref<Stmt>& part, std::string_view name) -> Ref<Stmt> {
     if (part) Fail(codes::kInvalidStatement, "there is already a `T.{}` here", name);
@@ -215,12 +211,8 @@ Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
   block->Place(span);
   if (levels_.empty()) uninferred_ = block;
   if ((!frame.has_reads || !frame.has_writes) && s_tir_) {
-    std::vector<const Var*> visible;
-    for (const Ref<Var>& buffer : visible_) visible.push_back(buffer.get());
-    for (const Ref<Var>& buffer : block->alloc_buffers) visible.push_back(buffer.get());
-    for (const Ref<ir::MatchBufferRegion>& match : block->match_buffers)
-      visible.push_back(match->buffer.get());
-    AccessRegions regions = InferRegions(*block, visible, version_);
+    AccessRegions regions = InferRegions(
+        *block, [&](const Var& storage) { return FindVisible(storage); }, version_);
     ir::SBlock completed = *block;
     if (!frame.has_reads) completed.reads = std::move(regions.reads);
     if (!frame.has_writes) completed.writes = std::move(regions.writes);
@@ -236,6 +228,19 @@ Ref<Stmt> TirBuilder::Complete(BlockFrame& frame, Ref<Stmt> body, Span span) {
   if (!frame.predicate) frame.predicate = ir::IntImm::Get(ir::kBool, 1);
   return ir::Make<ir::SBlockRealize>(std::move(frame.iter_values), std::move(frame.predicate),
                                      std::move(block));
+}
+
+const Var* TirBuilder::FindVisible(const Var& storage) const {
+  if (const auto match = visible_matches_.find(&storage); match != visible_matches_.end())
+    return match->second;
+  const size_t position = visible_index_.Find(
+      visible_, &storage, [](const Ref<Var>& buffer) { return StorageOf(*buffer); });
+  return position < visible_.size() ? visible_[position].get() : nullptr;
+}
+
+void TirBuilder::HideFrom(size_t first_visible) {
+  visible_.resize(first_visible);
+  visible_index_.ChangedFrom(first_visible);
 }
 
 BlockFrame* TirBuilder::FindBlock() {
@@ -261,6 +266,7 @@ void TirBuilder::AllocateInBlock(Ref<Var> buffer) {
     position = level->first_visible++;
   }
   visible_.insert(visible_.begin() + static_cast<ptrdiff_t>(position), buffer);
+  visible_index_.ChangedFrom(position);
   (block != nullptr ? block->block.alloc_buffers : root_buffers_).push_back(std::move(buffer));
 }
 
@@ -283,7 +289,7 @@ const ir::For* TirBuilder::FindLoop(const Expr& var) const {
 
 bool TirBuilder::Adopt(const Var& declared, const Var& fresh) {
   const auto is_declared = [&](const Var& var) {
-    return std::ranges::find(declared_, &var, &Ref<Var>::get) != declared_.end();
+    return declared_index_.Contains(declared_, &var, &Ref<Var>::get);
   };
   if (!is_declared(declared) || is_declared(fresh) || !ir::StructuralEqual(*declared.ty, *fresh.ty))
     return false;
@@ -348,17 +354,19 @@ ir::PrimFunc TirBuilder::Finish(std::string_view name) {
   Close(0);
   function_.body = WithRootBlock(TakeBody(0));
   if (!matched_.empty()) {
+    const ListIndex<const Var*> index;
     function_.body = ir::Substitute(*function_.body, [&](const Var& var) -> Ref<Expr> {
-      const auto match =
-          std::ranges::find(matched_, &var, [](const auto& pair) { return pair.first.get(); });
-      if (match == matched_.end()) return nullptr;
+      const size_t match =
+          index.Find(matched_, &var, [](const auto& pair) { return pair.first.get(); });
+      if (match == matched_.size()) return nullptr;
       return dialect::CallIntrinsic(*dialect::FindIntrinsic("reinterpret"),
-                                    {dialect::DataOf(*match->second, version_)}, var.ty, version_);
+                                    {dialect::DataOf(*matched_[match].second, version_)}, var.ty,
+                                    version_);
     });
   }
-  if (!is_private && attrs_.Find("global_symbol") == nullptr)
-    attrs_.Set("global_symbol", ir::Make<ir::String>(std::string(name)));
-  function_.attrs = FinishUnlessEmpty(std::move(attrs_));
+  if (!is_private && !attrs_.Has("global_symbol"))
+    attrs_.Add("global_symbol", ir::Make<ir::String>(std::string(name)));
+  function_.attrs = std::move(attrs_).Finish();
   return std::move(function_);
 }
 

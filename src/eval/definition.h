@@ -8,6 +8,8 @@
 /// The three decorators, and modules.
 namespace tvmscript::eval {
 
+class KernelPool;
+
 /// `@T.prim_func(private=True)` and its relatives, with their keywords.
 class Decorator final : public Cell {
  public:
@@ -44,6 +46,8 @@ class ModuleMembers final : public Cell {
     /// What a TIR call of it gives.
     ir::Ref<ir::Type> tir_result;
     Span name_span;
+    /// For a function that counts as built, but has yet to be taken from `pool`: its index there.
+    std::optional<size_t> pooled;
   };
 
   explicit ModuleMembers(std::string_view name) : name(name) {}
@@ -54,11 +58,14 @@ class ModuleMembers final : public Cell {
 
   /// Null if there is no such function.
   [[nodiscard]] Member* Find(std::string_view member);
+  /// Takes its function from the pool, if that is due.
+  Member& Complete(Member& member) const;
 
   std::string_view name;
   std::unordered_map<std::string_view, Member> members;
   /// Whether a statement did not parse, which may have defined any function.
   bool is_open = false;
+  KernelPool* pool = nullptr;
   ir::Map attrs;
   ir::Map global_infos;
 };

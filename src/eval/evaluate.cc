@@ -11,6 +11,7 @@
 #include "edit_recording.h"
 #include "factory_names.h"
 #include "idle_macros.h"
+#include "kernel_pool.h"
 #include "python/python.h"
 #include "tvmscript/base/order.h"
 #include "tvmscript/base/suggest.h"
@@ -182,6 +183,10 @@ Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Ver
         result.diagnostics.push_back(NothingSelected(candidates, options.name, source));
       }
     }
+  } catch (const KernelPool::Unfit&) {
+    Options alone = options;
+    alone.threads = 1;
+    return EvaluateAs(tree, alone, version, found, names);
   } catch (const Error& error) {
     result.diagnostics.push_back(Diagnostic::At(error.code(), source, error.span(), error.what()));
   }

@@ -113,6 +113,8 @@ class Interpreter {
 
   /// The calls of macros and helpers that are under way, which a finding inside them shows.
   std::vector<Label> call_sites;
+  /// How many of the script's own names have been compared with misspelt ones; see `SuggestAmong`.
+  size_t compared_names = 0;
   /// A place in the current file.
   [[nodiscard]] Label At(Span span, std::string message = {}) const;
   /// Reports a finding, once for each place, and returns the unknown value that stands for it.
@@ -141,6 +143,7 @@ class Interpreter {
 
   /// Counts interpreted calls, iterations and computed items. Throws past the limit.
   void Step(uint64_t count = 1);
+  [[nodiscard]] uint64_t steps() const { return steps_; }
   /// Counts one more reading of `code`, by its length.
   void StepThrough(const Node& code) { Step((code.span.end - code.span.begin) / kBytesPerStep); }
   /// Counts one level of calls while it lives. Throws past the limit, or if the stack runs low.

@@ -8,12 +8,14 @@
 #include "builtin.h"
 #include "convert.h"
 #include "definition.h"
+#include "kernel_pool.h"
+#include "names.h"
 #include "recording.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/base/suggest.h"
+#include "tvmscript/base/words.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -21,12 +23,18 @@ namespace {
 using syntax::Kind;
 using Member = ModuleMembers::Member;
 
+void SetFunction(Member& member, const ir::BaseFunc& function) {
+  member.function = &function;
+  ir::Unfinished(*member.global).ty = function.ty;
+  if (const auto* prim_func = function.As<ir::PrimFunc>()) member.tir_result = prim_func->ret_type;
+}
+
 class ModuleReader {
  public:
   ModuleReader(Interpreter& in, ModuleMembers& module, bool check_well_formed)
       : in_(in), module_(module), check_well_formed_(check_well_formed) {}
 
-  void Read(const Node& body) {
+  void Read(const Node& body, size_t threads) {
     // TVM runs the other statements first, wherever they stand.
     for (const Node& statement : body.children()) {
       RecordStatement(in_, statement);
@@ -35,12 +43,7 @@ class ModuleReader {
     for (const Node& statement : body.children()) {
       if (statement.kind == Kind::kFunction) Declare(statement);
     }
-    for (const Pending& function : pending_) DeclareType(function);
-    for (const Decorator::Kind kind : {Decorator::Kind::kPrimFunc, Decorator::Kind::kFunction}) {
-      for (const Pending& function : pending_) {
-        if (function.decorator.As<Decorator>()->kind == kind) Build(function);
-      }
-    }
+    threads > 1 ? BuildShared(threads) : BuildAll();
   }
 
  private:
@@ -49,7 +52,45 @@ class ModuleReader {
     Value decorator;
     /// Null for a second definition of a name, which is only checked.
     Member* member;
+    /// Its index in the pool, if it is in one.
+    std::optional<size_t> pooled;
+
+    [[nodiscard]] Decorator::Kind kind() const { return decorator.As<Decorator>()->kind; }
   };
+
+  void BuildAll() {
+    for (const Pending& function : pending_) DeclareType(function);
+    for (const Decorator::Kind kind : {Decorator::Kind::kPrimFunc, Decorator::Kind::kFunction}) {
+      for (const Pending& function : pending_) {
+        if (function.kind() == kind) Build(function);
+      }
+    }
+  }
+
+  /// Prim_funcs go to a pool and come back when they are needed, but for those that name the
+  /// module, or the `metadata` table, whose lack is noted once.
+  void BuildShared(size_t threads) {
+    const Source& source = in_.context.file->tree->source();
+    std::vector<const Node*> kernels;
+    for (Pending& function : pending_) {
+      const std::string_view text = source.Text(function.statement->span);
+      if (function.kind() != Decorator::Kind::kPrimFunc || function.member == nullptr ||
+          HasWord(text, module_.name) || HasWord(text, "metadata"))
+        continue;
+      function.pooled = kernels.size();
+      kernels.push_back(function.statement);
+    }
+    if (kernels.empty()) return BuildAll();
+    KernelPool pool(in_, kernels);
+    module_.pool = &pool;
+    pool.Run(threads, [&] {
+      BuildAll();
+      for (const Pending& function : pending_) {
+        if (function.pooled) module_.Complete(*function.member);
+      }
+    });
+    module_.pool = nullptr;
+  }
 
   void Guarded(const Node& statement, FunctionRef<void()> work) {
     try {
@@ -80,13 +121,6 @@ class ModuleReader {
     return &member;
   }
 
-  static void Define(Member& member, const ir::BaseFunc& function) {
-    member.function = &function;
-    ir::Unfinished(*member.global).ty = function.ty;
-    if (const auto* prim_func = function.As<ir::PrimFunc>())
-      member.tir_result = prim_func->ret_type;
-  }
-
   /// `name = R.ExternFunc(...)`, or a function that was built elsewhere.
   void RunAssignment(const Node& statement) {
     if (statement.count != 2 || statement[0].kind != Kind::kName)
@@ -99,7 +133,7 @@ class ModuleReader {
                                                    "; define it above the class"));
     }
     Member* member = Add(statement[0]);
-    if (member != nullptr && function != nullptr) Define(*member, *function);
+    if (member != nullptr && function != nullptr) SetFunction(*member, *function);
   }
 
   void RunStatement(const Node& statement) {
@@ -149,13 +183,17 @@ class ModuleReader {
   }
 
   void Build(const Pending& function) {
+    if (function.pooled) {
+      function.member->pooled = function.pooled;
+      return;
+    }
     // TVM checks a module as a whole, whatever its functions' decorators say.
     Decorator& decorator = *function.decorator.As<Decorator>();
     const bool own = std::exchange(decorator.check_well_formed, check_well_formed_);
     const Value built = BuildDefinition(in_, *function.statement, decorator);
     decorator.check_well_formed = own;
     if (function.member != nullptr && built.As<ir::BaseFunc>() != nullptr)
-      Define(*function.member, *built.As<ir::BaseFunc>());
+      SetFunction(*function.member, *built.As<ir::BaseFunc>());
   }
 
   Interpreter& in_;
@@ -185,6 +223,7 @@ ir::Ref<ir::IRModule> Assemble(const ModuleMembers& members) {
 ModuleMembers& CurrentModule(const Call& call) {
   if (call.in.context.module == nullptr)
     Fail(codes::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
+  if (call.in.context.module->name.empty()) throw KernelPool::Unfit();
   return *call.in.context.module;
 }
 
@@ -255,17 +294,24 @@ std::span<const BuiltinRow> ModuleBuiltins() { return kRows; }
 
 Member* ModuleMembers::Find(std::string_view member) {
   const auto found = members.find(member);
-  return found != members.end() ? &found->second : nullptr;
+  return found != members.end() ? &Complete(found->second) : nullptr;
 }
 
-Value ModuleMembers::Attribute(Interpreter& /*in*/, std::string_view member) {
+Member& ModuleMembers::Complete(Member& member) const {
+  if (member.pooled) SetFunction(member, *pool->Take(*std::exchange(member.pooled, std::nullopt)));
+  return member;
+}
+
+Value ModuleMembers::Attribute(Interpreter& in, std::string_view member) {
   if (const Member* found = Find(member)) return found->global;
   if (is_open) return Interpreter::StillUnknown();
-  std::vector<std::string_view> names;
-  for (const auto& entry : members) names.push_back(entry.first);
-  std::ranges::sort(names);
-  Fail(codes::kUndefinedMember, "module `{}` has no function `{}`{}", name, member,
-       DidYouMean(member, names));
+  const std::string suggestion = SuggestAmong(in, member, [&] {
+    std::vector<std::string_view> names;
+    for (const auto& entry : members) names.push_back(entry.first);
+    std::ranges::sort(names);
+    return names;
+  });
+  Fail(codes::kUndefinedMember, "module `{}` has no function `{}`{}", name, member, suggestion);
 }
 
 Value BuildModule(Interpreter& in, const Node& statement, const Decorator& decorator) {
@@ -278,7 +324,8 @@ Value BuildModule(Interpreter& in, const Node& statement, const Decorator& decor
                                       .is_host = in.context.is_host,
                                       .module = &module});
   in.Bind(name, self);
-  ModuleReader(in, module, decorator.check_well_formed).Read(statement.back());
+  ModuleReader(in, module, decorator.check_well_formed)
+      .Read(statement.back(), KernelPool::ThreadsFor(in, statement));
   return Assemble(module);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "builtin.h"
 #include "definition.h"
@@ -29,10 +30,21 @@ std::vector<NameId> VisibleNames(const Interpreter& in) {
   return names;
 }
 
-/// How the function being read can say "the module": by an alias of its own, or as `cls`.
-std::string_view ModuleAlias(const Interpreter& in, const ModuleMembers& module) {
-  std::vector<NameId> names;
-  in.context.scope->List(names);
+/// How the function being read can say "the module" by an alias of its own, or empty.
+std::string_view ModuleAlias(Interpreter& in, const ModuleMembers& module) {
+  const File& file = *in.context.file;
+  if (!file.aliases) {
+    auto& aliases = file.aliases.emplace();
+    Walk(file.tree->root(), [&](const Node& node) {
+      if (node.kind == syntax::Kind::kAssign && node[0].kind == syntax::Kind::kName &&
+          node.back().kind == syntax::Kind::kName)
+        aliases[in.Id(node.back())].insert(in.Id(node[0]));
+      return node.kind >= syntax::Kind::kBlock;
+    });
+  }
+  // `cls` also stands for the module once its lack has been reported.
+  std::set<NameId>& names = (*file.aliases)[in.Id(module.name)];
+  names.insert(in.Id("cls"));
   for (const NameId name : names) {
     const Value* value = in.context.scope->Find(name);
     if (value != nullptr && value->cell() == &module) return in.Spelling(name);
@@ -94,12 +106,14 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
             "`{}` is not defined here, because the block that binds it has ended{}", spelling,
             in.context.relax != nullptr ? "; a dataflow block must list it in `R.output`" : ""));
   } else {
-    std::vector<std::string_view> candidates;
-    for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
-    candidates.insert(candidates.end(), {"range", "min", "max", "len", "True", "False"});
-    stand_in =
-        in.Report(codes::kUndefinedName, name.span,
-                  fmt::format("`{}` is not defined{}", spelling, DidYouMean(spelling, candidates)));
+    const std::string suggestion = SuggestAmong(in, spelling, [&] {
+      std::vector<std::string_view> candidates;
+      for (const NameId visible : VisibleNames(in)) candidates.push_back(in.Spelling(visible));
+      candidates.insert(candidates.end(), {"range", "min", "max", "len", "True", "False"});
+      return candidates;
+    });
+    stand_in = in.Report(codes::kUndefinedName, name.span,
+                         fmt::format("`{}` is not defined{}", spelling, suggestion));
   }
   // The function's other uses of the name are the same mistake.
   if (!in.context.is_host && in.context.quoted_at == nullptr)
@@ -108,6 +122,17 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
 }
 
 }  // namespace
+
+std::string SuggestAmong(Interpreter& in, std::string_view name,
+                         FunctionRef<std::vector<std::string_view>()> list) {
+  constexpr size_t kMostComparisons = 100'000;
+  // Listing has a cost of its own, even where it finds few.
+  constexpr size_t kLeastComparisons = 200;
+  if (in.compared_names > kMostComparisons) return "";
+  const std::vector<std::string_view> candidates = list();
+  in.compared_names += std::max(candidates.size(), kLeastComparisons);
+  return DidYouMean(name, candidates);
+}
 
 Value EvalName(Interpreter& in, const Node& name) {
   const NameId id = in.Id(name);
@@ -125,9 +150,9 @@ Value EvalName(Interpreter& in, const Node& name) {
     if (member == nullptr || RoleOf(in, name, *member) != Role::kKernel) return global;
   }
   if (in.Spelling(id) == "metadata") return OmittedMetadataTable(in, name.span);
-  const syntax::Tree& tree = *in.context.file->tree;
-  if (BrokenStatementMentions(tree, tree.root(), in.Spelling(id)))
-    return Interpreter::StillUnknown();
+  const File& file = *in.context.file;
+  if (!file.broken_words) file.broken_words = BrokenWords(*file.tree, file.tree->root());
+  if (file.broken_words->contains(in.Spelling(id))) return Interpreter::StillUnknown();
   if (Value callee = FreeGlobal(in, name, /*is_builtin=*/false); callee.is_bound()) return callee;
   return ReportUndefined(in, name);
 }

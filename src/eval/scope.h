@@ -2,6 +2,10 @@
 
 #include <memory>
 #include <optional>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "tvmscript/syntax/tree.h"
@@ -21,6 +25,11 @@ struct File {
   const syntax::Tree* tree = nullptr;
   /// By the tree's own symbols.
   std::vector<NameId> ids;
+  // What messages about undefined names need, each found when it is first asked for.
+  /// The words in the statements that did not parse.
+  mutable std::optional<std::unordered_set<std::string_view>> broken_words;
+  /// By a name, those that it is assigned to: `cls` for `Module`.
+  mutable std::optional<std::unordered_map<NameId, std::set<NameId>>> aliases;
 };
 
 /// The names of a scope whose statements are not run, but consulted when a name is needed.
@@ -91,22 +100,33 @@ class Scope {
   struct Slot {
     NameId name = kFree;
     Site site = kNoSite;
+    /// The size of `undo_` just after a block last bound it, or 0.
+    uint32_t undo_end = 0;
     Value value;
   };
 
   /// The name's slot, or the free one that it would take. Dense ids are their own hashes.
+  /// They fill long runs of slots, which a wide stride leaves at once.
   [[nodiscard]] size_t SlotOf(NameId name) const {
+    constexpr size_t kStride = 0x9E3779B9;
     const size_t mask = slots_.size() - 1;
     size_t index = name & mask;
-    while (slots_[index].name != name && slots_[index].name != kFree) index = (index + 1) & mask;
+    while (slots_[index].name != name && slots_[index].name != kFree)
+      index = (index + kStride) & mask;
     return index;
   }
   Slot& Place(NameId name);
+  /// Keeps `held_` up to date, as a value comes (1) or goes (-1).
+  void Count(const Value& value, int change) const {
+    if (held_ && value.As<ir::Object>() != nullptr) (*held_)[value.As<ir::Object>()] += change;
+  }
 
   std::vector<Slot> slots_;
   size_t used_ = 0;
   std::vector<Slot> undo_;
   std::optional<size_t> block_start_;
+  /// How often each node stands in `slots_` and `undo_`. Null until a large scope is asked that.
+  mutable std::unique_ptr<std::unordered_map<const ir::Object*, int>> held_;
 };
 
 }  // namespace tvmscript::eval

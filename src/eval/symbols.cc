@@ -1,7 +1,5 @@
 #include "symbols.h"
 
-#include <unordered_set>
-
 #include "builtin.h"
 #include "convert.h"
 #include "name_recording.h"
@@ -12,15 +10,14 @@ namespace {
 
 using syntax::Kind;
 
-/// The part of `value` that an assignment to `target` gives the name, or null.
-const Node* AssignedTo(const File& file, NameId name, const Node& target, const Node& value) {
-  if (target.kind == Kind::kName) return file.ids[target.symbol()] == name ? &value : nullptr;
+/// Adds the names in `target` that its part of `value` declares.
+void AddDeclarations(const File& file, const Node& target, const Node& value,
+                     std::unordered_map<NameId, const Node*>& callees) {
+  if (target.kind == Kind::kName && LooksLikeDeclaration(value))
+    callees.try_emplace(file.ids[target.symbol()], &value[0]);
   if (target.kind != Kind::kTuple || value.kind != Kind::kTuple || target.count != value.count)
-    return nullptr;
-  for (size_t i = 0; i < target.count; ++i) {
-    if (const Node* part = AssignedTo(file, name, target[i], value[i])) return part;
-  }
-  return nullptr;
+    return;
+  for (size_t i = 0; i < target.count; ++i) AddDeclarations(file, target[i], value[i], callees);
 }
 
 }  // namespace
@@ -32,9 +29,8 @@ bool LooksLikeDeclaration(const Node& value) {
 
 Symbols::Symbols(Interpreter& in, const Node& definition, ir::DataType default_dtype)
     : in_(in), definition_(definition), home_(in.context), default_dtype_(default_dtype) {
-  std::unordered_set<NameId> seen;
   for (const Node& parameter : definition[syntax::kParametersPart].children()) {
-    if (seen.insert(in.Id(parameter[0])).second) continue;
+    if (annotations_.try_emplace(in.Id(parameter[0]), &parameter[1]).second) continue;
     in.Report(codes::kSyntaxError, parameter[0].span,
               "there are two parameters named `" + std::string(in.Spelling(parameter[0])) + "`");
   }
@@ -72,19 +68,20 @@ std::optional<ir::DataType> Symbols::DTypeNamedBy(const Node& expression) {
 }
 
 std::optional<ir::DataType> Symbols::ParameterDType(NameId name) {
-  for (const Node& parameter : definition_[syntax::kParametersPart].children()) {
-    if (home_.file->ids[parameter[0].symbol()] == name) return DTypeNamedBy(parameter[1]);
-  }
-  return std::nullopt;
+  const auto found = annotations_.find(name);
+  return found != annotations_.end() ? DTypeNamedBy(*found->second) : std::nullopt;
 }
 
 std::optional<ir::DataType> Symbols::DeclaredDType(NameId name) {
-  for (const Node& statement : definition_.back().children()) {
-    if (statement.kind != Kind::kAssign) continue;
-    const Node* value = AssignedTo(*home_.file, name, statement[0], statement.back());
-    if (value != nullptr && LooksLikeDeclaration(*value)) return DTypeNamedBy((*value)[0]);
+  if (!declarations_) {
+    declarations_.emplace();
+    for (const Node& statement : definition_.back().children()) {
+      if (statement.kind == Kind::kAssign)
+        AddDeclarations(*home_.file, statement[0], statement.back(), *declarations_);
+    }
   }
-  return std::nullopt;
+  const auto found = declarations_->find(name);
+  return found != declarations_->end() ? DTypeNamedBy(*found->second) : std::nullopt;
 }
 
 Value Symbols::Resolve(NameId name, const Value& found) {

@@ -43,6 +43,9 @@ class Symbols {
   bool in_signature_ = true;
   bool in_quotes_ = false;
   std::unordered_map<NameId, ir::Ref<ir::Var>> symbols_;
+  /// By name: a parameter's annotation, and once it is asked for, a first declaration's callee.
+  std::unordered_map<NameId, const Node*> annotations_;
+  std::optional<std::unordered_map<NameId, const Node*>> declarations_;
 };
 
 /// Whether `value` is written as `T.int64()`: a call of an attribute, without positional arguments.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -199,6 +200,8 @@ class Sequence final : public Cell {
 
 class Dict final : public Cell {
  public:
+  Dict();
+  ~Dict() override;
   [[nodiscard]] std::string Describe() const override { return "a dict"; }
   Value Attribute(Interpreter& interpreter, std::string_view name) override;
   Value Subscript(Interpreter& interpreter, const Value& index) override;
@@ -206,9 +209,23 @@ class Dict final : public Cell {
   /// Keys compare as in Python, and IR nodes by identity. Null if absent.
   [[nodiscard]] const Value* Find(const Value& key) const;
   void Set(Value key, Value value);
+  /// How many keys `Find` may have to compare with `key`.
+  [[nodiscard]] size_t Rivals(const Value& key) const;
+  /// The first key that is or holds an unknown value, or null.
+  [[nodiscard]] const Value* UncertainKey() const;
+  /// To be called after any change to the keys of `entries` but an addition at the end.
+  void Reindex();
 
   /// In insertion order.
   std::vector<std::pair<Value, Value>> entries;
+
+ private:
+  struct Index;
+
+  /// Null for a small dict.
+  [[nodiscard]] const Index* Indexed() const;
+
+  mutable std::unique_ptr<Index> index_;
 };
 
 /// `lower:upper:step`; a part that is left out is None.

@@ -3,6 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "tvmscript/base/list_index.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -10,8 +15,9 @@ namespace {
 Diagnostic DescribeGaps(const Source& source, const Definition& definition,
                         SuggestDefines suggest) {
   std::vector<std::string_view> names;
+  const ListIndex<std::string_view> index;
   for (const Gap& gap : definition.gaps) {
-    if (!gap.name.empty() && std::ranges::count(names, gap.name) == 0) names.push_back(gap.name);
+    if (!gap.name.empty() && !index.Contains(names, gap.name)) names.push_back(gap.name);
   }
   std::string message =
       fmt::format("`{}` depends on values that the file does not give", definition.name);
@@ -22,16 +28,17 @@ Diagnostic DescribeGaps(const Source& source, const Definition& definition,
   return diagnostic;
 }
 
-/// What we cannot model is only a note until the whole IR is needed. True if `gap` is such a place,
-/// whose note is then an error.
-bool RaiseIfUnsupported(const Gap& gap, Diagnostics& diagnostics) {
-  for (Diagnostic& note : diagnostics) {
-    if (note.code != codes::kUnsupported) continue;
-    if (note.source != gap.origin.source || note.span != gap.origin.span) continue;
-    note.severity = Severity::kError;
-    return true;
+/// The positions of the notes about what we cannot model, by place.
+using Notes = std::map<std::tuple<const Source*, uint32_t, uint32_t>, size_t>;
+
+Notes FindNotes(const Diagnostics& diagnostics) {
+  Notes notes;
+  for (size_t i = 0; i < diagnostics.size(); ++i) {
+    const Diagnostic& note = diagnostics[i];
+    if (note.code == codes::kUnsupported)
+      notes.try_emplace({note.source, note.span.begin, note.span.end}, i);
   }
-  return false;
+  return notes;
 }
 
 }  // namespace
@@ -39,12 +46,20 @@ bool RaiseIfUnsupported(const Gap& gap, Diagnostics& diagnostics) {
 bool RequireWhole(Result& result, const Source& source, SuggestDefines suggest) {
   Diagnostics& diagnostics = result.diagnostics;
   const bool had_errors = HasErrors(diagnostics);
+  bool has_errors = had_errors;
+  const Notes notes = FindNotes(diagnostics);
+  // What we cannot model is only a note until the whole IR is needed.
+  const auto raises_note = [&](const Gap& gap) {
+    const auto note = notes.find({gap.origin.source, gap.origin.span.begin, gap.origin.span.end});
+    if (note != notes.end()) diagnostics[note->second].severity = Severity::kError;
+    return note != notes.end();
+  };
   for (Definition& definition : result.definitions) {
-    std::erase_if(definition.gaps,
-                  [&](const Gap& gap) { return RaiseIfUnsupported(gap, diagnostics); });
+    has_errors = has_errors || !definition.gaps.empty();
+    std::erase_if(definition.gaps, raises_note);
     if (!definition.gaps.empty()) {
       diagnostics.push_back(DescribeGaps(source, definition, suggest));
-    } else if (!definition.ir && !HasErrors(diagnostics)) {
+    } else if (!definition.ir && !std::exchange(has_errors, true)) {
       diagnostics.push_back({codes::kUnsupported, Severity::kError, &source, definition.name_span,
                              fmt::format("cannot build `{}`", definition.name)});
     }

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "sharing.h"
+#include "tvmscript/base/list_index.h"
 #include "tvmscript/ir/expr.h"
 #include "tvmscript/ir/plain_field.h"
 #include "tvmscript/ir/structural.h"
@@ -68,11 +69,13 @@ class Comparison {
       return Differ(&left, &right,
                     [&] { return fmt::format("{} keys vs {}", left.size(), right.size()); });
     }
+    const ListIndex<std::string_view> index;
     for (size_t i = 0; i < left.size(); ++i) {
       const std::string& key = left.keys[i]->value;
-      const Ref<Object>* other = right.Find(key);
-      const bool equal = other != nullptr
-                             ? Equal(left.values[i].get(), other->get(), defining)
+      const size_t other = index.Find(
+          right.keys, key, [](const auto& known) -> std::string_view { return known->value; });
+      const bool equal = other < right.size()
+                             ? Equal(left.values[i].get(), right.values[other].get(), defining)
                              : Differ(&left, &right, [] { return "present vs absent"; });
       if (!equal) return Under([&] { return fmt::format("[{:?}]", key); });
     }

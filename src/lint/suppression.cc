@@ -1,19 +1,65 @@
 #include "tvmscript/lint/suppression.h"
 
 #include <algorithm>
+#include <iterator>
+#include <list>
 #include <map>
 
 #include "suppression_comments.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/order.h"
 #include "tvmscript/base/suggest.h"
 
 namespace tvmscript::lint {
 namespace {
 
+/// Finds the suppressions that cover a row, without looking at the others.
+class RowIndex {
+ public:
+  explicit RowIndex(std::vector<Suppression>& suppressions) {
+    for (Suppression& suppression : suppressions) entries_.push_back({&suppression});
+    std::ranges::sort(entries_, {}, FirstRow);
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      size_t& outlasting = entries_[i].outlasting = i;
+      while (outlasting > 0 && LastRow(entries_[outlasting - 1]) <= LastRow(entries_[i]))
+        outlasting = entries_[outlasting - 1].outlasting;
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
+  /// Marks those of `code` as used, and returns whether there are any.
+  bool Use(Code code, uint32_t row) {
+    bool is_covered = false;
+    size_t end = std::ranges::upper_bound(entries_, row, {}, FirstRow) - entries_.begin();
+    while (end > 0) {
+      const Entry& entry = entries_[end - 1];
+      const bool covers = row <= LastRow(entry);
+      if (covers && entry.suppression->code == code) is_covered = entry.suppression->is_used = true;
+      end = covers ? end - 1 : entry.outlasting;
+    }
+    return is_covered;
+  }
+
+ private:
+  struct Entry {
+    Suppression* suppression;
+    /// One past the last earlier entry that ends later than this one, or 0.
+    size_t outlasting = 0;
+  };
+
+  static uint32_t FirstRow(const Entry& entry) { return entry.suppression->rows.first; }
+  static uint32_t LastRow(const Entry& entry) { return entry.suppression->rows.last; }
+
+  std::vector<Entry> entries_;
+};
+
 /// The suppressions of a file and, on demand, of the files that it imports.
 class Suppressions {
  public:
-  Suppressions(const Source& source, std::vector<Suppression>& own) : source_(source), own_(own) {}
+  Suppressions(const Source& source, std::vector<Suppression>& own) : source_(source) {
+    indices_.try_emplace(&source, own);
+  }
 
   /// A finding in an imported macro may also be silenced where this file leads to it.
   bool Cover(const Diagnostic& diagnostic) {
@@ -27,28 +73,20 @@ class Suppressions {
   }
 
  private:
-  std::vector<Suppression>& In(const Source& source) {
-    if (&source == &source_) return own_;
-    const auto [entry, is_new] = imported_.try_emplace(&source);
-    if (is_new) entry->second = ReadSuppressions(syntax::Parse(source)).suppressions;
-    return entry->second;
+  RowIndex& In(const Source& source) {
+    if (const auto found = indices_.find(&source); found != indices_.end()) return found->second;
+    imported_.push_back(ReadSuppressions(syntax::Parse(source)).suppressions);
+    return indices_.try_emplace(&source, imported_.back()).first->second;
   }
 
   bool CoverPlace(Code code, const Source& source, Span span) {
-    std::vector<Suppression>& suppressions = In(source);
-    if (suppressions.empty()) return false;
-    const uint32_t row = source.Locate(span.begin).row;
-    bool is_covered = false;
-    for (Suppression& suppression : suppressions) {
-      if (row < suppression.rows.first || row > suppression.rows.last) continue;
-      if (suppression.code == code) is_covered = suppression.is_used = true;
-    }
-    return is_covered;
+    RowIndex& index = In(source);
+    return !index.empty() && index.Use(code, source.Locate(span.begin).row);
   }
 
   const Source& source_;
-  std::vector<Suppression>& own_;
-  std::map<const Source*, std::vector<Suppression>> imported_;
+  std::list<std::vector<Suppression>> imported_;
+  std::map<const Source*, RowIndex> indices_;
 };
 
 }  // namespace
@@ -136,12 +174,9 @@ void Suppress(const syntax::Tree& tree, std::span<const Rule* const> enabled,
       if (!is_covered(unused)) added.push_back(std::move(unused));
     }
   }
-  for (Diagnostic& diagnostic : added) {
-    const auto next = std::ranges::partition_point(diagnostics, [&](const Diagnostic& other) {
-      return other.source == &source && other.span.begin <= diagnostic.span.begin;
-    });
-    diagnostics.insert(next, std::move(diagnostic));
-  }
+  if (added.empty()) return;
+  std::ranges::move(added, std::back_inserter(diagnostics));
+  SortByPlace(diagnostics, source);
 }
 
 }  // namespace tvmscript::lint

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "normal_form.h"
+#include "tvmscript/base/list_index.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/reflection.h"
@@ -15,6 +16,8 @@
 
 namespace tvmscript::migrate {
 namespace {
+
+std::string_view KeyText(const ir::Ref<ir::String>& key) { return key->value; }
 
 using ir::Kind;
 using ir::Object;
@@ -350,11 +353,14 @@ class Comparison {
     const auto is_flag = [](std::string_view key) {
       return key == "s_tir" || key == "tirx.volatile";
     };
+    const ListIndex<std::string_view> index;
     size_t matched = 0;
     for (size_t i = 0; left != nullptr && i < left->size(); ++i) {
       const std::string key = LastingKey(left->keys[i]->value);
       if (is_flag(key)) continue;
-      const ir::Ref<Object>* other = right != nullptr ? right->Find(key) : nullptr;
+      const size_t position = right != nullptr ? index.Find(right->keys, key, KeyText) : 0;
+      const ir::Ref<Object>* other =
+          right != nullptr && position < right->size() ? &right->values[position] : nullptr;
       if (other == nullptr) return Differ(fmt::format("the attribute `{}` is missing", key));
       if (!Equal(left->values[i].get(), other->get())) return false;
       ++matched;

@@ -12,9 +12,7 @@ void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const>
   p.out << "def " << name;
   std::ranges::sort(names);
   if (!p.options.type_params) {
-    for (const std::string_view symbol : names) {
-      if (std::ranges::count(p.needs.type_vars, symbol) == 0) p.needs.type_vars.push_back(symbol);
-    }
+    p.needs.type_vars.insert(p.needs.type_vars.end(), names.begin(), names.end());
   } else if (!names.empty()) {
     p.needs.type_params = true;
     Bracketed(p.out, names, [&](std::string_view symbol) { p.out << symbol; });

@@ -28,8 +28,10 @@ std::string Imports(const Printer& p, bool as_code) {
 
 std::string TypeVars(const Printer& p) {
   std::string text;
-  for (const std::string_view name : p.needs.type_vars)
-    text += fmt::format("\n{0} = TypeVar(\"{0}\")", name);
+  std::unordered_set<std::string_view> seen;
+  for (const std::string_view name : p.needs.type_vars) {
+    if (seen.insert(name).second) text += fmt::format("\n{0} = TypeVar(\"{0}\")", name);
+  }
   return text;
 }
 

@@ -88,28 +88,41 @@ void PrintUnifiedParams(Printer& p, const ir::PrimFunc& function,
 }
 
 /// Until 0.25: whether a buffer can stand in the signature, in place of its handle.
-bool IsPlain(const Printer& p, const ir::PrimFunc& function, const ir::BufferType& type) {
-  const auto shares_data = [&](const ir::Ref<ir::Var>& other) {
-    return other->is_buffer() && other->ty.get() != &type && other->buffer().data == type.data;
-  };
+bool IsPlain(const Printer& p, const ir::BufferType& type, bool shares_data,
+             FunctionRef<bool(const ir::Var&)> is_used) {
   const auto is_symbolic = [](const auto& extent) {
     return ir::UsesVar(*extent, [](const ir::Var&) { return true; });
   };
-  const auto is_handle = [&](const ir::Var& var) { return &var == type.handle.get(); };
   return p.options.sugar && type.strides.empty() && ir::IsConstant(*type.elem_offset, 0) &&
          type.storage_scope == "global" &&
          type.data_alignment == ir::BufferType::kDefaultAlignment && type.offset_factor == 1 &&
          !type.auto_broadcast && type.axis_separators.empty() &&
-         std::ranges::none_of(type.shape, is_symbolic) &&
-         std::ranges::none_of(function.params, shares_data) &&
-         (type.handle->unique() || !ir::UsesVar(*function.body, is_handle));
+         std::ranges::none_of(type.shape, is_symbolic) && !shares_data &&
+         (type.handle->unique() || !is_used(*type.handle));
 }
 
 /// Returns the buffers that are left to `T.match_buffer`.
 std::vector<const ir::Var*> PrintHandleParams(Printer& p, const ir::PrimFunc& function) {
+  // By a data variable, the one type that has it, or null if several do.
+  std::unordered_map<const ir::Object*, const ir::Type*> owners;
+  for (const ir::Ref<ir::Var>& param : function.params) {
+    if (!param->is_buffer()) continue;
+    const auto entry = owners.try_emplace(param->buffer().data.get(), param->ty.get()).first;
+    if (entry->second != param->ty.get()) entry->second = nullptr;
+  }
+  std::optional<VarSet> used;
+  const auto is_used = [&](const ir::Var& handle) {
+    if (!used) {
+      used.emplace();
+      ForEachVar(*function.body, [&](const ir::Var& var) { used->insert(&var); });
+    }
+    return used->contains(&handle);
+  };
+
   std::vector<const ir::Var*> matched;
   Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
-    if (param->is_buffer() && IsPlain(p, function, param->buffer())) {
+    if (param->is_buffer() &&
+        IsPlain(p, param->buffer(), owners.at(param->buffer().data.get()) == nullptr, is_used)) {
       p.out << p.Define(*param) << ": ";
       p.T("Buffer(");
       PrintBufferArguments(p, *param, p.frame(), {.always_dtype = true});

@@ -5,72 +5,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "buffer.h"
 #include "expr.h"
 #include "function.h"
 #include "header.h"
+#include "module.h"
 #include "relax.h"
 #include "stmt.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/print/excerpt.h"
 
 namespace tvmscript::print {
 namespace {
-
-void PrintFunction(Printer& p, const ir::BaseFunc& function, std::string_view name) {
-  if (const auto* prim_func = function.As<ir::PrimFunc>())
-    return PrintPrimFunc(p, *prim_func, name);
-  if (const auto* relax = function.As<ir::Function>()) return PrintRelaxFunction(p, *relax, name);
-  p.Statement() << name << " = ";
-  PrintRelaxExpr(p, function);
-}
-
-void PrintModuleMap(Printer& p, std::string_view function, const ir::Ref<ir::Map>& map) {
-  if (!map) return;
-  p.Statement();
-  p.I(function) << '(';
-  PrintDict(p, *map);
-  p.out << ')';
-}
-
-/// By kind and then by name, with `main` last.
-std::vector<size_t> PrintingOrder(const ir::IRModule& module) {
-  std::vector<size_t> order(module.functions.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](size_t i) {
-    return std::pair(module.globals[i]->name_hint == "main", module.functions[i]->kind());
-  });
-  return order;
-}
-
-void PrintModule(Printer& p, const ir::IRModule& module) {
-  p.module = &module;
-  p.module_name = p.options.name.empty() ? std::string_view("Module") : p.options.name;
-  p.names.Reserve(p.module_name);
-  p.Statement() << '@';
-  // The prefix counts as used only at the end, which the headers of local functions show.
-  p.out << p.options.ir_prefix << ".ir_module";
-  if (std::ranges::any_of(module.functions, [&](const auto& f) { return NeedsChecksOff(p, *f); }))
-    p.out << "(check_well_formed=False)";
-  p.out.Line() << "class " << p.module_name;
-  p.Open(module);
-  p.BeginBody();
-  PrintModuleMap(p, "module_attrs", module.attrs);
-  PrintModuleMap(p, "module_global_infos", module.global_infos);
-  bool after_def = false;
-  for (const size_t i : PrintingOrder(module)) {
-    if (after_def) p.out << '\n';
-    PrintFunction(p, *module.functions[i], module.globals[i]->name_hint);
-    p.needs.typing = p.needs.typing || !p.needs.type_vars.empty();
-    after_def = !module.functions[i]->Is<ir::ExternFunc>();
-  }
-  if (module.functions.empty() && !module.attrs && !module.global_infos) p.Statement() << "pass";
-  p.Close();
-  p.needs.ir = true;
-}
 
 std::string_view StandaloneName(const Printer& p, const ir::BaseFunc& function) {
   if (!p.options.name.empty()) return p.options.name;
@@ -120,6 +69,21 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
   return false;
 }
 
+/// The text that `p` has written, between its header and footer.
+std::vector<std::string> Complete(Printer& p, bool is_definition) {
+  if (p.needs.omitted_metadata) {
+    p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";
+  }
+  std::vector<std::string> pieces = p.out.FinishInPieces();
+  if (is_definition) {
+    pieces.insert(pieces.begin(), Header(p, MetadataTable(p)));
+  } else if (!pieces.empty()) {
+    pieces[0].erase(0, 1);
+  }
+  if (!p.options.line_numbers) return pieces;
+  return {WithLineNumbers(Concatenate(std::move(pieces)))};
+}
+
 std::string ExcerptBy(const Setting& setting, const ir::Object& node,
                       FunctionRef<void(Printer&)> print) {
   if (node.partial()) Fail(codes::kUnknownValue, "only what is fully known can be printed");
@@ -136,7 +100,7 @@ std::string ExcerptBy(const Setting& setting, const ir::Object& node,
   p.declares = is_definition;
   if (!is_definition) p.names.AllowClashes();
   print(p);
-  std::string text = std::move(p.out).Finish();
+  std::string text = p.out.Finish();
   text.erase(text.find_last_not_of('\n') + 1);
   return text.erase(0, text.find_first_not_of('\n'));
 }
@@ -181,20 +145,20 @@ void CheckOptions(const Options& options) {
   if (options.indent < 1) Fail(codes::kInvalidCall, "the indentation must be at least 1");
 }
 
-std::string Print(const ir::Object& root, const Options& options) {
+std::vector<std::string> PrintInPieces(const ir::Object& root, const Options& options) {
   CheckOptions(options);
   if (root.partial())
     Fail(codes::kUnknownValue, "only a definition that is fully known can be printed");
-  Printer p(options);
-
-  const bool is_definition = PrintRoot(p, root);
-  if (p.needs.omitted_metadata) {
-    p.out << "\n\n# Metadata omitted. Use show_meta=True in script() method to show it.";
+  const size_t threads = ThreadsFor(root.span().end - root.span().begin, options.threads);
+  if (const auto* module = root.As<ir::IRModule>(); module != nullptr && threads > 1) {
+    if (Printer p(options); PrintModuleShared(p, *module, threads)) return Complete(p, true);
   }
-  if (is_definition) p.out.Insert(0, Header(p, MetadataTable(p)));
-  std::string text = std::move(p.out).Finish();
-  if (!is_definition) text.erase(0, 1);
-  return options.line_numbers ? WithLineNumbers(text) : std::move(text);
+  Printer p(options);
+  return Complete(p, PrintRoot(p, root));
+}
+
+std::string Print(const ir::Object& root, const Options& options) {
+  return Concatenate(PrintInPieces(root, options));
 }
 
 }  // namespace tvmscript::print

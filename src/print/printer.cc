@@ -11,6 +11,13 @@ Printer::Printer(const Options& options)
   frames_.emplace_back().statement_start = 0;
 }
 
+void Printer::Needs::Add(const Needs& later) {
+  for (bool Needs::*need : {&Needs::ir, &Needs::tir, &Needs::relax, &Needs::type_params,
+                            &Needs::omitted_metadata, &Needs::typing})
+    this->*need = this->*need || later.*need;
+  type_vars.insert(type_vars.end(), later.type_vars.begin(), later.type_vars.end());
+}
+
 void Printer::Open(const ir::Object& owner, bool inline_body) {
   Frame& opened = frames_.emplace_back();
   opened.owner = &owner;

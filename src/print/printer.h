@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "names.h"
@@ -34,8 +35,8 @@ struct RelaxScope {
   /// Whether `cls = Module` has been written.
   bool has_alias = false;
   /// The symbols that the signature introduces: as type variables, and in quotes.
-  std::vector<const ir::Var*> type_vars;
-  std::vector<const ir::Var*> quoted;
+  std::unordered_set<const ir::Var*> type_vars;
+  std::unordered_set<const ir::Var*> quoted;
 };
 
 /// The state that all parts of the printer share.
@@ -77,9 +78,14 @@ class Printer {
     bool omitted_metadata = false;
     /// The import of `TypeVar`, once a function that needs it has ended.
     bool typing = false;
-    /// In the order of the functions that first mention them.
-    std::vector<std::string_view> type_vars;
+    /// Those of each function in turn, so some more than once.
+    std::vector<std::string> type_vars;
+
+    /// Adds those of a later part of the text.
+    void Add(const Needs& later);
   } needs;
+  /// Whether a local function's header has shown the needs so far.
+  bool has_shown_needs = false;
 
   /// Each writes `I.name`, `T.name` or `R.name`.
   Writer& I(std::string_view name) { return Prefixed(needs.ir, options.ir_prefix, name); }

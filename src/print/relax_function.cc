@@ -195,11 +195,13 @@ void PrintDecorator(Printer& p, const ir::Function& function, bool is_local) {
 /// The `int64` symbols that the signature is the first to mention.
 std::vector<const ir::Var*> TypeVarsOf(const Printer& p, const ir::Function& function) {
   std::vector<const ir::Var*> symbols;
+  std::unordered_set<const ir::Var*> seen;
+  for (const auto& param : function.params) {
+    if (param->is_prim()) seen.insert(param.get());
+  }
   const auto add = [&](const ir::Var& var) {
-    const bool is_new = var.dtype() == ir::kInt64 && !p.names.IsDefined(var) &&
-                        std::ranges::count(symbols, &var) == 0 &&
-                        std::ranges::count(function.params, &var, &ir::Ref<ir::Var>::get) == 0;
-    if (is_new) symbols.push_back(&var);
+    if (var.dtype() == ir::kInt64 && !p.names.IsDefined(var) && seen.insert(&var).second)
+      symbols.push_back(&var);
     return false;
   };
   for (const auto& param : function.params) ir::UsesVar(*param->ty, add);
@@ -211,7 +213,9 @@ std::vector<const ir::Var*> TypeVarsOf(const Printer& p, const ir::Function& fun
 void PrintSignature(Printer& p, const ir::Function& function, std::string_view name) {
   RelaxScope& scope = p.relax_scopes.back();
   scope.in_signature = true;
-  if (HasTypeVars(p.version)) scope.type_vars = TypeVarsOf(p, function);
+  const auto symbols =
+      HasTypeVars(p.version) ? TypeVarsOf(p, function) : std::vector<const ir::Var*>();
+  scope.type_vars.insert(symbols.begin(), symbols.end());
   const auto print_result = [&] { PrintRelaxType(p, *function.ret_ty); };
   std::string result;
   if (HasUnifiedTypes(p.version)) {
@@ -220,7 +224,7 @@ void PrintSignature(Printer& p, const ir::Function& function, std::string_view n
   } else {
     result = Captured(p, print_result);
   }
-  PrintDef(p, name, scope.type_vars);
+  PrintDef(p, name, symbols);
   Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
     const std::string type = Captured(p, [&] { PrintRelaxType(p, *param->ty); });
     p.out << (HasUnifiedTypes(p.version) ? p.names.Find(*param) : p.Define(*param)) << ": " << type;
@@ -249,6 +253,7 @@ void PrintDefinition(Printer& p, const ir::Function& function, std::string_view 
   PrintDecorator(p, function, is_local);
   p.out.Line();
   const InlineFrame frame(p, function, false);
+  if (!is_local && p.module != nullptr) p.SetRoot(function);
   p.relax_scopes.push_back({&p.frame()});
   PrintSignature(p, function, name);
   p.BeginBody();
@@ -271,6 +276,7 @@ void PrintLocalFunction(Printer& p, const ir::Function& function, std::string_vi
     p.out.Line();
   });
   p.out.Insert(start, header);
+  p.has_shown_needs = true;
   p.needs.typing = p.needs.typing || !p.needs.type_vars.empty();
   p.needs.type_vars = std::move(outer_type_vars);
 }
@@ -337,7 +343,7 @@ bool PrintRelaxFragment(Printer& p, const ir::Object& root) {
 
 void PrintFreeRelaxVar(Printer& p, const ir::Var& var) {
   RelaxScope* function = var.is_prim() ? EnclosingFunction(p, HasTypeVars(p.version)) : nullptr;
-  if (function != nullptr && function->in_signature) function->quoted.push_back(&var);
+  if (function != nullptr && function->in_signature) function->quoted.insert(&var);
   Frame& home = function != nullptr ? *function->frame : p.frame();
   const std::string_view name = p.Define(var, home);
   p.Declare(home, [&] {
@@ -367,9 +373,9 @@ void PrintSize(Printer& p, const Expr& size) {
     return PrintExpr(p, size);
   const std::string text = Captured(p, [&] { PrintExpr(p, size); });
   const bool is_quoted = ir::UsesVar(size, [&](const ir::Var& var) {
-    const bool computes = &var != &size && !p.options.type_params &&
-                          std::ranges::count(function->type_vars, &var) != 0;
-    return computes || std::ranges::count(function->quoted, &var) != 0;
+    const bool computes =
+        &var != &size && !p.options.type_params && function->type_vars.contains(&var);
+    return computes || function->quoted.contains(&var);
   });
   is_quoted ? p.out.Quoted(text) : p.out << text;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 
 namespace tvmscript::print {
 namespace {
@@ -69,20 +70,43 @@ void Writer::Grow(size_t count) {
   text_.resize(size_ + count + kLookahead);
 }
 
-std::string Writer::Finish() && {
+void Writer::Seal() {
   std::ranges::stable_sort(insertions_, {}, &Insertion::position);
-  size_t shift = 0;
-  for (const Insertion& insertion : insertions_) shift += insertion.text.size();
-  text_.resize(size_ + shift);
-  size_t end = size_;
-  for (auto insertion = insertions_.rbegin(); insertion != insertions_.rend(); ++insertion) {
-    char* place = text_.data() + insertion->position;
-    std::memmove(place + shift, place, end - insertion->position);
-    shift -= insertion->text.size();
-    insertion->text.copy(place + shift, insertion->text.size());
-    end = insertion->position;
+  size_t total = size_;
+  for (const Insertion& insertion : insertions_) total += insertion.text.size();
+  if (total == 0) return;
+  std::string& text = pieces_.emplace_back();
+  text.reserve(total);
+  size_t done = 0;
+  for (const Insertion& insertion : insertions_) {
+    text.append(text_, done, insertion.position - done).append(insertion.text);
+    done = insertion.position;
   }
-  return std::move(text_);
+  text.append(text_, done, size_ - done);
+  insertions_.clear();
+  size_ = 0;
+}
+
+void Writer::Append(std::vector<std::string> pieces) {
+  Seal();
+  std::ranges::move(pieces, std::back_inserter(pieces_));
+}
+
+std::vector<std::string> Writer::FinishInPieces() {
+  Seal();
+  return std::exchange(pieces_, {});
+}
+
+std::string Writer::Finish() { return Concatenate(FinishInPieces()); }
+
+std::string Concatenate(std::vector<std::string> pieces) {
+  if (pieces.size() == 1) return std::move(pieces[0]);
+  size_t total = 0;
+  for (const std::string& piece : pieces) total += piece.size();
+  std::string text;
+  text.reserve(total);
+  for (const std::string& piece : pieces) text += piece;
+  return text;
 }
 
 }  // namespace tvmscript::print

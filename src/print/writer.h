@@ -50,7 +50,13 @@ class Writer {
     insertions_.push_back({position, std::move(text)});
   }
 
-  std::string Finish() &&;
+  /// Sets the text so far aside as a piece. Positions then start from zero again.
+  void Seal();
+  /// Seals the text, and goes on after `pieces`.
+  void Append(std::vector<std::string> pieces);
+  /// Each gives the whole text, and leaves none.
+  std::vector<std::string> FinishInPieces();
+  std::string Finish();
 
  private:
   struct Insertion {
@@ -65,12 +71,15 @@ class Writer {
   }
   void Grow(size_t count);
 
+  std::vector<std::string> pieces_;
   std::string text_;  // Longer than `size_`, so that writing is a bare copy.
   size_t size_ = 0;
   size_t depth_ = 0;
   size_t indent_width_;
   std::vector<Insertion> insertions_;
 };
+
+std::string Concatenate(std::vector<std::string> pieces);
 
 /// Writes nothing the first time, and a comma from then on.
 class Comma {

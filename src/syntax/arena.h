@@ -1,41 +1,43 @@
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
 #include <memory>
-#include <memory_resource>
 #include <span>
-
-#include "tvmscript/base/pages.h"
+#include <vector>
 
 namespace tvmscript::syntax {
 
-/// Memory for the tree of one file, which is freed all at once.
+/// Memory for the tree of one text, which is freed all at once.
 class Arena {
  public:
-  explicit Arena(size_t file_bytes)
-      : first_chunk_(Reserve(file_bytes)),
-        usable_(PreferHugePages(first_chunk_)),
-        resource_(usable_.data(), usable_.size()) {}
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena() { std::allocator<char>().deallocate(first_chunk_.data(), first_chunk_.size()); }
+  explicit Arena(size_t text_bytes) : text_bytes_(text_bytes) {}
 
   /// Uninitialised.
   template <class T>
   T* Allocate(size_t count) {
-    return static_cast<T*>(resource_.allocate(count * sizeof(T), alignof(T)));
+    static_assert(alignof(T) <= kAlignment);
+    const size_t bytes = (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
+    if (bytes > free_.size()) return static_cast<T*>(Grow(bytes));
+    void* start = free_.data();
+    free_ = free_.subspan(bytes);
+    return static_cast<T*>(start);
   }
 
  private:
-  /// Far more than the usual tree needs, since pages that stay untouched cost nothing.
-  static std::span<char> Reserve(size_t file_bytes) {
-    const size_t bytes = std::clamp(16 * file_bytes, size_t{1} << 10, size_t{64} << 20);
-    return {std::allocator<char>().allocate(bytes), bytes};
-  }
+  static constexpr size_t kAlignment = 8;
 
-  std::span<char> first_chunk_;
-  std::span<char> usable_;
-  std::pmr::monotonic_buffer_resource resource_;
+  struct Free {
+    void operator()(void* chunk) const { std::free(chunk); }
+  };
+
+  /// Takes `bytes` from a new chunk.
+  void* Grow(size_t bytes);
+
+  size_t text_bytes_;
+  size_t chunk_bytes_ = 0;
+  std::span<char> free_;
+  std::vector<std::unique_ptr<void, Free>> chunks_;
 };
 
 }  // namespace tvmscript::syntax

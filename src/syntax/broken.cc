@@ -2,17 +2,29 @@
 
 #include <algorithm>
 
-#include "tvmscript/base/words.h"
+#include "syntax/characters.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::syntax {
 
+std::unordered_set<std::string_view> BrokenWords(const Tree& tree, const Node& root) {
+  std::unordered_set<std::string_view> words;
+  if (tree.diagnostics().empty()) return words;
+  Walk(root, [&](const Node& node) {
+    if (node.kind != Kind::kError) return node.kind >= Kind::kBlock;
+    const std::string_view text = tree.source().Text(node.span);
+    for (const auto* end = text.begin(); end != text.end();) {
+      const auto* begin = std::find_if(end, text.end(), IsWordByte);
+      end = std::find_if_not(begin, text.end(), IsWordByte);
+      if (begin != end) words.emplace(begin, end);
+    }
+    return false;
+  });
+  return words;
+}
+
 bool BrokenStatementMentions(const Tree& tree, const Node& root, std::string_view name) {
-  if (tree.diagnostics().empty()) return false;
-  if (root.kind == Kind::kError) return HasWord(tree.source().Text(root.span), name);
-  const bool holds_statements = root.kind >= Kind::kBlock;
-  return holds_statements && std::ranges::any_of(root.children(), [&](const Node& child) {
-           return BrokenStatementMentions(tree, child, name);
-         });
+  return BrokenWords(tree, root).contains(name);
 }
 
 }  // namespace tvmscript::syntax

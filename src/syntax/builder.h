@@ -88,6 +88,8 @@ class Builder {
   void ImportSource(Mark start);
   /// The module of all nodes on the stack.
   [[nodiscard]] Node Finish();
+  /// After that, its height.
+  [[nodiscard]] uint32_t height() const { return stack_.back().height; }
 
   // builder_operators.cc. `start` is that of the whole operation.
   void Prefix(Mark start);

@@ -23,6 +23,12 @@ class Lexer {
   Lexer(const Lexer&) = delete;
   Lexer& operator=(const Lexer&) = delete;
 
+  /// Before `Begin`: starts at the line at `begin`, which stands in a class unless that is 0, and
+  /// takes the first logical line that starts at or after `end` for the end of the text.
+  void KeepTo(uint32_t begin, uint32_t end);
+  /// Where that line starts, after its indentation; nothing if the text ended first.
+  [[nodiscard]] std::optional<uint32_t> stopped_at() const { return stopped_at_; }
+
   /// Lexes the first batch. Call it once, before anything else.
   void Begin() { Refill(); }
   void Advance() {
@@ -121,6 +127,10 @@ class Lexer {
   const char* begin_;
   const char* end_;
   const char* at_;
+  uint32_t stop_ = UINT32_MAX;
+  std::optional<uint32_t> stopped_at_;
+  /// The blocks around the first line.
+  uint32_t outer_blocks_ = 0;
   SymbolTable& symbols_;
   std::vector<Span>& comments_;
   std::vector<Mistake> mistakes_;

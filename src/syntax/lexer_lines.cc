@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "syntax/characters.h"
 #include "syntax/lexer.h"
@@ -119,6 +120,13 @@ Margin Lexer::SkipMargin() {
   }
 }
 
+void Lexer::KeepTo(uint32_t begin, uint32_t end) {
+  stop_ = end;
+  if (begin == 0) return;
+  at_ = begin_ + begin;
+  outer_blocks_ = 1;
+}
+
 void Lexer::StartLine() {
   Margin margin = SkipMargin();
   while (*at_ == '#' || IsLineEnd(*at_)) {
@@ -127,6 +135,10 @@ void Lexer::StartLine() {
     margin = SkipMargin();
   }
   if (*at_ == '\0') return;
+  if (Offset(at_) >= stop_) {
+    stopped_at_ = Offset(std::exchange(at_, end_));
+    return;
+  }
 
   in_line_ = true;
   EmitLayout(margin);
@@ -143,7 +155,7 @@ void Lexer::EmitLayout(Margin margin) {
   if (!first_margin_) first_margin_ = blanks;
 
   const Indentation::Change change = indentation_.Enter(margin, after_);
-  if (indentation_.depth() > limits::kNesting) {
+  if (outer_blocks_ + indentation_.depth() > limits::kNesting) {
     throw Refusal{blanks, fmt::format("blocks are nested more than {} deep", limits::kNesting)};
   }
   if (change.indent) Append(kIndent, {start, start}, margin.characters);

@@ -6,7 +6,9 @@
 
 #include "syntax/builder.h"
 #include "syntax/lexer_stream.h"
+#include "syntax/pieces.h"
 #include "tvmscript/base/limits.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/base/utf8.h"
 #include "tvmscript/syntax/tree.h"
 
@@ -28,15 +30,6 @@ std::optional<Mistake> CheckEncoding(std::string_view text) {
                                             static_cast<uint8_t>(text[invalid]))};
 }
 
-Node ParseModule(Tree::Storage& storage) {
-  Builder builder(storage);
-  LexerStream stream(builder);
-  PythonParser parser(&stream);
-  builder.tokens().Begin();
-  parser.file();
-  return builder.Finish();
-}
-
 /// Makes the whole file one `kError`.
 void GiveUp(Tree::Storage& storage, Code code, Span span, std::string message) {
   static constexpr Node kError{Kind::kError, Op::kNone, 0, 0, {}, {}};
@@ -46,16 +39,27 @@ void GiveUp(Tree::Storage& storage, Code code, Span span, std::string message) {
 
 }  // namespace
 
-Tree Parse(const Source& source) {
+Node ParseModule(Builder& builder) {
+  LexerStream stream(builder);
+  PythonParser parser(&stream);
+  builder.tokens().Begin();
+  parser.file();
+  return builder.Finish();
+}
+
+Tree Parse(const Source& source, size_t threads) {
   auto storage = std::make_unique<Tree::Storage>(source);
   if (source.text().size() > limits::kFileBytes) {
     GiveUp(*storage, codes::kLimitExceeded, {},
            fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes >> 20));
   } else if (std::optional<Mistake> mistake = CheckEncoding(source.text())) {
     GiveUp(*storage, codes::kSyntaxError, mistake->span, std::move(mistake->message));
+  } else if (auto joined = ParseInPieces(source, ThreadsFor(source.text().size(), threads))) {
+    storage = std::move(joined);
   } else {
     try {
-      storage->root = ParseModule(*storage);
+      Builder builder(*storage);
+      storage->root = ParseModule(builder);
     } catch (Refusal& refusal) {
       GiveUp(*storage, codes::kLimitExceeded, refusal.span, std::move(refusal.message));
     }

@@ -9,10 +9,10 @@
 #include "found_file.h"
 #include "paths.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/graph_input.h"
-#include "tvmscript/workspace/parallel.h"
 #include "tvmscript/workspace/project.h"
 #include "tvmscript/workspace/rewrite.h"
 

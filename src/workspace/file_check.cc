@@ -4,9 +4,9 @@
 
 #include "documents.h"
 #include "log_findings.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/workspace/graph_input.h"
-#include "tvmscript/workspace/parallel.h"
 
 namespace tvmscript::workspace {
 namespace {

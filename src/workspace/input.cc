@@ -10,7 +10,6 @@
 #include "paths.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/file.h"
-#include "tvmscript/base/pages.h"
 #include "tvmscript/workspace/graph_input.h"
 
 namespace tvmscript::workspace {
@@ -152,11 +151,7 @@ std::unique_ptr<Input> InputFile::Read(size_t index) const {
     input->result = ReadGraph(source, state_->Evaluation(source));
     return input;
   }
-  input->tree = syntax::Parse(source);
-  // The IR and its text take a few times the size of the script. Small ones fill no huge page.
-  const size_t bytes = source.text().size();
-  if (state_->options.may_tune_heap && size() == 1 && bytes > kHugePageBytes / 8)
-    PreferHugeHeap(5 * bytes);
+  input->tree = syntax::Parse(source, state_->options.evaluation.threads);
   input->result = eval::Evaluate(*input->tree, state_->Evaluation(source));
   Diagnostics& diagnostics = input->result.diagnostics;
   if (state_->document) AddBrokenScripts(*state_->document, diagnostics);

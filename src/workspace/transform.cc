@@ -9,9 +9,9 @@
 #include "documents.h"
 #include "found_file.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/extract/log.h"
 #include "tvmscript/workspace/find_files.h"
-#include "tvmscript/workspace/parallel.h"
 #include "tvmscript/workspace/rewrite.h"
 
 namespace tvmscript::workspace {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/limits.h"
 #include "tvmscript/base/pages.h"
+#include "tvmscript/base/parallel.h"
 #include "tvmscript/base/stack.h"
 
 namespace tvmscript {
@@ -65,6 +67,24 @@ TEST(RunOnLargeStack, HoldsMoreThanAUsualStack) {
 TEST(RunOnLargeStack, PassesAnExceptionOn) {
   EXPECT_EQ(Failure([] { RunOnLargeStack([] { Fail(codes::kUnsupported, "no {}", 1); }); }),
             "unsupported: no 1");
+}
+
+TEST(ForEachInParallel, VisitsEachIndexOnce) {
+  std::vector<std::atomic<int>> visits(1000);
+  ForEachInParallel(visits.size(), 4, [&](size_t index) { ++visits[index]; });
+  for (const std::atomic<int>& count : visits) ASSERT_EQ(count, 1);
+}
+
+TEST(ForEachInParallel, PassesAnExceptionOn) {
+  const auto work = [](size_t index) {
+    if (index % 7 == 6) throw std::range_error("");
+  };
+  EXPECT_THROW(ForEachInParallel(100, 4, work), std::range_error);
+}
+
+TEST(ThreadsFor, IsOneForLittleText) {
+  EXPECT_EQ(ThreadsFor(100'000, 64), 1);
+  EXPECT_EQ(ThreadsFor(100'000'000, 1), 1);
 }
 
 TEST(PreferHugePages, ReturnsTheEndOfTheBlock) {

@@ -68,7 +68,13 @@ class Regions : public testing::Test {
  protected:
   std::string Infer(Ref<Stmt> body, Version version = Version::k27) {
     block.body = std::move(body);
-    const AccessRegions regions = InferRegions(block, visible, version);
+    const auto outside = [&](const Var& storage) -> const Var* {
+      for (const Var* buffer : visible) {
+        if (StorageOf(*buffer) == &storage) return buffer;
+      }
+      return nullptr;
+    };
+    const AccessRegions regions = InferRegions(block, outside, version);
     return Describe(regions.reads) + "-> " + Describe(regions.writes);
   }
 

@@ -1,9 +1,6 @@
 #include "tvmscript/workspace/check.h"
 
-#include <atomic>
-
 #include "tvmscript/base/render.h"
-#include "tvmscript/workspace/parallel.h"
 #include "workspace/folder_test.h"
 
 namespace tvmscript::workspace {
@@ -19,19 +16,6 @@ TEST_F(CheckFilesTest, TakesAnEditorsTextInPlaceOfItsFile) {
                   .stdin_text = "@T.prim_func\ndef f():\n    T.evaluate(typed)\n"});
   ASSERT_EQ(result.findings.size(), 1) << RenderText(result.findings, false);
   EXPECT_EQ(result.findings[0].source->Text(result.findings[0].span), "typed");
-}
-
-TEST(ForEachInParallel, VisitsEachIndexOnce) {
-  std::vector<std::atomic<int>> visits(1000);
-  ForEachInParallel(visits.size(), 4, [&](size_t index) { ++visits[index]; });
-  for (const std::atomic<int>& count : visits) ASSERT_EQ(count, 1);
-}
-
-TEST(ForEachInParallel, PassesAnExceptionOn) {
-  const auto work = [](size_t index) {
-    if (index % 7 == 6) throw std::range_error("");
-  };
-  EXPECT_THROW(ForEachInParallel(100, 4, work), std::range_error);
 }
 
 TEST(Statistics, NameWhatWasSkipped) {

@@ -85,6 +85,13 @@ void AddSettingsOptions(CLI::App& app, workspace::SettingsOptions& settings,
   AddSettingsFile(app, settings);
 }
 
+void AddJobs(CLI::App& app, size_t& jobs) {
+  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
+            "1 to " + std::to_string(kMostJobs), [&jobs](const std::string& value) {
+              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
+            });
+}
+
 /// How to read a file: for every command that evaluates it.
 void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
                      std::vector<eval::Define>& defines, std::string& stdin_filename) {
@@ -110,7 +117,8 @@ void AddChoices(CLI::App& app, InputOptions& options) {
   app.add_option("--pass", options.pass,
                  "The dump of a log or folder: its index, its pass, or `before:PASS` [default: -1]")
       ->type_name("PASS");
-  options.may_tune_heap = true;
+  options.evaluation.threads = 0;
+  AddJobs(app, options.evaluation.threads);
   AddInputOptions(app, options.settings, options.evaluation.defines, options.stdin_filename);
 }
 
@@ -236,13 +244,6 @@ void AddPaths(CLI::App& app, std::vector<std::string>& paths) {
          "PATH", paths,
          "Files, folders to search for .py, .ipynb and .md, or `-` for standard input [default: .]")
       ->type_name("");
-}
-
-void AddJobs(CLI::App& app, size_t& jobs) {
-  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
-            "1 to " + std::to_string(kMostJobs), [&jobs](const std::string& value) {
-              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
-            });
 }
 
 void AddFileSelection(CLI::App& app, workspace::Choices& choices) {

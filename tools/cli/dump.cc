@@ -1,3 +1,4 @@
+#include "allocation.h"
 #include "commands.h"
 #include "tvmscript/json/graph.h"
 #include "tvmscript/json/tree.h"
@@ -5,6 +6,7 @@
 namespace tvmscript::cli {
 
 Status Run(const DumpCommand& command, const Console& console) {
+  AllocateForOneFile(command.path);
   std::unique_ptr<Input> input = ReadInput(command.path, command.input);
   // A file of several graphs would be of no use to `tvm.ir.load_json`.
   if (RequireWholeDefinitions(*input) && command.format == DumpFormat::kTvm) {

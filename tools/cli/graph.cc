@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "allocation.h"
 #include "commands.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/workspace/diff.h"
@@ -14,6 +15,7 @@ constexpr size_t kManyVertices = 120;
 
 Status Run(const GraphCommand& command, const Console& console) {
   const workspace::Operand operand(command.path, command.input);
+  AllocateForOneFile(operand.path);
   std::unique_ptr<Input> input = ReadInput(operand.path, operand.options);
   graph::Graph picture;
   if (RequireWholeDefinitions(*input) && RequireOneDefinition(*input)) {

@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "allocation.h"
 #include "commands.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/shown.h"
@@ -11,29 +15,36 @@
 namespace tvmscript::cli {
 namespace {
 
-/// The text of each definition. One that has no text adds an error to the input.
-std::vector<std::string> PrintDefinitions(Input& input, print::Options options) {
+/// The text of all definitions, in pieces. One that has no text adds an error to the input.
+std::vector<std::string> PrintDefinitions(Input& input, print::Options options, bool colour) {
   options.version = input.result.version;
-  std::vector<std::string> texts;
+  std::vector<std::string> pieces;
   for (const eval::Definition& definition : input.result.definitions) {
     try {
-      texts.push_back(print::Print(*definition.ir, options));
+      if (colour) {
+        pieces.push_back(syntax::Highlight(print::Print(*definition.ir, options)));
+      } else {
+        std::ranges::move(print::PrintInPieces(*definition.ir, options),
+                          std::back_inserter(pieces));
+      }
+      pieces.emplace_back(&definition == &input.result.definitions.back() ? "\n" : "\n\n");
     } catch (const Error& error) {
       input.Refuse(definition, error.code(), error.what());
     }
   }
-  return texts;
+  return pieces;
 }
 
-void WriteTexts(const std::vector<std::string>& texts, const Stream& out) {
-  for (const std::string& text : texts) {
-    if (out.colour()) {
-      out.Write(syntax::Highlight(text));
-    } else {
-      out.Write(text);
-    }
-    out.Write(&text == &texts.back() ? "\n" : "\n\n");
+/// Short pieces are gathered, since each write is a call of the system.
+void WritePieces(const std::vector<std::string>& pieces, const Stream& out) {
+  constexpr size_t kLongPiece = size_t{8} << 10;
+  std::string gathered;
+  for (const std::string& piece : pieces) {
+    const bool is_long = piece.size() >= kLongPiece;
+    if (is_long || gathered.size() >= kLongPiece) out.Write(std::exchange(gathered, {}));
+    is_long ? out.Write(piece) : void(gathered += piece);
   }
+  out.Write(gathered);
 }
 
 Status ListPasses(const PrintCommand& command, const Console& console) {
@@ -60,13 +71,17 @@ Status ListPasses(const PrintCommand& command, const Console& console) {
 Status Run(const PrintCommand& command, const Console& console) {
   if (command.lists_passes) return ListPasses(command, console);
   print::CheckOptions(command.printer);
+  AllocateForOneFile(command.path);
   std::unique_ptr<Input> input = ReadInput(command.path, command.input);
-  std::vector<std::string> texts;
-  if (RequireWholeDefinitions(*input)) texts = PrintDefinitions(*input, command.printer);
+  print::Options options = command.printer;
+  options.threads = command.input.evaluation.threads;
+  std::vector<std::string> pieces;
+  if (RequireWholeDefinitions(*input))
+    pieces = PrintDefinitions(*input, std::move(options), console.out.colour());
 
   if (const Status status = ReportBeforeOutput(*input, console); status != Status::kClean)
     return status;
-  WriteTexts(texts, console.out);
+  WritePieces(pieces, console.out);
   Abandon(std::move(input));
   return Status::kClean;
 }

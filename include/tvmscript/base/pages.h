@@ -12,8 +12,11 @@ inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 /// on, or all of it if it holds none.
 std::span<char> PreferHugePages(std::span<char> block);
 
-/// Likewise for the next `bytes` by which the heap grows, or as many as the allocator allows. It
-/// changes the allocator's settings for the whole process, so it is for programs, not libraries.
+/// Likewise for the next `bytes` by which the heap grows, from which all threads then take all
+/// their blocks. It changes the allocator's settings for good, so it is for programs, not
+/// libraries.
 void PreferHugeHeap(size_t bytes);
+/// Whether that has succeeded, so that no block needs to ask for itself.
+bool HasHugeHeap();
 
 }  // namespace tvmscript

@@ -55,12 +55,16 @@ class Source {
 
  private:
   [[nodiscard]] const std::vector<uint32_t>& LineStarts() const;
+  [[nodiscard]] uint32_t CharactersBefore(uint32_t offset) const;
 
   std::string name_;
   std::string text_;
   std::vector<RowOrigin> origins_;
   mutable std::once_flag lines_built_;
   mutable std::vector<uint32_t> line_starts_;
+  /// For columns on long lines: the code points before evenly spaced offsets.
+  mutable std::once_flag characters_counted_;
+  mutable std::vector<uint32_t> characters_;
 };
 
 }  // namespace tvmscript

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include "tvmscript/base/function_ref.h"
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/ir/stmt.h"
 
@@ -13,12 +11,16 @@ struct AccessRegions {
   ir::List<ir::TensorRegion> writes;
 };
 
+/// What aliases of a buffer have in common: its data variable, in the versions that have one.
+const ir::Var* StorageOf(const ir::Var& buffer);
+
+/// The first buffer with that storage among those that are defined outside a block, or null:
+/// parameters, and what enclosing blocks and statements allocate, declare or match.
+using FindBuffer = FunctionRef<const ir::Var*(const ir::Var& storage)>;
+
 /// What TVM fills in for a block that leaves out `T.reads` or `T.writes`. The regions of the blocks
-/// inside it are already there. `visible` holds the buffers that are defined outside the block's
-/// body: parameters, and what enclosing blocks, statements and the block itself allocate, declare
-/// or match. Throws if the block uses the pointer of such a buffer in a way that cannot be
-/// followed.
-AccessRegions InferRegions(const ir::SBlock& block, std::span<const ir::Var* const> visible,
-                           dialect::Version version);
+/// inside it are already there. Throws if the block uses the pointer of a buffer from `outside` in
+/// a way that cannot be followed.
+AccessRegions InferRegions(const ir::SBlock& block, FindBuffer outside, dialect::Version version);
 
 }  // namespace tvmscript::build

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "tvmscript/base/list_index.h"
+#include "tvmscript/build/attributes.h"
 #include "tvmscript/dialect/relax_types.h"
 #include "tvmscript/ir/relax.h"
 
@@ -123,7 +125,7 @@ class RelaxBuilder final : public dialect::RelaxTypeContext {
   Options options_;
   std::string name_;
   ir::List<ir::Var> params_;
-  ir::Map attrs_;
+  Attributes attrs_;
   ir::Ref<ir::Expr> result_;
   std::vector<Sequence> sequences_;
   uint32_t plain_names_ = 0;
@@ -133,6 +135,7 @@ class RelaxBuilder final : public dialect::RelaxTypeContext {
 
   /// The symbols in scope, those of the parameters first.
   ir::List<ir::Var> symbols_;
+  ListIndex<const ir::Var*> symbol_index_;
   size_t param_symbols_ = 0;
 
   // Few functions need these, so each is brought up to date when it is asked for.

@@ -2,7 +2,10 @@
 
 #include <deque>
 #include <string_view>
+#include <unordered_map>
 
+#include "tvmscript/base/list_index.h"
+#include "tvmscript/build/attributes.h"
 #include "tvmscript/build/tir_frames.h"
 #include "tvmscript/dialect/version.h"
 
@@ -72,6 +75,8 @@ class TirBuilder {
   };
 
   BlockFrame* FindBlock();
+  [[nodiscard]] const ir::Var* FindVisible(const ir::Var& storage) const;
+  void HideFrom(size_t first_visible);
   /// Takes the statements from `first` on as one body.
   ir::Ref<ir::Stmt> TakeBody(size_t first);
   void CloseInnermost();
@@ -83,15 +88,20 @@ class TirBuilder {
   dialect::Version version_;
   bool s_tir_;
   ir::PrimFunc function_;
-  ir::Map attrs_;
+  ListIndex<const ir::Var*> param_index_;
+  Attributes attrs_;
   std::deque<Level> levels_;
   /// Of all open frames, one after another.
   ir::List<ir::Stmt> statements_;
   /// The buffers that a block's regions may name.
   ir::List<ir::Var> visible_;
+  /// By storage, as are those that parameters were matched to, which no frame's end takes away.
+  ListIndex<const ir::Var*> visible_index_;
+  std::unordered_map<const ir::Var*, const ir::Var*> visible_matches_;
   ir::List<ir::Var> root_buffers_;
   std::vector<Thread> threads_;
   ir::List<ir::Var> declared_;
+  ListIndex<const ir::Var*> declared_index_;
   /// From 0.26 on: handles that a buffer has replaced, each with that buffer.
   std::vector<std::pair<ir::Ref<ir::Var>, const ir::Var*>> matched_;
   bool has_blocks_ = false;

@@ -45,6 +45,9 @@ struct Options {
   bool verify = false;
   /// Null unless the caller wants them, and with them a reading of the macros that nothing calls.
   Facts* facts = nullptr;
+  /// The most threads that may share the prim_funcs of a large dump, or 0 for one a core. The
+  /// result is the same for any number. With `verify` or `facts` there is one.
+  size_t threads = 1;
 };
 
 /// A value that a definition needs and the file does not tell.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/ir/data_type.h"
@@ -32,6 +33,8 @@ struct Options {
   bool show_meta = false;
   /// The imports are code and not comments.
   bool imports = false;
+  /// The most threads that may share a large module, or 0 for one a core. The text is the same.
+  size_t threads = 1;
 };
 
 /// Throws `Error` for options that `Print` would refuse.
@@ -40,5 +43,7 @@ void CheckOptions(const Options& options);
 /// The canonical text of a module, function, statement, expression or type, with no final newline.
 /// Throws `Error` for an option that is no identifier, and for a `partial` node.
 std::string Print(const ir::Object& root, const Options& options = {});
+/// The same text as pieces to be written one after another, which saves a copy of it.
+std::vector<std::string> PrintInPieces(const ir::Object& root, const Options& options = {});
 
 }  // namespace tvmscript::print

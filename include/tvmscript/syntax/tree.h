@@ -39,6 +39,7 @@ class Tree {
 };
 
 /// Parses Python 3.8 to 3.13. A statement with a mistake gives one diagnostic and a `kError` node.
-Tree Parse(const Source& source);
+/// A large module is shared among at most `threads` (0 for one a core), which gives the same tree.
+Tree Parse(const Source& source, size_t threads = 1);
 
 }  // namespace tvmscript::syntax

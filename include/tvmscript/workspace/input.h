@@ -23,11 +23,9 @@ struct InputOptions {
   std::optional<std::string> stdin_text;
   /// A dump of a log or a folder, as `extract::SelectDump` takes it. Empty for the last.
   std::string pass;
-  /// Its version comes from `settings`, and its host is the file's project.
+  /// Its version comes from `settings`, and its host is the file's project. Its threads also parse.
   eval::Options evaluation;
   SettingsOptions settings;
-  /// Whether the heap may be prepared for a large script, as `PreferHugeHeap` does for a program.
-  bool may_tune_heap = false;
 };
 
 /// One script, graph or dump, with everything that its definitions and diagnostics point into.

@@ -215,7 +215,10 @@ void Bridge::TakeOver(const Value& container, const Datum& changed) {
   if (dict == nullptr && (list == nullptr || !list->is_list)) return;
   const Value now = ToValue(changed);
   if (list != nullptr && now.As<Sequence>() != nullptr) list->items = now.As<Sequence>()->items;
-  if (dict != nullptr && now.As<Dict>() != nullptr) dict->entries = now.As<Dict>()->entries;
+  if (dict != nullptr && now.As<Dict>() != nullptr) {
+    dict->entries = now.As<Dict>()->entries;
+    dict->Reindex();
+  }
 }
 
 Value Bridge::Ask(Action action, std::string_view name, std::span<const Value> operands,

@@ -91,11 +91,9 @@ constexpr auto kListMethods = std::to_array<BuiltinRow>({
 
 /// The value for `key`, unknown if an unknown key may be it, or else unbound.
 Value Search(Interpreter& in, const Dict& dict, const Value& key) {
-  CountSearch(in, dict.entries.size());
+  CountSearch(in, dict.Rivals(key));
   if (IsUncertain(key)) return in.UnknownOf(std::array{key});
-  for (const auto& entry : dict.entries) {
-    if (IsUncertain(entry.first)) return in.UnknownOf(std::array{entry.first});
-  }
+  if (const Value* uncertain = dict.UncertainKey()) return in.UnknownOf(std::array{*uncertain});
   const Value* found = dict.Find(key);
   return found != nullptr ? *found : Value();
 }
@@ -148,12 +146,13 @@ constexpr auto kDictMethods = std::to_array<BuiltinRow>({
     {"pop", "self, key: known, default: any = None",
      [](Call& c) {
        Value value = Get(c);
-       if (DictOf(c).Find(c[1]) != nullptr || c.slots[2].span.empty()) DeleteItem(c[0], c[1]);
+       if (DictOf(c).Find(c[1]) != nullptr || c.slots[2].span.empty()) DeleteItem(c.in, c[0], c[1]);
        return value;
      }},
     {"clear", "self",
      [](Call& c) {
        DictOf(c).entries.clear();
+       DictOf(c).Reindex();
        return Value::None();
      }},
 });
@@ -195,25 +194,9 @@ Value Dict::Subscript(Interpreter& interpreter, const Value& index) {
   return found;
 }
 
-const Value* Dict::Find(const Value& key) const {
-  const auto found =
-      std::ranges::find_if(entries, [&](const auto& entry) { return Equal(entry.first, key); });
-  return found != entries.end() ? &found->second : nullptr;
-}
-
-void Dict::Set(Value key, Value value) {
-  const auto found =
-      std::ranges::find_if(entries, [&](const auto& entry) { return Equal(entry.first, key); });
-  if (found != entries.end()) {
-    found->second = std::move(value);
-  } else {
-    entries.emplace_back(std::move(key), std::move(value));
-  }
-}
-
 void SetItem(Interpreter& in, const Value& container, const Value& index, Value value) {
   if (auto* dict = container.As<Dict>()) {
-    CountSearch(in, dict->entries.size());
+    CountSearch(in, dict->Rivals(index));
     return dict->Set(index, std::move(value));
   }
   std::vector<Value>& items = MutableItems(container);
@@ -221,16 +204,19 @@ void SetItem(Interpreter& in, const Value& container, const Value& index, Value 
   items[Position(index, items.size())] = std::move(value);
 }
 
-void DeleteItem(const Value& container, const Value& index) {
+void DeleteItem(Interpreter& in, const Value& container, const Value& index) {
   RequireKnown(index);
   if (auto* dict = container.As<Dict>()) {
+    in.Step(dict->entries.size());
     const auto matches = [&](const auto& entry) { return Equal(entry.first, index); };
     if (std::erase_if(dict->entries, matches) == 0) FailNoKey(index);
-    return;
+    return dict->Reindex();
   }
   std::vector<Value>& items = MutableItems(container);
   if (index.As<Slice>() != nullptr) Fail(codes::kUnsupported, "deleting a slice is not run");
-  items.erase(At(items, Position(index, items.size())));
+  const size_t position = Position(index, items.size());
+  CountSearch(in, items.size() - position);
+  items.erase(At(items, position));
 }
 
 void Update(Interpreter& in, Dict& dict, const Value& source) {

@@ -70,7 +70,7 @@ std::vector<Value> Sorted(Interpreter& in, std::vector<Value> items, const Value
 
 /// `container[index] = value` and `del container[index]`
 void SetItem(Interpreter& in, const Value& container, const Value& index, Value value);
-void DeleteItem(const Value& container, const Value& index);
+void DeleteItem(Interpreter& in, const Value& container, const Value& index);
 /// `dict.update(source)`, from a dict or from pairs.
 void Update(Interpreter& in, Dict& dict, const Value& source);
 

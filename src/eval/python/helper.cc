@@ -179,7 +179,7 @@ class Helper {
     }
     const Value index = Eval(in_, target[1]);
     if (IsUncertain(index)) return Forget(statement, index);
-    if (!value.is_bound()) return DeleteItem(container, index);
+    if (!value.is_bound()) return DeleteItem(in_, container, index);
     SetItem(in_, container, index, std::move(value));
   }
 

@@ -195,7 +195,10 @@ std::vector<HostScope::Entry*> HostScope::Candidates(std::vector<Entry>& entries
   // A later binding that a loop brings round, unless one that surely runs comes after its start.
   Entry* carried = nullptr;
   uint32_t loop_start = 0;
-  for (size_t i = entries.size(); i-- > 0;) {
+  auto last = std::ranges::partition_point(
+      entries, [&](const Entry& entry) { return entry.binding->position <= moment_.end; });
+  while (last != entries.end() && SharedLoop(*last->binding, moment_.begin)) ++last;
+  for (auto i = static_cast<size_t>(last - entries.begin()); i-- > 0;) {
     const Binding& binding = *entries[i].binding;
     if (binding.position > moment_.end) {
       const std::optional<uint32_t> start = SharedLoop(binding, moment_.begin);

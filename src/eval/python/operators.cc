@@ -277,11 +277,12 @@ std::optional<bool> Truth(const Value& value) {
 Value MakeSet(Interpreter& in, std::vector<Value> items) {
   if (std::ranges::any_of(items, IsUncertain)) return in.UnknownOf(items);
   Value set = Value::New<Set>();
-  std::vector<Value>& distinct = set.As<Set>()->items;
+  Dict distinct;
   for (Value& item : items) {
-    CountSearch(in, distinct.size());
-    if (!Holds(distinct, item)) distinct.push_back(std::move(item));
+    CountSearch(in, distinct.Rivals(item));
+    distinct.Set(std::move(item), Value::None());
   }
+  for (const auto& entry : distinct.entries) set.As<Set>()->items.push_back(entry.first);
   return set;
 }
 

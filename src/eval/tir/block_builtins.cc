@@ -65,6 +65,11 @@ Value Regions(Call& call) {
 
 /// Dictionaries merge key by key. Any other value must stay as it is.
 void Merge(ir::Map& into, const ir::Map& from) {
+  if (into.size() == 0) {
+    into.keys = from.keys;
+    into.values = from.values;
+    return;
+  }
   for (size_t i = 0; i < from.size(); ++i) {
     const std::string& key = from.keys[i]->value;
     const Ref<ir::Object>& value = from.values[i];
