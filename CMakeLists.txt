@@ -76,6 +76,7 @@ if(TVMSCRIPT_TESTS AND Python3_FOUND)
   foreach(test IN LISTS cli_tests)
     cmake_path(GET test STEM name)
     add_test(NAME ${name} COMMAND Python3::Interpreter ${test} $<TARGET_FILE:tvmscript>)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT TVMSCRIPT_SANITIZED=$<BOOL:${TVMSCRIPT_SANITIZE}>)
   endforeach()
   # Under the sanitizers a program takes long, so there are fewer.
   add_test(NAME generate_programs

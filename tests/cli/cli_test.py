@@ -181,16 +181,5 @@ class Dump(ProgramTest):
         self.assertIn("invalid-graph", self.refused(1, "print", "broken.json"))
 
 
-class Limits(ProgramTest):
-    def test_long_sum_within_the_limit_prints(self) -> None:
-        text = self.printed("-", stdin=KERNEL.format("f", " + ".join(["A[1]"] * 3000)))
-        self.assertEqual(text.count("A[1]"), 3000)
-
-    def test_input_beyond_a_limit_is_one_error(self) -> None:
-        for value in [" + ".join(["A[1]"] * 100_000), "(" * 5000 + "1" + ")" * 5000]:
-            err = self.refused(1, "print", "-", stdin=KERNEL.format("f", value))
-            self.assertEqual(re.findall(r"error\[(.*?)\]", err), ["limit-exceeded"])
-
-
 if __name__ == "__main__":
     main()

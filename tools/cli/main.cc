@@ -1,22 +1,43 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
 #include "command_line.h"
 #include "tvmscript/base/stack.h"
 
-int main(int argc, char** argv) {
-  using tvmscript::cli::Status;
-  // A reader that leaves early does not change the status (see `Stream::Write`).
-  std::signal(SIGPIPE, SIG_IGN);
-  Status status = Status::kFailure;
+namespace {
+
+void ReportFailure(const std::exception_ptr& failure) {
   try {
-    tvmscript::RunOnLargeStack([&] { status = tvmscript::cli::RunCommandLine(argc, argv); });
+    std::rethrow_exception(failure);
   } catch (const std::bad_alloc&) {
     std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
+  }
+}
+
+/// Memory may also run out in a destructor, which no exception can leave.
+[[noreturn]] void Terminate() {
+  if (!std::current_exception()) std::abort();
+  ReportFailure(std::current_exception());
+  std::_Exit(static_cast<int>(tvmscript::cli::Status::kFailure));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using tvmscript::cli::Status;
+  // A reader that leaves early does not change the status (see `Stream::Write`).
+  std::signal(SIGPIPE, SIG_IGN);
+  std::set_terminate(Terminate);
+  Status status = Status::kFailure;
+  try {
+    tvmscript::RunOnLargeStack([&] { status = tvmscript::cli::RunCommandLine(argc, argv); });
+  } catch (const std::exception&) {
+    ReportFailure(std::current_exception());
   }
   return static_cast<int>(status);
 }
