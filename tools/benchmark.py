@@ -21,11 +21,12 @@ from benchmarks import (
     library,
     migrating,
     printing,
+    scaling,
     serving,
 )
 from real_tvm import add_program_options
 
-JOBS = (printing, checking, formatting, migrating, comparing, extracting, serving, library)
+JOBS = (printing, checking, formatting, migrating, comparing, extracting, serving, library, scaling)
 
 
 def main() -> None:

@@ -40,13 +40,14 @@ def run(
     return done.stdout
 
 
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(
     command: Command, runs: int, stdin: Path = Path(os.devnull), accept: Sequence[int] = (0,)
 ) -> Cost:
-    def children_cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     cpus, walls = [], []
     for _ in range(runs):
         cpu, wall = children_cpu(), time.perf_counter()
