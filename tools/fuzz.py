@@ -115,6 +115,8 @@ def run(target: str, seconds: int, flags: list[str]) -> bool:
         f"-max_len={TARGETS[target]}",
         f"-artifact_prefix={BUILD}/{target}-",
         "-timeout=60",
+        # With this many edges, weighing the rare ones takes five times as long as the inputs do.
+        "-entropic=0",
         "-print_final_stats=1",
         *flags,
     ]
