@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "syntax/characters.h"
+#include "syntax/lines.h"
 #include "tvmscript/syntax/tree.h"
 
 namespace tvmscript::format {
@@ -56,12 +57,8 @@ class Cursor {
 
   /// Where the first token from `offset` on starts.
   [[nodiscard]] uint32_t TokenAfter(uint32_t offset) const {
-    for (;; ++offset) {
-      if ((*this)[offset] > '#' && (*this)[offset] != '\\') return offset;
-      if ((*this)[offset] == '#') offset = LineEnd(offset);
-      const char c = (*this)[offset];
-      if (!syntax::IsBlank(c) && !syntax::IsLineEnd(c) && c != '\\') return offset;
-    }
+    const char c = (*this)[offset];
+    return c > '#' && c != '\\' ? offset : syntax::TokenAfter(text_, offset);
   }
   [[nodiscard]] uint32_t NextToken() const { return TokenAfter(at_); }
   [[nodiscard]] char Peek() const { return (*this)[NextToken()]; }
@@ -81,10 +78,7 @@ class Cursor {
     for (; count > 0; --count) Pass(")");
   }
 
-  [[nodiscard]] uint32_t LineEnd(uint32_t offset) const {
-    while (offset < text_.size() && !syntax::IsLineEnd(text_[offset])) ++offset;
-    return offset;
-  }
+  [[nodiscard]] uint32_t LineEnd(uint32_t offset) const { return syntax::LineEnd(text_, offset); }
   /// The blanks right before `offset`.
   [[nodiscard]] std::string_view Margin(uint32_t offset) const {
     uint32_t begin = offset;
@@ -92,11 +86,7 @@ class Cursor {
     return Text({begin, offset});
   }
   [[nodiscard]] uint32_t Column(uint32_t offset) const { return Indentation(Margin(offset)); }
-  [[nodiscard]] bool StartsLine(uint32_t offset) const {
-    while (offset > 0 && syntax::IsBlank(text_[offset - 1])) --offset;
-    return offset == 0 || syntax::IsLineEnd(text_[offset - 1]) ||
-           Text({0, offset}) == "\xEF\xBB\xBF";
-  }
+  [[nodiscard]] bool StartsLine(uint32_t offset) const { return syntax::StartsLine(text_, offset); }
   /// Whether a line of nothing but blanks lies in `span`.
   [[nodiscard]] bool HasEmptyLine(Span span) const {
     bool is_empty = false;

@@ -24,10 +24,10 @@ Context FunctionContext(const Interpreter& in) {
           .module = in.context.module};
 }
 
-bool Contains(const Node& node, FunctionRef<bool(const Node&)> matches) {
-  return matches(node) || std::ranges::any_of(node.children(), [&](const Node& child) {
-           return Contains(child, matches);
-         });
+/// The `return` of a function inside it does not count.
+bool MayReturn(const Node& node) {
+  if (node.kind == Kind::kReturn || node.kind == Kind::kError) return true;
+  return node.kind != Kind::kFunction && std::ranges::any_of(node.children(), MayReturn);
 }
 
 /// Reads one `def`, whose scope is current for as long as this lives.
@@ -70,10 +70,7 @@ class FunctionReader {
     ReadRelaxStatements(in_, body.children());
     in_.context.relax = nullptr;
     if (!builder.has_returned()) {
-      const auto may_return = [](const Node& node) {
-        return node.kind == Kind::kReturn || node.kind == Kind::kError;
-      };
-      if (!Contains(body, may_return)) {
+      if (!MayReturn(body)) {
         in_.Report(codes::kInvalidStatement, name.span,
                    "a Relax function must end by returning a value");
       }
