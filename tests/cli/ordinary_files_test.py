@@ -1,13 +1,17 @@
 """Files as people really save them, and rewrites that are cut short."""
 
+from __future__ import annotations
+
 import re
 import resource
 import signal
 import textwrap
+from collections.abc import Callable
+from typing import Any
 
-from program import EXAMPLES, ProgramTest, main
+from program import EXAMPLES, Outcome, ProgramTest, main
 
-FORMS = {
+FORMS: dict[str, Callable[[str], str]] = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -28,28 +32,28 @@ COMMANDS = ("print", "check", "dump", "format", "migrate")
 
 
 class OrdinaryFiles(ProgramTest):
-    def results(self, text):
+    def results(self, text: str) -> list[Any]:
         self.write("données 一/é.py", text)
-        results = [self.printed("données 一/é.py"), self.found()]
+        results: list[Any] = [self.printed("données 一/é.py"), self.found()]
         for command in ("format", "migrate"):
             self.assertEqual(self.call(command).status, 0)
             results.append(self.printed("données 一/é.py"))
         return results
 
-    def test_each_form_gives_the_result_of_the_clean_file(self):
+    def test_each_form_gives_the_result_of_the_clean_file(self) -> None:
         for text in (OLD_KERNEL, (EXAMPLES / "mlp.py").read_text()):
             clean = self.results(text)
             for name, form in FORMS.items():
                 with self.subTest(name):
                     self.assertEqual(self.results(form(text)), clean)
 
-    def test_names_and_paths_outside_ascii(self):
+    def test_names_and_paths_outside_ascii(self) -> None:
         printed, found, _, migrated = self.results(OLD_KERNEL)
         self.assertIn('"global_symbol": "größe"', printed)
         self.assertEqual(found, ["données 一/é.py:5 out-of-bounds"])
         self.assertIn('with T.sblock("é")', migrated)
 
-    def test_every_command_names_the_cause_and_the_place(self):
+    def test_every_command_names_the_cause_and_the_place(self) -> None:
         ascii_only = OLD_KERNEL.replace("长", "A").replace("größe", "f")
         for data, message in (
             (OLD_KERNEL.encode("utf-16"), "a.py:1:1: .* not UTF-8 but UTF-16"),
@@ -66,10 +70,10 @@ class OrdinaryFiles(ProgramTest):
 
 
 class InterruptedRewrite(ProgramTest):
-    def rewrite(self, command, on_signal):
+    def rewrite(self, command: str, on_signal: signal.Handlers) -> Outcome:
         """The system lets no file grow past 16 bytes: it kills the writer, or fails the write."""
 
-        def limit():
+        def limit() -> None:
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
             signal.signal(signal.SIGXFSZ, on_signal)
@@ -79,14 +83,14 @@ class InterruptedRewrite(ProgramTest):
         self.assertEqual(self.read("a.py"), OLD_KERNEL)
         return outcome
 
-    def test_a_full_disk_leaves_the_old_file_and_no_other(self):
+    def test_a_full_disk_leaves_the_old_file_and_no_other(self) -> None:
         for command in ("format", "migrate"):
             status, _, err = self.rewrite(command, signal.SIG_IGN)
             self.assertEqual(status, 2)
             self.assertIn("cannot write `a.py`", err)
             self.assertEqual([path.name for path in self.folder.iterdir()], ["a.py"])
 
-    def test_a_kill_leaves_the_old_file(self):
+    def test_a_kill_leaves_the_old_file(self) -> None:
         for command in ("format", "migrate"):
             self.assertEqual(self.rewrite(command, signal.SIG_DFL).status, -signal.SIGXFSZ)
 

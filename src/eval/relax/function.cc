@@ -30,6 +30,11 @@ bool MayReturn(const Node& node) {
   return node.kind != Kind::kFunction && std::ranges::any_of(node.children(), MayReturn);
 }
 
+bool Calls(const Node& node, syntax::Symbol callee) {
+  return (node.kind == Kind::kCall && node[0].kind == Kind::kName && node[0].symbol() == callee) ||
+         std::ranges::any_of(node.children(), [&](const Node& it) { return Calls(it, callee); });
+}
+
 /// Reads one `def`, whose scope is current for as long as this lives.
 class FunctionReader {
  public:
@@ -125,11 +130,8 @@ Ref<ir::Var> BuildLocalFunction(Interpreter& in, const Node& definition) {
   const Node& name = definition[syntax::kNamePart];
   const Value found = FindDecorator(in, definition);
   const Decorator& decorator = LocalDecorator(found);
-  const bool is_recursive = in.context.scope->Find(in.Id(name)) == nullptr &&
-                            Contains(definition.back(), [&](const Node& node) {
-                              return node.kind == Kind::kCall && node[0].kind == Kind::kName &&
-                                     node[0].symbol() == name.symbol();
-                            });
+  const bool is_recursive =
+      in.context.scope->Find(in.Id(name)) == nullptr && Calls(definition.back(), name.symbol());
   FunctionReader reader(in, definition);
   Ref<ir::Var> self;
   if (is_recursive) {
