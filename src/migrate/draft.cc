@@ -1,6 +1,8 @@
 #include "draft.h"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "tvmscript/base/order.h"
 
@@ -38,15 +40,14 @@ std::vector<Edit> Draft::Edits() {
 
 Diagnostics Draft::TakeDiagnostics(Selection is_selected) {
   Diagnostics diagnostics;
+  std::set<std::tuple<uint32_t, uint32_t, std::string>> seen;
+
   for (Plan::Finding& finding : findings) {
     const Part& part = PartAt(finding.span.begin);
     const bool blocks = finding.is_refusal && &part != &outside;
     if (!blocks && (part.is_refused || (finding.step != nullptr && !is_selected(*finding.step))))
       continue;
-    const auto is_same = [&](const Diagnostic& other) {
-      return other.span == finding.span && other.message == finding.message;
-    };
-    if (std::ranges::any_of(diagnostics, is_same)) continue;
+    if (!seen.emplace(finding.span.begin, finding.span.end, finding.message).second) continue;
     diagnostics.push_back(
         Diagnostic::At(finding.code, source, finding.span, std::move(finding.message)));
     if (blocks && part.name != finding.span)

@@ -322,9 +322,17 @@ TEST(Migrate, SpellsASliceWhoseLanesAFactoryGives) {
   };
   for (const std::string call : {"T.abs(", "T.call_extern(name, name[1:], "}) {
     ExpectHas(MigrateText(factory(call + "A[1, 0:n])")).text,
-              "A[0, 0:n] = " + call + "A[1, T.Ramp(0, 1, n) if n > 1 else 0])");
+              "A[0, 0:n] = " + call + "A[1, T.Ramp(0, 1, n) if int(n) > 1 else 0])");
   }
   ExpectRefused(factory("T.call_extern(name, name, A[1, n:4])"), "no vector");
+  const Migrated handed_on = MigrateText(factory("name(A[1, 0:4])"));
+  ASSERT_EQ(handed_on.findings.size(), 2);
+  ExpectHas(handed_on.findings.back(), "unless this function takes a region");
+}
+
+TEST(Migrate, KeepsTheConstantOfASliceOfOneLane) {
+  ExpectHas(MigrateText("LANES = 1\n" + Kernel("    A[0] = A[2 : 2 + LANES]\n")).text,
+            "A[T.Ramp(2, 1, LANES) if int(LANES) > 1 else 2]");
 }
 
 TEST(Migrate, BindsAroundParentheses) {

@@ -397,7 +397,7 @@ bool IsSplit(std::string_view module) {
 std::optional<std::string> FollowKey(std::string_view key, Version release) {
   static const Branch kRules = MakeRules(kKeys, {});
   std::optional<std::string> followed;
-  while (key.starts_with("tir")) {
+  while (true) {
     const auto [rule, length] = FirstMatch(kRules, key, {k23, release});
     if (rule == nullptr || length != key.size()) break;
     followed = key = rule->to;

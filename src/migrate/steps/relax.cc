@@ -9,6 +9,7 @@
 
 #include "editing.h"
 #include "steps.h"
+#include "syntax/characters.h"
 #include "tvmscript/base/words.h"
 #include "tvmscript/syntax/search.h"
 
@@ -107,14 +108,12 @@ const Node* ParameterOf(const Use& use) {
   return nullptr;
 }
 
-bool IsWordPart(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
 /// `p: R.Prim(value="n")` defined the symbol `n`, which the parameter itself now is.
 void NameParameterAsSymbol(Subject& subject, const Use& use, const Node& parameter,
                            const Node& value) {
   const Node& function = *use.place.function;
   const std::string_view symbol = value.kind == Kind::kString ? value.string() : "";
-  bool is_new = !symbol.empty() && std::ranges::all_of(symbol, IsWordPart);
+  bool is_new = !symbol.empty() && std::ranges::all_of(symbol, syntax::IsWordByte);
   for (const Node* earlier = &function[syntax::kParametersPart][0]; earlier != &parameter;
        ++earlier) {
     syntax::Walk(*earlier, [&](const Node& node) {

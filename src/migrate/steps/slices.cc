@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "editing.h"
-#include "syntax/characters.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/walk.h"
 #include "tvmscript/syntax/search.h"
@@ -70,6 +69,11 @@ bool TakesValues(Subject& subject, const Node& call) {
          dialect::FindIntrinsic(path.substr(2)) != nullptr;
 }
 
+bool IsStore(const Node& node) {
+  return (node.kind == Kind::kAssign || node.kind == Kind::kAugmented) &&
+         node[0].kind == Kind::kSubscript;
+}
+
 /// Visits the slices that are vectors by their place: stored or given to an intrinsic, alone or as
 /// an operand.
 void ForEachUsedSlice(Subject& subject, const Node& function,
@@ -79,9 +83,7 @@ void ForEachUsedSlice(Subject& subject, const Node& function,
     return node.kind == Kind::kBinary || node.kind == Kind::kUnary;
   };
   syntax::Walk(function, [&](const Node& node) {
-    if ((node.kind == Kind::kAssign || node.kind == Kind::kAugmented) &&
-        node[0].kind == Kind::kSubscript)
-      syntax::Walk(node.back(), look);
+    if (IsStore(node)) syntax::Walk(node.back(), look);
     if (node.kind == Kind::kCall && TakesValues(subject, node)) {
       for (const Node& argument : node.children().subspan(1)) syntax::Walk(argument, look);
     }
@@ -119,6 +121,10 @@ class RampWriter {
         if (written[i].kind != Kind::kSlice) continue;
         if (const auto* ramp = indices[i].As<ir::Ramp>()) {
           Write(written[i], LanesOf(subject_, subscript, i, *ramp), ramp->lanes->partial());
+        } else if (const Pieces lanes = WrittenLanes(subject_, subscript, i);
+                   is_required_ && !lanes.empty() && !written[i][2].present() &&
+                   HasAbsorbedName(subject_, written[i][1], *indices[i])) {
+          Write(written[i], lanes, /*may_be_one=*/true);
         } else {
           subject_.Replace(written[i].span, {Start(written[i])});
         }
@@ -140,6 +146,7 @@ class RampWriter {
         if (IsBufferOf(subject_, *built.statement, subscript[0]) && done_.insert(&subscript).second)
           WriteByText(subscript);
       });
+      ReportHandedOn(*built.statement);
     }
   }
 
@@ -147,6 +154,24 @@ class RampWriter {
   static Piece Start(const Node& slice) { return slice[0].present() ? Piece(slice[0].span) : "0"; }
 
   void Refuse(const Node& slice) { subject_.Refuse(slice.span, std::string(kNoVector)); }
+
+  /// The slices that an unknown function gets, whose result is stored.
+  void ReportHandedOn(const Node& function) {
+    const auto look = [&](const Node& call) {
+      if (call.kind != Kind::kCall || !subject_.outline.PathOf(call).empty()) return true;
+      for (const Node& argument : call.children().subspan(1)) {
+        if (IsSliced(argument) && IsBufferOf(subject_, function, argument[0]) &&
+            done_.insert(&argument).second)
+          subject_.Report(argument[1].span,
+                          fmt::format("{}, unless this function takes a region", kNoVector));
+      }
+      return true;
+    };
+    syntax::Walk(function, [&](const Node& node) {
+      if (IsStore(node)) syntax::Walk(node.back(), look);
+      return node.kind >= Kind::kBlock;
+    });
+  }
 
   void WriteByText(const Node& subscript) {
     const std::span<const Node> indices = IndicesOf(subscript);
@@ -169,12 +194,11 @@ class RampWriter {
                   ", "};
     pieces.insert(pieces.end(), lanes.begin(), lanes.end());
     pieces.emplace_back(")");
-    if (may_be_one) {
-      const bool is_plain = lanes.size() == 1 &&
-                            std::ranges::all_of(subject_.Text(lanes[0].quoted), syntax::IsWordByte);
-      pieces.emplace_back(is_plain ? " if " : " if (");
+    if (may_be_one && subject_.Text(slice.span).find("vscale(") == std::string_view::npos) {
+      // Without `int`, a constant of TIR would make a choice at run time.
+      pieces.emplace_back(" if int(");
       pieces.insert(pieces.end(), lanes.begin(), lanes.end());
-      pieces.insert(pieces.end(), {is_plain ? " > 1 else " : ") > 1 else ", Start(slice)});
+      pieces.insert(pieces.end(), {") > 1 else ", Start(slice)});
     }
     subject_.Replace(slice.span, std::move(pieces));
   }
