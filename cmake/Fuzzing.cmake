@@ -1,7 +1,8 @@
 # The fuzzers' targets: as a test of their past finds, and as the libFuzzer program of tools/fuzz.
 
 add_library(invariants STATIC
-  tests/invariants/conversation.cc tests/invariants/fuzz_targets.cc tests/invariants/scripts.cc)
+  tests/invariants/conversation.cc tests/invariants/documents.cc tests/invariants/fuzz_targets.cc
+  tests/invariants/scripts.cc)
 target_include_directories(invariants PUBLIC tests)
 target_link_libraries(invariants
   PUBLIC tvmscript_lint tvmscript_format tvmscript_print tvmscript_migrate GTest::gtest

@@ -28,6 +28,7 @@ TARGETS = {
     "formatter": 1024,
     "migrator": 2048,
     "server": 4096,
+    "documents": 2048,
 }
 
 
@@ -90,10 +91,33 @@ def session_on(script: str) -> str:
     return "".join(f"Content-Length: {len(line)}\r\n\r\n{line}" for line in [opening, *lines])
 
 
+def document_of(script: str) -> str:
+    """The script in a notebook, a page or a log, in one of the forms that each may take."""
+    chance = random.Random(script)
+    magic = chance.choice(["%time f(é)", "n = !ls \\\n -l", "%%timeit -n 1 f()", "%%bash", "T.f?"])
+    kind = chance.choice(["notebook", "page", "log"])
+    if kind == "notebook":
+        sources = [chance.choice([text, text.splitlines(True)]) for text in (magic, script)]
+        cells = [{"cell_type": "code", "source": source} for source in sources]
+        return json.dumps({"cells": cells, "metadata": {"kernelspec": {}}}, indent=0)
+    if kind == "page":
+        info = chance.choice(["python", "{code-cell}\n:tags: []", "{.python .input}", ""])
+        margin = chance.choice(["", "> ", "  ", "\t"])
+        text = f"- a\n<!-- fmt: on -->\n~~~py\n{magic}\n~~~\n```{info}\n{script}```\n"
+    else:
+        dump = "# from tvm.script import tirx as T\n\n" + script[script.find("@") :].rstrip()
+        banner = 'After Running Pass: PassInfo(opt_level=0, name="A")'
+        margin = chance.choice(["", "", "E   ", "\x1b[2m10:00\x1b[0m "])
+        text = chance.choice([f"{banner}\n{dump}\n  ^^^\nA = T.int32()\n", f"[{dump}, {dump}]\n"])
+    end = chance.choice(["\n", "\r\n"])
+    return "".join(margin + line + end for line in text.splitlines())
+
+
 def seed(target: str, corpus: Path) -> None:
     corpus.mkdir(parents=True)
+    forms = {"json": graph_of, "server": session_on, "documents": document_of}
     for script in scripts():
-        data = {"json": graph_of, "server": session_on}.get(target, str)(script).encode()
+        data = forms.get(target, str)(script).encode()
         if 0 < len(data) <= TARGETS[target]:
             (corpus / hashlib.sha256(data).hexdigest()).write_bytes(data)
 

@@ -6,6 +6,7 @@
 
 #include "format/formatted.h"
 #include "invariants/conversation.h"
+#include "invariants/documents.h"
 #include "invariants/scripts.h"
 #include "migrate/support.h"
 #include "tvmscript/base/error.h"
@@ -13,6 +14,7 @@
 #include "tvmscript/base/utf8.h"
 #include "tvmscript/json/graph.h"
 #include "tvmscript/lint/check.h"
+#include "tvmscript/workspace/file_check.h"
 
 namespace tvmscript::fuzz {
 namespace {
@@ -87,6 +89,15 @@ void Migrator(const std::string& input) {
   EXPECT_EQ(migrate::MigrateText(once.text).text, once.text);
 }
 
+void Documents(const std::string& input) {
+  const Source log("input.log", input);
+  const Source document(input.starts_with('{') ? "input.ipynb" : "input.md", input);
+  ExpectDumpsInPlace(log);
+  ExpectEditable(document);
+  for (const Source* file : {&log, &document})
+    ExpectReportable(workspace::CheckText(*file, {}, {}).findings);
+}
+
 constexpr auto kTargets = std::to_array<Target>({
     {"parser", Parser},
     {"evaluator", Evaluator},
@@ -94,6 +105,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"formatter", Formatter},
     {"migrator", Migrator},
     {"server", Converse},
+    {"documents", Documents},
 });
 
 }  // namespace
