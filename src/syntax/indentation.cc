@@ -1,11 +1,18 @@
 #include "syntax/indentation.h"
 
+#include <algorithm>
+
 namespace tvmscript::syntax {
 namespace {
 
 constexpr std::string_view kMixedTabs = "the indentation mixes tabs and spaces inconsistently";
 
 }  // namespace
+
+bool Indentation::HasLevel(uint32_t characters) const {
+  return std::ranges::any_of(
+      levels_, [&](const Level& level) { return level.margin.characters == characters; });
+}
 
 Indentation::Change Indentation::Enter(Margin margin, After after) {
   if (levels_.empty()) levels_.push_back({margin, margin});

@@ -37,6 +37,8 @@ class Indentation {
 
   [[nodiscard]] uint32_t depth() const { return levels_.empty() ? 0 : levels_.size() - 1; }
   [[nodiscard]] bool InMatch() const { return levels_.back().opened == After::kMatch; }
+  /// Whether the lines of some open block start after so many blanks.
+  [[nodiscard]] bool HasLevel(uint32_t characters) const;
 
  private:
   struct Level {

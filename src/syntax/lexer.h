@@ -85,6 +85,7 @@ class Lexer {
   Margin SkipMargin();
   void LexLineEnd();
   bool StartsDecorators(const char* at);
+  bool StaysOpen(const char* at);
   void LexComment();
   bool SkipContinuation();
   void LexFileEnd();
@@ -144,6 +145,8 @@ class Lexer {
   std::optional<size_t> undecided_line_;
   /// Up to here, no `@` inside brackets starts a decorator.
   const char* no_decorators_before_ = begin_;
+  /// Up to here, `StaysOpen` has looked in vain.
+  const char* may_close_before_ = begin_;
   bool in_line_ = false;
   bool line_rejected_ = false;
 };

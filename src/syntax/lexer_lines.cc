@@ -172,7 +172,9 @@ void Lexer::LexLineEnd() {
   }
   const char* first = at_;
   while (IsBlank(*first)) ++first;
-  if (!(*first == '@' ? StartsDecorators(first) : StartsStatement(first))) {
+  const bool is_forgotten = (*first == '@' ? StartsDecorators(first) : StartsStatement(first)) ||
+                            (indentation_.HasLevel(first - at_) && StaysOpen(first));
+  if (!is_forgotten) {
     at_ = first;
     return;
   }
@@ -190,6 +192,25 @@ bool Lexer::StartsDecorators(const char* at) {
   if (is_whole && (StartsWithWord(at, "def") || StartsWithWord(at, "class"))) return true;
   no_decorators_before_ = at;
   return false;
+}
+
+/// Whether code starts at `at`, and the innermost bracket is sure to be given up later anyway.
+bool Lexer::StaysOpen(const char* at) {
+  if (at < may_close_before_ || *at == '#' || *at == '\0' || IsLineEnd(*at)) return false;
+  for (int depth = 1; *at != '\0';) {
+    const char* next = at + 1;
+    if (*at == '#') next = at + std::strcspn(at, "\r\n");
+    if (IsQuote(*at)) next = SkipShortString(at);
+    if (*at == '(' || *at == '[' || *at == '{') ++depth;
+    if (*at == ')' || *at == ']' || *at == '}') --depth;
+    if (next == nullptr || depth == 0) {
+      may_close_before_ = at;
+      return false;
+    }
+    if (IsLineEnd(*at) && StartsStatement(next + std::strspn(next, " \t\f"))) break;
+    at = next;
+  }
+  return true;
 }
 
 void Lexer::LexComment() {

@@ -87,6 +87,24 @@ TEST(Mistake, AnOpenBracketLeavesTheNextDefinitionItsDecorators) {
   }
 }
 
+TEST(Mistake, AnOpenBracketLeavesTheNextLinesOfItsBlock) {
+  for (const std::string end : {"", "return c\n", "def h(): pass\n"}) {
+    const Source source("a.py", "a = g(1,\n      2,\n\nb = h(')')  # )\nfor i in b: c = i\n" + end);
+    const Tree tree = Parse(source);
+    ASSERT_GE(tree.root().count, 3) << end;
+    EXPECT_EQ(tree.diagnostics().size(), 1) << end;
+    EXPECT_EQ(source.Text(tree.root()[1].span), "b = h(')')");
+  }
+}
+
+TEST(Mistake, ABracketThatClosesMayHoldLinesOfAnyIndentation) {
+  ExpectMistakes({
+      {"a = g(1,\nb = '(',  # (\nc = [\n2])\n", ""},
+      {"a = g(\nb,\n'''\nreturn ''')\n", ""},
+      {"a = (f'''{\nb\n}\nreturn ''')\n", ""},
+  });
+}
+
 TEST(Mistake, AProductAtTheStartOfALineIsNoDecorator) {
   ExpectMistakes({
       {"x = (a\n@b)\ndef f(): pass\n", ""},
