@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "tvmscript/dialect/relax_types.h"
 #include "tvmscript/syntax/search.h"
 
@@ -10,6 +13,10 @@ namespace {
 
 using syntax::Node;
 using syntax::Op;
+
+/// The types of the tables that tell a user something. The others are for the binder.
+constexpr auto kTellingTypes =
+    std::to_array<std::string_view>({"bool", "dict", "expr", "exprs", "int", "str", "tuple"});
 
 std::string Declaration(std::string_view stars, std::string_view name, std::string_view type,
                         std::string_view fallback) {
@@ -23,13 +30,11 @@ Callable OfBuiltin(const Meaning& builtin) {
   using enum dialect::Parameter::Passing;
   Callable callable{builtin.text};
   for (const dialect::Parameter& row : builtin.parameters) {
-    // These tell the binder something, and the user nothing.
-    const bool is_open =
-        row.type == "any" || row.type == "known" || row.type == "data" || row.type == "custom";
+    const bool tells = std::ranges::count(kTellingTypes, row.type) != 0;
     const bool takes_many = row.passing == kVariadic || row.passing == kKeywords;
     const std::string_view stars = !takes_many ? "" : row.passing == kVariadic ? "*" : "**";
     callable.parameters.push_back(
-        {row.name, Declaration(stars, row.name, is_open ? "" : row.type, row.fallback),
+        {row.name, Declaration(stars, row.name, tells ? row.type : "", row.fallback),
          row.passing == kPositional || row.passing == kVariadic, row.passing != kVariadic,
          takes_many});
   }
@@ -99,8 +104,13 @@ Signature Callable::Spelt() const {
 
 std::optional<Callable> AsCallable(const Analysis& analysis, const Meaning& meaning) {
   if (meaning.kind == Meaning::Kind::kBuiltin) return OfBuiltin(meaning);
-  if (meaning.kind == Meaning::Kind::kFunction)
-    return OfDefinition(*meaning.tree, *meaning.definition, /*takes_keywords=*/true);
+  if (meaning.kind == Meaning::Kind::kFunction) {
+    Callable callable = OfDefinition(*meaning.tree, *meaning.definition, /*takes_keywords=*/true);
+    std::vector<Callable::Parameter>& parameters = callable.parameters;
+    if (meaning.is_method && !parameters.empty() && !parameters.front().takes_many)
+      parameters.erase(parameters.begin());
+    return callable;
+  }
   const auto* global = meaning.node.As<ir::GlobalVar>();
   return global != nullptr ? OfGlobal(analysis.tree(), *global) : std::nullopt;
 }

@@ -9,7 +9,7 @@ namespace tvmscript::assist {
 struct Callable {
   struct Parameter {
     std::string_view name;
-    /// With its type and default: `dtype: dtype = "float32"`.
+    /// With its type and default: `scope: str = "global"`.
     std::string text;
     bool takes_position = true;
     bool takes_keyword = true;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tvmscript/arith/analyzer.h"
@@ -47,9 +48,14 @@ const Expr* AsExpr(const ir::Object& value) {
 
 }  // namespace
 
-Describer::Describer(const Analysis& analysis) : facts_(analysis.facts()) {
+Describer::Describer(const Analysis& analysis, Span span) : facts_(analysis.facts()) {
+  // A macro's variables are those of any function.
+  const auto holds_span = [&](const eval::Facts::Built& built) {
+    return built.statement->kind == syntax::Kind::kFunction && built.statement->span.Contains(span);
+  };
+  const bool is_in_function = std::ranges::any_of(facts_.built, holds_span);
   for (const eval::Facts::Built& built : facts_.built) {
-    if (!built.ir->Is<ir::PrimFunc>()) continue;
+    if (!built.ir->Is<ir::PrimFunc>() || (is_in_function && !holds_span(built))) continue;
     ir::Walk(*built.ir, [&](const ir::Object& node) {
       Note(node);
       return !node.Is<Expr>() || node.Is<ir::PrimFunc>();

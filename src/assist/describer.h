@@ -28,7 +28,8 @@ struct Description {
 /// Reads the ranges of variables from the functions that were built.
 class Describer {
  public:
-  explicit Describer(const Analysis& analysis);
+  /// For the values of the names in `span`.
+  Describer(const Analysis& analysis, Span span);
 
   [[nodiscard]] Description Describe(const ir::Object& value) const;
   /// The range in which an integer is sure to lie, or empty.

@@ -68,10 +68,21 @@ std::string Line(const Describer& describer, std::string_view name, const Meanin
   return "";
 }
 
+/// Without the differences of layout and quotes.
+std::string Squeezed(std::string_view code) {
+  std::string squeezed;
+  for (const char c : code) {
+    if (std::string_view(" \t\r\n").find(c) != std::string_view::npos) continue;
+    if ((c == ')' || c == ']') && squeezed.ends_with(',')) squeezed.pop_back();
+    squeezed += c == '\'' ? '"' : c;
+  }
+  return squeezed;
+}
+
 class HintSearch {
  public:
   HintSearch(const Analysis& analysis, Span span)
-      : analysis_(analysis), describer_(analysis), span_(span) {}
+      : analysis_(analysis), describer_(analysis, span), span_(span) {}
 
   std::vector<Hint> Run() && {
     for (const Node* script : analysis_.names().scripts)
@@ -108,10 +119,11 @@ class HintSearch {
     if (!meaning.node) return "";
     const Description description = describer_.Describe(*meaning.node);
     if (!description.range.empty()) return description.range;
-    const auto has = [&](const std::string& part) { return written.find(part) != written.npos; };
+    const auto has = [code = Squeezed(written)](const std::string& part) {
+      return code.find(Squeezed(part)) != std::string::npos;
+    };
     const std::string& sizes = description.sizes;
-    const bool is_written =
-        has("(" + sizes + ")") || has("(" + sizes + ",)") || has("[" + sizes + "]");
+    const bool is_written = has("(" + sizes + ")") || has("[" + sizes + "]");
     if (meaning.node->Is<ir::Var>() && !sizes.empty() && is_written) return "";
     return has(description.type) ? "" : description.type;
   }
@@ -128,7 +140,7 @@ std::optional<Hover> HoverAt(const Analysis& analysis, uint32_t cursor) {
   const std::span<const Mention> mentions = analysis.MentionsAt(cursor);
   if (mentions.empty()) return std::nullopt;
   Hover hover{mentions.front().span};
-  const Describer describer(analysis);
+  const Describer describer(analysis, hover.span);
   std::vector<std::string> lines;
   for (const Mention& mention : mentions) {
     const Meaning& meaning = analysis.MeaningOf(mention);

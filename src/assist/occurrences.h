@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,12 +8,24 @@
 
 namespace tvmscript::assist {
 
-/// Throws `Error` with `kUnsafeRename`: "cannot rename `x`, since " and `reason`.
-[[noreturn]] void RefuseRename(std::string_view name, const std::string& reason);
+/// Whether the string is the name of a block, and so of nothing else.
+inline bool NamesBlock(const eval::Facts::Text& text) {
+  return (text.callee == "T.sblock" || text.callee == "T.block") && text.parameter == "name";
+}
 
-/// Every place that spells the variable or the module's function of `mention`, in order. Refuses
-/// if some place may or may not mean it, or if `new_name` is taken by something from outside.
-std::vector<Span> FindOccurrences(const Analysis& analysis, const Mention& mention,
-                                  std::string_view new_name);
+struct Occurrences {
+  /// The site of a script's variable, or of a module's function.
+  uint32_t variable = 0;
+  /// Every place that is sure to spell it, in order.
+  std::vector<Span> spans;
+  /// The first reason to think that there are others, or that one of them also means something
+  /// else. It may follow "since".
+  std::string doubt;
+};
+
+/// Of what the cursor is on, be it in a string or in a branch that is not taken. None for a name
+/// that Python binds. With a `new_name`, it is a doubt too that something from outside has it.
+std::optional<Occurrences> OccurrencesAt(const Analysis& analysis, uint32_t cursor,
+                                         std::string_view new_name = {});
 
 }  // namespace tvmscript::assist

@@ -7,10 +7,21 @@
 #include "occurrences.h"
 #include "tvmscript/assist/assist.h"
 #include "tvmscript/base/edits.h"
+#include "tvmscript/base/fail.h"
 #include "tvmscript/base/shown.h"
 
 namespace tvmscript::assist {
 namespace {
+
+[[noreturn]] void RefuseRename(std::string_view name, const std::string& reason) {
+  Fail(kUnsafeRename, "cannot rename `{}`, since {}", name, reason);
+}
+
+/// The file and the row.
+std::pair<std::string_view, uint32_t> LineOf(const Diagnostic& diagnostic) {
+  if (diagnostic.source == nullptr) return {};
+  return {diagnostic.source->name(), diagnostic.source->Locate(diagnostic.span.begin).row};
+}
 
 bool IsName(const std::string& text) {
   const Source source("", text);
@@ -49,8 +60,7 @@ void RequireSameMeaning(const Analysis& before, const std::vector<Edit>& edits) 
   Diagnostics old = before.diagnostics();
   for (const Diagnostic& found : after.diagnostics()) {
     const auto same = std::ranges::find_if(old, [&](const Diagnostic& known) {
-      return known.code == found.code && known.source->Locate(known.span.begin).row ==
-                                             found.source->Locate(found.span.begin).row;
+      return known.code == found.code && LineOf(known) == LineOf(found);
     });
     if (same == old.end()) RefuseRename(name, "then " + found.message);
     old.erase(same);
@@ -67,19 +77,20 @@ void RequireSameMeaning(const Analysis& before, const std::vector<Edit>& edits) 
 }  // namespace
 
 std::vector<Edit> Rename(const Analysis& analysis, uint32_t cursor, const std::string& name) {
+  const std::optional<Occurrences> found = OccurrencesAt(analysis, cursor, name);
   const std::span<const Mention> mentions = analysis.MentionsAt(cursor);
-  if (mentions.empty()) return {};
-  const std::string_view old_name = analysis.source().Text(mentions.front().span);
-  if (!analysis.IsScriptSite(mentions.front().variable))
-    RefuseRename(old_name, "no TVMScript of this file defines it");
+  if (!found && mentions.empty()) return {};
+  const std::string_view old_name =
+      analysis.source().Text(found ? found->spans.front() : mentions.front().span);
+  if (!found) RefuseRename(old_name, "no TVMScript of this file defines it");
   if (!IsName(name))
     RefuseRename(old_name, fmt::format("`{}` is not a valid name", Show(name).text));
   if (!analysis.tree().diagnostics().empty()) RefuseRename(old_name, "the file has a syntax error");
   if (name == old_name) return {};
+  if (!found->doubt.empty()) RefuseRename(old_name, found->doubt);
 
   std::vector<Edit> edits;
-  for (const Span span : FindOccurrences(analysis, mentions.front(), name))
-    edits.push_back({span, name});
+  for (const Span span : found->spans) edits.push_back({span, name});
   RequireSameMeaning(analysis, edits);
   return edits;
 }

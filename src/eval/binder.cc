@@ -8,6 +8,8 @@
 #include "builtin.h"
 #include "convert.h"
 #include "edit_recording.h"
+#include "members.h"
+#include "python/objects.h"
 #include "python/python.h"
 #include "relax/relax.h"
 #include "tir/tir.h"
@@ -239,6 +241,8 @@ class BoundMethod final : public Cell {
     arguments.items.insert(arguments.items.begin(), {"", self_, arguments.span});
     return InvokeBuiltin(in, builtin_, arguments);
   }
+  [[nodiscard]] const Builtin& builtin() const { return builtin_; }
+  [[nodiscard]] const Value& self() const { return self_; }
 
  private:
   const Builtin& builtin_;
@@ -313,6 +317,13 @@ Value Invoke(Interpreter& in, const Value& callee, std::vector<Value> positional
   arguments.span = span;
   for (Value& value : positional) arguments.items.push_back({"", std::move(value), span});
   return Invoke(in, callee, arguments);
+}
+
+const Builtin* BuiltinOfMethod(const Value& method) {
+  const auto* bound = method.As<BoundMethod>();
+  const bool is_of_tvm = bound != nullptr && (bound->self().As<ir::Object>() != nullptr ||
+                                              bound->self().As<Instance>() != nullptr);
+  return is_of_tvm ? &bound->builtin() : nullptr;
 }
 
 Value FindMethod(Interpreter& in, std::span<const BuiltinRow> methods, const Value& self,

@@ -1,10 +1,14 @@
 #include "meanings.h"
 
 #include <algorithm>
+#include <array>
 
 #include "definition.h"
+#include "members.h"
 #include "python/host_scope.h"
+#include "python/objects.h"
 #include "python/text.h"
+#include "tir/tir.h"
 #include "tvmscript/dialect/relax_operators.h"
 #include "tvmscript/syntax/search.h"
 
@@ -13,6 +17,11 @@ namespace {
 
 using syntax::Kind;
 using Meaning = NameFacts::Meaning;
+
+/// Names that are read, for the sake of dumps, although TVM's own namespaces lack them.
+constexpr auto kOnlyPrinted =
+    std::to_array<std::string_view>({"R.DTensor", "R.device_mesh", "R.inspect", "T.buffer_data",
+                                     "T.buffer_offset", "T.tile.tile", "T.tvm_context_id"});
 
 bool IsOfDialect(std::string_view path) {
   const std::string_view root = path.substr(0, path.find('.'));
@@ -47,14 +56,31 @@ Meaning ConstantMeaning(const Value& value) {
   }
 }
 
-/// Those that TVM's own function has.
+/// Whether TVM takes this keyword only to drop it, or a script has nothing to give it.
+bool IsIdle(const dialect::Parameter& parameter) {
+  const std::string_view type = parameter.type;
+  return parameter.passing == dialect::Parameter::Passing::kKeywordOnly &&
+         (parameter.name == "span" || type == "ignored" ||
+          (parameter.name == "dtype" && !parameter.required() && (type.empty() || type == "any")));
+}
+
+/// Those that TVM's own function has and uses.
 std::vector<dialect::Parameter> ParametersOf(const Builtin& builtin) {
   if (builtin.forwards_to != nullptr) return ParametersOf(*builtin.forwards_to);
   // The binder also takes the keywords that only TVM's printer writes.
   if (builtin.op != nullptr && builtin.op->family == ir::Op::Family::kRelax)
     return dialect::ParseSignature(
         static_cast<const dialect::RelaxOperator&>(*builtin.op).signature);
-  return {builtin.parameters.begin(), builtin.parameters.end()};
+  std::vector<dialect::Parameter> parameters(builtin.parameters.begin(), builtin.parameters.end());
+  std::erase_if(parameters, IsIdle);
+  return parameters;
+}
+
+Meaning MethodMeaning(const Builtin& method) {
+  Meaning meaning{Meaning::Kind::kBuiltin, method.name, nullptr, ParametersOf(method)};
+  if (!meaning.parameters.empty() && meaning.parameters.front().required())
+    meaning.parameters.erase(meaning.parameters.begin());
+  return meaning;
 }
 
 /// Unbound if there is none.
@@ -64,6 +90,7 @@ Value MemberOf(Interpreter& in, const Value& owner, std::string_view name) {
     if (owner.tag() == Value::Tag::kNamespace) return library.Find(owner.space(), name);
     if (owner.tag() == Value::Tag::kBuiltin)
       return library.Find(library.Space(owner.builtin().name), name);
+    if (owner.As<ir::Object>() != nullptr) return TirAttribute(in, owner, name);
     return owner.cell() != nullptr ? owner.cell()->Attribute(in, name) : Value();
   } catch (const Error&) {
     return {};
@@ -78,13 +105,23 @@ Value LookUpQuietly(Interpreter& in, std::string_view name) {
   }
 }
 
-std::vector<std::string_view> MemberNames(Interpreter& in, const Value& owner) {
-  std::vector<std::string_view> names;
+std::vector<std::string> MemberNames(Interpreter& in, const Value& owner) {
+  std::vector<std::string> names;
   if (const auto* module = owner.As<ModuleMembers>()) {
-    for (const auto& entry : module->members) names.push_back(entry.first);
+    for (const auto& entry : module->members) names.emplace_back(entry.first);
+  } else if (const auto* object = owner.As<Instance>()) {
+    object->List(in, names);
   } else if (const std::string_view path = DialectPath(owner); !path.empty()) {
-    names = in.library().Members(path);
+    for (const std::string_view name : in.library().Members(path)) {
+      if (std::ranges::count(kOnlyPrinted, std::string(path) + '.' + std::string(name)) == 0)
+        names.emplace_back(name);
+    }
+  } else {
+    ListTirAttributes(in, owner, names);
+    ListPtxMembers(owner, names);
   }
+  // Such as the `2d` of an instruction, which only a subscript can spell.
+  std::erase_if(names, [](const std::string& name) { return name[0] >= '0' && name[0] <= '9'; });
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
@@ -123,9 +160,15 @@ Meaning MeaningOf(const Value& value) {
   using enum Meaning::Kind;
   if (const auto* node = value.As<ir::Object>()) return {.kind = kNode, .node = node};
   if (const auto* module = value.As<ModuleMembers>()) return {kModule, std::string(module->name)};
-  if (const auto* closure = value.As<Closure>();
-      closure != nullptr && closure->definition.kind == Kind::kFunction)
-    return {.kind = kFunction, .definition = &closure->definition, .tree = closure->file->tree};
+  if (const Builtin* method = BuiltinOfMethod(value)) return MethodMeaning(*method);
+  const Closure* method = ClosureOfMethod(value);
+  if (const Closure* closure = method != nullptr ? method : value.As<Closure>();
+      closure != nullptr && closure->definition.kind == Kind::kFunction) {
+    return {.kind = kFunction,
+            .definition = &closure->definition,
+            .tree = closure->file->tree,
+            .is_method = method != nullptr};
+  }
   if (value.tag() == Value::Tag::kDType) return {kDType, value.dtype().Name()};
   if (value.is_unknown()) {
     const Origin* origin = &value.origin();
@@ -151,9 +194,9 @@ void Answer(Interpreter& in, NameFacts& facts) {
 
   facts.answer = MeaningOf(value);
   facts.members.clear();
-  for (const std::string_view name : MemberNames(in, value)) {
+  for (const std::string& name : MemberNames(in, value)) {
     if (const Value member = MemberOf(in, value, name); member.is_bound())
-      facts.members.push_back({std::string(name), MeaningOf(member)});
+      facts.members.push_back({name, MeaningOf(member)});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "meanings.h"
+#include "members.h"
 #include "python/python.h"
 #include "symbols.h"
 #include "tvmscript/syntax/search.h"
@@ -254,7 +255,8 @@ void RecordMember(const Interpreter& in, const Node& name, const Value& value) {
 }
 
 void RecordKeywords(const Interpreter& in, const Node& call, const Value& callee) {
-  const auto* closure = callee.As<Closure>();
+  const Closure* method = ClosureOfMethod(callee);
+  const Closure* closure = method != nullptr ? method : callee.As<Closure>();
   if (closure != nullptr && closure->file == &in.main_file() && in.names->is_listening())
     in.names->Keywords(call, *closure);
 }

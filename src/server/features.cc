@@ -44,6 +44,12 @@ Json WorkspaceEdit(const Request& request, const std::vector<Edit>& edits) {
   return edit;
 }
 
+/// Of the document's own text, or of a file that it imports.
+std::string UriOfSource(const Document& document, const Source& source) {
+  return &source == &document.source() ? document.uri()
+                                       : UriOf(std::filesystem::absolute(source.name()).native());
+}
+
 Json ToJson(const Diagnostic& finding, const Document& document, const Client& client) {
   Json json;
   json["range"] = Places(document.source(), client.encoding).Range(finding.span);
@@ -53,9 +59,7 @@ Json ToJson(const Diagnostic& finding, const Document& document, const Client& c
   json["message"] = finding.message;
   for (const Label& label : finding.related) {
     if (!client.has_related_information || label.source == nullptr) continue;
-    const std::string uri = label.source == &document.source()
-                                ? document.uri()
-                                : UriOf(std::filesystem::absolute(label.source->name()).native());
+    const std::string uri = UriOfSource(document, *label.source);
     json["relatedInformation"].push_back(
         {{"location", Places(*label.source, client.encoding).Location(uri, label.span)},
          {"message", label.message}});
@@ -138,8 +142,10 @@ Json InlayHints(const Request& request) {
 Json Definition(const Request& request) {
   const uint32_t cursor = CursorOf(request);
   Json locations;
-  for (const Span span : DefinitionsAt(request.document.Analysis(), cursor))
-    locations.push_back(request.places.Location(request.document.uri(), span));
+  for (const auto [source, span] : DefinitionsAt(request.document.Analysis(), cursor)) {
+    const std::string uri = UriOfSource(request.document, *source);
+    locations.push_back(Places(*source, request.client.encoding).Location(uri, span));
+  }
   return locations;
 }
 

@@ -90,11 +90,16 @@ bool EndsInCode(std::string_view gap) {
 
 }  // namespace
 
-Typing FindTyping(std::string_view text, uint32_t cursor) {
-  Typing typing{.word = {cursor, cursor}};
-  Span& word = typing.word;
+Span WordAt(std::string_view text, uint32_t cursor) {
+  Span word{cursor, cursor};
   while (word.begin > 0 && IsWordByte(text[word.begin - 1])) --word.begin;
   while (word.end < text.size() && IsWordByte(text[word.end])) ++word.end;
+  return word;
+}
+
+Typing FindTyping(std::string_view text, uint32_t cursor) {
+  const Span word = WordAt(text, cursor);
+  Typing typing{.word = word};
 
   // Without the word, which may be a keyword so far, as in `T.if`.
   const std::string before(text.substr(0, word.begin));

@@ -84,6 +84,38 @@ TEST(Completion, ListsTheKeywordsThatAreLeft) {
   EXPECT_TRUE(Offers(InMain("u = R.call_packed('f', y, $"), "ty_args="));
 }
 
+TEST(Completion, ListsTheMembersOfValues) {
+  for (const char* word : {"access_ptr", "data", "shape", "sub", "view", "vload"})
+    EXPECT_TRUE(Offers(InKernel("x = A.$"), word)) << word;
+  const eval::Options old{.version = dialect::Version::k23};
+  EXPECT_TRUE(Offers(InKernel("x = A.$"), "vload", old));
+  for (const char* word : {"layout", "ptr_to", "sub", "view"})
+    EXPECT_FALSE(Offers(InKernel("x = A.$"), word, old)) << word;
+  EXPECT_EQ(Offered(InKernel("n = T.int32()\n        n.$")), " astype equal ");
+  EXPECT_EQ(Offered(kPipe + "    pipe.$"), " put slots ");
+  EXPECT_TRUE(Offers(kPipe + "    pipe.slots.$", "shape"));
+  EXPECT_EQ(Offered(kPipe + "    pipe.put(0, $"), " item= ");
+  EXPECT_EQ(Active(InKernel("A.vload($")), "vload(begin");
+}
+
+TEST(Completion, NarrowsAnInstruction) {
+  for (const char* word : {"ld", "and_", "addr", "SINK"})
+    EXPECT_TRUE(Offers(InKernel("T.ptx.$"), word)) << word;
+  EXPECT_TRUE(Offers(InKernel("T.ptx.ld.$"), "global_"));
+  EXPECT_TRUE(Offers(InKernel("T.ptx.ld.$"), "shared__cta"));
+  EXPECT_EQ(Offered(InKernel("T.ptx.abs.f32.$")), " ftz ");
+  EXPECT_FALSE(Offers(InKernel("T.ptx.cp.async_.bulk.tensor.$"), "2d"));
+}
+
+TEST(Completion, OmitsWhatTvmLacksOrIgnores) {
+  EXPECT_FALSE(Offers(InKernel("T.$"), "buffer_offset"));
+  EXPECT_FALSE(Offers(InMain("u = R.$"), "DTensor"));
+  EXPECT_TRUE(Offers(InMain("u = R.dist.$"), "DTensor"));
+  EXPECT_EQ(Offered(InKernel("T.max(1, $")), " b= ");
+  EXPECT_EQ(Offered(InKernel("T.cuda.warp_sync($")), " ");
+  EXPECT_EQ(Offered(InKernel("T.grid(1, $")), " dtype= ");
+}
+
 TEST(Completion, LeavesTheRestToPython) {
   for (const std::string& text :
        {kModule + "x = T.$", InKernel("np.$"), InKernel("# T.$"), InKernel("x = 'T.$'"),

@@ -30,7 +30,10 @@ std::string Places(const Source& source, const std::vector<Span>& spans) {
 
 std::string Definitions(const std::string& text) {
   const Marked marked(text);
-  return Places(marked.source, DefinitionsAt(marked.analysis, marked.cursor));
+  std::string places;
+  for (const Place& place : DefinitionsAt(marked.analysis, marked.cursor))
+    places += Places(*place.source, {place.span});
+  return places;
 }
 
 std::string References(const std::string& text) {
@@ -119,6 +122,7 @@ def f(m: T.int64):
     n = T.int64()
     A = T.alloc_buffer((4, 2), "int8")
     B = T.alloc_buffer((N,), "int8", scope="local")
+    C = T.alloc_buffer((4,2,), 'int8')
     twice = m * 2
 )"),
             "tx: [0, 32)\nB: T.Buffer((4,), \"int8\", scope=\"local\")\ntwice: T.int64\n");
@@ -133,6 +137,50 @@ TEST(Navigation, FollowsTheScopesOfScripts) {
   EXPECT_EQ(References(CursorAt(kModule, "total(")), "total6 total18 ");
   EXPECT_EQ(References(CursorAt(kModule, "z = ")), "z18 z19 z20 ");
   EXPECT_EQ(References(CursorAt(kModule, "n\", 16")), "n14 n14 ");
+}
+
+TEST(Navigation, ReachesStringsAndBranchesThatAreNotTaken) {
+  const std::string text = R"(
+@R.function
+def f(x: R.Tensor(("n",), "int8")):
+    R.func_attr({"tir_var_upper_bound": {"n": 8}, "note": "n"})
+    return x
+@T.prim_func
+def g(A: T.Buffer((4,), "int8")):
+    if False:
+        A[0] = 0
+)";
+  EXPECT_EQ(References(CursorAt(text, "n\",)")), "n4 n5 ");
+  EXPECT_EQ(References(CursorAt(text, "n\": 8")), "n4 n5 ");
+  EXPECT_EQ(Definitions(CursorAt(text, "n\": 8")), "n4 ");
+  EXPECT_EQ(References(CursorAt(text, "n\"}")), "");
+  EXPECT_EQ(References(CursorAt(text, "A:")), "A8 A10 ");
+  EXPECT_EQ(Definitions(CursorAt(text, "A[0]")), "A8 ");
+}
+
+TEST(Navigation, FollowsTheMethodsOfAnObject) {
+  EXPECT_EQ(Definitions(CursorAt(kPipe, "put(0")), "put8 ");
+  EXPECT_EQ(Hovered(CursorAt(kPipe, "put(0")), "put(at, item)");
+  EXPECT_EQ(References(CursorAt(kPipe, "item):")), "item8 item9 item13 ");
+}
+
+TEST(Navigation, OutlinesBlocksHoweverTheyAreNamed) {
+  EXPECT_EQ(Spelt(Outline(Marked(R"($
+@T.prim_func(s_tir=True)
+def f():
+    with T.sblock(name="a"):
+        with T.attr(0, "key", 1), T.sblock("b" * 2):
+            with T.sblock():
+                T.evaluate(0)
+)")
+                              .analysis)),
+            "T.prim_func f(T.sblock a(T.sblock bb()))");
+}
+
+TEST(Everything, AnswersBelowABracketThatIsOpen) {
+  const std::string text =
+      std::string(kModule).insert(kModule.find("flat:"), "T.max(1,\n                ");
+  EXPECT_EQ(Hovered(CursorAt(text, "flat %")), "flat: T.int32  # in [0, 128)");
 }
 
 TEST(Navigation, OutlinesWhatHasParsed) {

@@ -25,15 +25,12 @@ void ExpectRenames(const std::string& pattern, char name) {
   std::ranges::replace(before, '~', name);
   std::string after;
   for (const char c : pattern) after += c == '~' ? std::string("größe") : std::string(1, c);
-  // The first may be where the evaluator does not read.
-  size_t renames = 0;
   for (size_t at = pattern.find('~'); at != pattern.npos; at = pattern.find('~', at + 1)) {
-    const std::string result = Renamed(std::string(before).insert(at, "$"), "größe");
-    if (result == before) continue;
-    EXPECT_EQ(result, after) << "from " << pattern.substr(at, 12);
-    ++renames;
+    // The host's code is left to Python's server.
+    if (at > pattern.find("\nprint(")) break;
+    EXPECT_EQ(Renamed(std::string(before).insert(at, "$"), "größe"), after)
+        << "from " << pattern.substr(at, 12);
   }
-  EXPECT_GT(renames, 0) << pattern;
 }
 
 const std::string kKernel = "@T.prim_func\ndef f(A: T.Buffer((4, 4), 'int32'), m: T.int32):\n";
@@ -141,6 +138,26 @@ def make(start):
                 's');
 }
 
+TEST(Rename, LeavesTheVariablesOfLambdasAndComprehensions) {
+  ExpectRenames(kKernel + R"(
+    for ~ in range(4):
+        A[0, 0] = sum([i for i in range(2)])
+        if False:
+            A[~, 0] = g(lambda i=~: i, [i for i in range(~)], lambda k: ~)
+)",
+                'i');
+}
+
+TEST(Rename, FollowsASizeIntoTheKeywordsOfADict) {
+  ExpectRenames(R"(
+@R.function
+def f(x: R.Tensor(("~",))):
+    R.func_attr({"tir_var_lower_bound": dict(~=8), "tir_non_negative_var": ["~"]})
+    return x
+)",
+                'n');
+}
+
 TEST(Rename, RefusesNamesThatAreNone) {
   for (const char* name : {"", "for", "None", "1a", "a b", "a.b", "(a)", "a # b", "a\n", "é€"}) {
     EXPECT_TRUE(Renamed(CursorAt(kModule, "vi,"), name).ends_with("is not a valid name")) << name;
@@ -153,6 +170,7 @@ TEST(Rename, RefusesClashesAndCaptures) {
   };
   EXPECT_EQ(at("A:", "B"), "since then there are two parameters named `B`");
   EXPECT_EQ(at("total(", "main"), "since then module `Net` defines `main` twice");
+  EXPECT_EQ(at("total(", "R"), "since `R` on line 13 means something else");
   EXPECT_EQ(at("y =", "R"), "since `R` on line 13 means something else");
   EXPECT_EQ(Renamed(kKernel + "    for $i in range(4):\n        A[i, m] = 0\n", "m"),
             "since a name on line 5 would then mean another variable");

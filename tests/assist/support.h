@@ -48,4 +48,18 @@ class Net:
         return z
 )";
 
+inline const std::string kPipe = R"(
+@T.meta_class
+class Pipe:
+    def __init__(self):
+        self.slots = T.alloc_buffer((2,), "int32")
+    @T.inline
+    def put(self, at, item):
+        self.slots[at] = item
+@T.prim_func
+def f():
+    pipe = Pipe()
+    pipe.put(0, item=1)
+)";
+
 }  // namespace tvmscript::assist

@@ -132,6 +132,10 @@ async def test_imports_see_unsaved_text(client, edit, project):
     parts = edit(macro, "parts.py")
     assert await buffer.settled() == []
 
+    call = types.DefinitionParams(**buffer.before("fill(A)"))
+    (place,) = await client.text_document_definition_async(call)
+    assert (place.uri, parts.marked(place.range)) == (parts.uri, "fill")
+
     parts.replace("3", "4")
     parts.replace("= 1", "= missing")
     assert await buffer.settled() == [("out-of-bounds", "LAST"), ("undefined-name", "fill(A)")]

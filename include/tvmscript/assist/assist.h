@@ -28,8 +28,13 @@ struct Hint {
 };
 std::vector<Hint> HintsIn(const Analysis& analysis, Span span);
 
-/// The names that bind what is under the cursor.
-std::vector<Span> DefinitionsAt(const Analysis& analysis, uint32_t cursor);
+struct Place {
+  const Source* source;
+  Span span;
+  friend bool operator==(const Place&, const Place&) = default;
+};
+/// The names that bind what is under the cursor. A macro's or a helper's may be in another file.
+std::vector<Place> DefinitionsAt(const Analysis& analysis, uint32_t cursor);
 
 struct Reference {
   Span span;

@@ -26,6 +26,8 @@ struct PtxForm : Intrinsic {
 
 /// By mnemonic.
 std::span<const PtxForm> PtxForms();
+/// What may follow `T.ptx.`: the mnemonics, and the helpers for operands.
+std::vector<std::string_view> PtxMembers();
 /// Whether the call ends in the strings that its form asks for.
 bool HasPtxModifiers(const ir::Call& call, const PtxForm& form);
 /// Whether TVM, which checks and converts operands, would build this very call from its text.
@@ -81,6 +83,8 @@ class PtxInstruction {
 
   /// `is_attribute` only decides how a message spells the modifiers that it suggests.
   [[nodiscard]] PtxInstruction With(std::string_view modifier, bool is_attribute = false) const;
+  /// Those that `With` takes.
+  [[nodiscard]] std::vector<std::string_view> OpenModifiers() const;
   /// The call of the one form that the arguments fit.
   [[nodiscard]] ir::Ref<ir::Expr> Call(PtxArguments arguments) const;
   /// As PTX has it: `ld.global`.

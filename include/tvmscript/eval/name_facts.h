@@ -21,7 +21,7 @@ struct NameFacts {
       kNode,       ///< `node`
       kModule,     ///< The module being built, which `text` names.
       kNamespace,  ///< Of a dialect. `text` is its usual name, such as `R.nn`.
-      kBuiltin,    ///< Likewise, with `parameters`.
+      kBuiltin,    ///< Likewise, or a method by its own name, with `parameters`.
       kFunction,   ///< A macro or a helper: `definition`, in `tree`.
     };
 
@@ -31,6 +31,8 @@ struct NameFacts {
     std::vector<dialect::Parameter> parameters;
     const syntax::Node* definition = nullptr;
     const syntax::Tree* tree = nullptr;
+    /// An object has taken the definition's first parameter.
+    bool is_method = false;
   };
 
   static constexpr uint32_t kNowhere = UINT32_MAX;
@@ -68,7 +70,7 @@ struct NameFacts {
   /// Set by the caller.
   std::optional<Question> question;
   Meaning answer;
-  /// Those of the answer, by name, if it is a module or belongs to a dialect.
+  /// Those of the answer, by name, unless it is one of Python's own values.
   std::vector<Member> members;
 
   /// The outermost definitions and macros, by place. One whose first lines do not parse is a

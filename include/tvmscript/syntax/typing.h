@@ -39,6 +39,9 @@ struct Typing {
   bool starts_argument = false;
 };
 
+/// The name around a cursor, in a string or a comment too. It may be empty.
+Span WordAt(std::string_view text, uint32_t cursor);
+
 Typing FindTyping(std::string_view text, uint32_t cursor);
 
 }  // namespace tvmscript::syntax

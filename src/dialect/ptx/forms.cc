@@ -44,6 +44,14 @@ void ReplaceAll(std::string& text, std::string_view before, std::string_view aft
 
 std::span<const PtxForm> PtxForms() { return kForms; }
 
+std::vector<std::string_view> PtxMembers() {
+  std::vector<std::string_view> members = {"addr", "pred", "SINK"};
+  for (const PtxForm& form : kForms) {
+    if (form.mnemonic != members.back()) members.push_back(form.mnemonic);
+  }
+  return members;
+}
+
 bool HasPtxModifiers(const ir::Call& call, const PtxForm& form) {
   const ptrdiff_t slots = form.modifiers.empty() ? 0 : std::ranges::count(form.modifiers, ' ') + 1;
   const auto last_operand = std::find_if(call.args.rbegin(), call.args.rend(), [](const auto& arg) {

@@ -37,18 +37,28 @@ void Pool(std::vector<std::string_view>& pool, std::span<const std::string_view>
   }
 }
 
+std::vector<std::string_view> OpenTokens(std::span<const Candidate> candidates) {
+  std::vector<std::string_view> open;
+  for (const Candidate& candidate : candidates) {
+    const std::vector<Slot>& slots = candidate.grammar->slots;
+    for (size_t i = 0; i < slots.size(); ++i) {
+      if (candidate.chosen[i] == 0) Pool(open, slots[i].tokens);
+    }
+  }
+  return open;
+}
+
 /// What to say after a modifier that no candidate takes.
 std::string Advice(std::span<const Candidate> candidates, std::string_view modifier,
                    bool is_attribute) {
-  std::vector<std::string_view> open;
   for (const Candidate& candidate : candidates) {
     const std::vector<Slot>& slots = candidate.grammar->slots;
     for (size_t i = 0; i < slots.size(); ++i) {
       if (candidate.chosen[i] != 0 && slots[i].PositionOf(modifier) != 0)
         return fmt::format(", since it has `.{}`", slots[i].TokenAt(candidate.chosen[i]));
-      if (candidate.chosen[i] == 0) Pool(open, slots[i].tokens);
     }
   }
+  std::vector<std::string_view> open = OpenTokens(candidates);
   std::vector<std::string> attributes;
   if (is_attribute) {
     for (const std::string_view token : open) attributes.push_back(PtxAttribute(token));
@@ -179,12 +189,12 @@ PtxInstruction::PtxInstruction(std::string_view mnemonic) : spelling_(mnemonic) 
   grammars_ = known_grammars;
   for (const ptx::Grammar& grammar : *grammars_) candidates_.push_back({&grammar});
   if (!candidates_.empty()) return;
-  std::vector<std::string_view> known = {"addr", "pred", "SINK"};
-  for (const PtxForm& form : forms) {
-    if (form.mnemonic != known.back()) known.push_back(form.mnemonic);
-  }
   Fail(codes::kUndefinedMember, "TVM {} has no `T.ptx.{}`{}", Name(forms[0].versions.first),
-       spelling_, DidYouMean(mnemonic, known, "T.ptx."));
+       spelling_, DidYouMean(mnemonic, PtxMembers(), "T.ptx."));
+}
+
+std::vector<std::string_view> PtxInstruction::OpenModifiers() const {
+  return OpenTokens(candidates_);
 }
 
 PtxInstruction PtxInstruction::With(std::string_view modifier, bool is_attribute) const {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../live/captured.h"
+#include "../members.h"
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
@@ -33,6 +34,7 @@ class Method final : public Cell {
     arguments.items.insert(arguments.items.begin(), {"", self_, arguments.span});
     return Invoke(in, function_, arguments);
   }
+  [[nodiscard]] const Value& function() const { return function_; }
 
  private:
   Value function_;
@@ -193,6 +195,23 @@ Value Instance::Attribute(Interpreter& in, std::string_view name) {
   if (type() == nullptr || type()->base() != nullptr || name.starts_with("__"))
     Fail(codes::kUnsupported, "`{}` of {} is not modelled", name, Describe());
   return Cell::Attribute(in, name);
+}
+
+void Instance::List(const Interpreter& in, std::vector<std::string>& names) const {
+  for (const NameId id : order_) names.emplace_back(in.Spelling(id));
+  for (const BuiltinRow& row : methods_) names.emplace_back(row.name);
+  for (const Class* owner = type(); owner != nullptr; owner = owner->base()) {
+    for (const Node& member : owner->statement.back().children()) {
+      if (member.kind == Kind::kFunction)
+        names.emplace_back(owner->file->tree->Spelling(member[syntax::kNamePart].symbol()));
+    }
+  }
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("__"); });
+}
+
+const Closure* ClosureOfMethod(const Value& method) {
+  const auto* bound = method.As<Method>();
+  return bound != nullptr ? bound->function().As<Closure>() : nullptr;
 }
 
 Value Instance::Subscript(Interpreter& in, const Value& index) {

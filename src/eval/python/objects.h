@@ -47,6 +47,8 @@ class Instance final : public Cell {
   void Forget(const Value& unknown) { unknown_ = unknown; }
   /// Names the buffers that it holds after `name` and their attributes, unless it has a name.
   void Name(Interpreter& in, std::string_view name);
+  /// Adds the names of its attributes and methods, but for the special ones.
+  void List(const Interpreter& in, std::vector<std::string>& names) const;
 
   /// Null for one of TVM's.
   [[nodiscard]] const Class* type() const { return type_.As<Class>(); }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../convert.h"
+#include "../members.h"
 #include "../tirx/tirx.h"
 #include "buffers.h"
 #include "frames.h"
@@ -279,6 +280,21 @@ void StoreItem(Interpreter& in, const Node& target, Value value, Span span) {
   const Var& var = ToBuffer(buffer);
   Emit(in, build::Store(&var, ToExpr(in, std::move(value)), ToIndices(in, var, ItemsOf(index))),
        span);
+}
+
+void ListTirAttributes(const Interpreter& in, const Value& owner, std::vector<std::string>& names) {
+  const auto* expr = owner.As<Expr>();
+  if (const auto* var = owner.As<Var>(); var != nullptr && var->is_buffer()) {
+    names.insert(names.end(), {"data", "data_alignment", "dtype", "elem_offset", "offset_factor",
+                               "shape", "strides"});
+    if (HasMutableScalars(in.version))
+      names.insert(names.end(), {"allocated_addr", "byte_offset", "layout"});
+    for (const BuiltinRow& row : kBufferMethods) names.emplace_back(row.name);
+    ListViewAttributes(names);
+  } else if (owner.As<ir::IterVar>() != nullptr || (expr != nullptr && expr->is_prim())) {
+    names.emplace_back("dtype");
+    for (const BuiltinRow& row : kScalarMethods) names.emplace_back(row.name);
+  }
 }
 
 Value TirAttribute(Interpreter& in, const Value& value, std::string_view name) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "../members.h"
 #include "../operators.h"
 #include "../python/python.h"
 #include "device.h"
@@ -90,6 +91,8 @@ class Instruction final : public Cell {
     return AsInstruction(in, [&] { return Build(in, arguments); });
   }
 
+  [[nodiscard]] const PtxInstruction& instruction() const { return instruction_; }
+
  private:
   Value Build(Interpreter& in, const Arguments& arguments) const {
     dialect::PtxArguments given;
@@ -169,5 +172,12 @@ class Instructions final : public Cell {
 }  // namespace
 
 Value PtxNamespace() { return Value::New<Instructions>(); }
+
+void ListPtxMembers(const Value& owner, std::vector<std::string>& names) {
+  std::vector<std::string_view> tokens;
+  if (const auto* chosen = owner.As<Instruction>()) tokens = chosen->instruction().OpenModifiers();
+  if (owner.As<Instructions>() != nullptr) tokens = dialect::PtxMembers();
+  for (const std::string_view token : tokens) names.push_back(dialect::PtxAttribute(token));
+}
 
 }  // namespace tvmscript::eval

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "../convert.h"
+#include "../members.h"
 #include "../python/data.h"
 #include "../tir/buffers.h"
 #include "arguments.h"
@@ -299,6 +300,11 @@ Value ViewAttribute(Interpreter& in, const Value& buffer, std::string_view name)
   // Only a plain view needs to know nothing about the buffer.
   const bool is_unknown = member.is_bound() && name != "view" && ToBuffer(buffer).ty->partial();
   return is_unknown ? Interpreter::StillUnknown() : member;
+}
+
+void ListViewAttributes(std::vector<std::string>& names) {
+  names.emplace_back("sub");
+  for (const BuiltinRow& row : kMethods) names.emplace_back(row.name);
 }
 
 Value RegionItem(Interpreter& in, const ir::TensorRegion& region, std::span<const Value> indices) {
