@@ -293,4 +293,22 @@ ERRORS = tuple(
     )
 )
 
-DIRECTIONS = TIR + RELAX + HOST + ERRORS
+SIZE = "T.int64(512)"
+MATMUL = tir(
+    f"""\
+T.func_attr({{"op_pattern": 4, "noalias": True}})
+for i, j, k in T.grid({SIZE}, {SIZE}, {SIZE}):
+    with T.block("matmul"):
+        v_i, v_j, v_k = T.axis.remap("SSR", [i, j, k])
+        T.reads(A[v_i, v_k], B[v_k, v_j])
+        T.writes(C[v_i, v_j])
+        with T.init():
+            C[v_i, v_j] = T.float32(0.0)
+        C[v_i, v_j] = C[v_i, v_j] + A[v_i, v_k] * B[v_k, v_j]""",
+    ", ".join(f'{name}: T.Buffer(({SIZE}, {SIZE}), "float32")' for name in "ABC"),
+    name="matmul#",
+)
+#: It takes seconds, and is always written without imports.
+LARGE_DUMP = Direction("kernels of a 50 MB dump", 7400, lambda n: module(each(n, MATMUL)))
+
+DIRECTIONS = TIR + RELAX + HOST + ERRORS + (LARGE_DUMP,)

@@ -30,12 +30,15 @@ class Benchmark:
         text = read_text(path)
         plain = self.scratch / "model.py"
         plain.write_bytes(text.encode())
-        command = [self.tool, "print", plain]
+        command = [self.tool, "print", "--jobs", 1, plain]
         printed = run(command, stdout=subprocess.PIPE).decode()
         ours = measure(command, self.runs)
         row = [path.name, f"{plain.stat().st_size / 1e3:,.0f} KB"]
-        row += [milliseconds(ours.cpu), milliseconds(ours.wall), peak_memory(command)]
-        dumping = measure([self.tool, "dump", plain], self.runs)
+        shared = [self.tool, "print", "--jobs", 2, plain]
+        row += [milliseconds(ours.cpu), milliseconds(ours.wall)]
+        row += [f"{ours.wall / measure(shared, self.runs).wall:.2f}", peak_memory(shared)]
+        row.append(peak_memory([self.tool, "check", "--exit-zero", plain]))
+        dumping = measure([self.tool, "dump", "--jobs", 1, plain], self.runs)
         row.append(f"{dumping.cpu / ours.cpu:.2f}")
 
         (theirs,) = ask_tvm(self.python, [Script(path.name, text, from_source=True)], TVM_SECONDS)
@@ -98,7 +101,8 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
     versus = ["TVM's CPU", "Speed-up"]
     benchmark = Benchmark(options.tool, options.python, options.runs, scratch)
     if options.models:
-        ours = ["Our CPU", "Our wall", "Peak memory", "`dump` / `print`"]
+        ours = ["Our CPU", "Our wall", "Gain of two threads", "Peak memory", "That of `check`"]
+        ours.append("`dump` / `print`")
         table(["Model", "Size", *ours, *versus, "Text"], map(benchmark.model, options.models))
     table([SMALL_FILE.name, "We", "Python with TVM", "Speed-up"], benchmark.start_up())
     if options.scripts:

@@ -11,17 +11,12 @@ import sys
 from pathlib import Path
 from typing import NamedTuple, Sequence
 
-from benchmarks.growth import DIRECTIONS, KERNEL, Direction, each, module
+from benchmarks.growth import DIRECTIONS, LARGE_DUMP, Direction
 from benchmarks.timing import children_cpu, table
 
 FACTOR = 10
 #: A run that takes this much CPU time is stopped.
 MOST_SECONDS = 1
-LARGE_DUMP = Direction(
-    "a dump of 50 MB",
-    24_000,
-    lambda n: module(each(n, KERNEL)),
-)
 IMPORTS = "from tvm.script import ir as I, relax as R, tir as T\n"
 NEWER_SPELLINGS = {
     "tir as T": "tirx as T",
@@ -125,7 +120,7 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
         sys.exit("--scaling needs GNU time")
     rows = (
         [direction.name, *(cell(direction, name, options, scratch) for name in options.scaling_of)]
-        for direction in (*DIRECTIONS, LARGE_DUMP)
+        for direction in DIRECTIONS
         if re.search(options.scaling, direction.name)
     )
     table(["Times the CPU / memory for ten times the", *options.scaling_of], rows)
