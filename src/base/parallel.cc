@@ -33,7 +33,7 @@ size_t OrCores(size_t threads) {
 }  // namespace
 
 size_t ThreadsFor(size_t bytes, size_t threads) {
-  constexpr size_t kBytesPerThread = size_t{64} << 10;
+  constexpr size_t kBytesPerThread = size_t{96} << 10;
   // With more, the time is that of the parts that are not shared.
   constexpr size_t kMostThreads = 8;
   const size_t useful = std::min(bytes / kBytesPerThread, kMostThreads);

@@ -15,6 +15,11 @@ const std::vector<uint32_t>& Source::LineStarts() const {
   std::call_once(lines_built_, [this] {
     line_starts_.push_back(text_.starts_with(utf8::kByteOrderMark) ? utf8::kByteOrderMark.size()
                                                                    : 0);
+    if (text_.find('\r') == text_.npos) {
+      for (size_t i = text_.find('\n'); i != text_.npos; i = text_.find('\n', i + 1))
+        line_starts_.push_back(i + 1);
+      return;
+    }
     for (uint32_t i = 0; i < text_.size(); ++i) {
       const bool ends_line = text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n');
       if (ends_line) line_starts_.push_back(i + 1);

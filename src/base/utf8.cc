@@ -48,7 +48,10 @@ void Append(std::string& text, char32_t code_point) {
 }
 
 size_t Length(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), IsContinuation);
+  size_t skipped = 0;
+  while (text.size() - skipped >= sizeof(Block) && IsAsciiBlock(&text[skipped]))
+    skipped += sizeof(Block);
+  return text.size() - std::count_if(text.begin() + skipped, text.end(), IsContinuation);
 }
 
 size_t FindInvalid(std::string_view text) {

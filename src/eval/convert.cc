@@ -25,6 +25,13 @@ using ir::Object;
 using ir::Ref;
 using Tag = Value::Tag;
 
+/// Counts the copying of a string into the IR. A list may hold one long string many times over.
+std::string_view CountCopy(Interpreter& in, const Value& string) {
+  constexpr size_t kBytesPerStep = 64;
+  in.Step(string.text().size() / kBytesPerStep);
+  return string.text();
+}
+
 bool IsRelaxOnly(const Expr& expr) {
   return !expr.ty ||
          ir::KindRange{ir::Kind::kShapeType, ir::Kind::kDTensorType}.Contains(expr.ty->kind());
@@ -73,7 +80,7 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
       if (!key.is_text())
         Fail(codes::kUnsupported, "only strings are supported as the keys of an attribute, not {}",
              key.Describe());
-      map.keys.push_back(ir::Make<ir::String>(std::string(key.text())));
+      map.keys.push_back(ir::Make<ir::String>(std::string(CountCopy(in, key))));
       map.values.push_back(BoxWithin(in, item, depth + 1));
     }
     return ir::Finish(std::move(map));
@@ -95,7 +102,7 @@ Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth) {
     case Tag::kFloat:
       return ir::Make<ir::Float>(value.real());
     case Tag::kText:
-      return ir::Make<ir::String>(std::string(value.text()));
+      return ir::Make<ir::String>(std::string(CountCopy(in, value)));
     case Tag::kDType:
       return ir::Make<ir::DataTypeValue>(value.dtype());
     case Tag::kNode:
@@ -168,7 +175,7 @@ Ref<Expr> ToExpr(Interpreter& in, Value value) {
     case Tag::kBigInt:
       return ir::IntImm::Get(ir::DataType::UInt(64), value.integer());
     case Tag::kText:
-      return ir::StringImm::Of(value.text());
+      return ir::StringImm::Of(CountCopy(in, value));
     case Tag::kUnknown: {
       in.NoteGap(value.origin());
       Ref<Expr> unknown = ir::Make<ir::UnknownExpr>(ir::PrimType::Get(ir::DataType::Unknown()));

@@ -19,13 +19,15 @@ using ir::FieldInfo;
 using ir::FieldType;
 using ir::Object;
 
-/// `Source::Locate` for offsets that mostly lie on the line of the one before.
+/// `Source::Locate` for offsets that mostly lie near the one before, on its line.
 class Locator {
  public:
   explicit Locator(const Source& source) : source_(source) {}
 
   Position Locate(uint32_t offset) {
-    if (line_.empty() || offset < line_.begin || offset > line_.end) {
+    constexpr uint32_t kNearBytes = 256;
+    const bool is_near = std::max(offset, offset_) - std::min(offset, offset_) <= kNearBytes;
+    if (!is_near || line_.empty() || offset < line_.begin || offset > line_.end) {
       position_ = source_.Locate(offset);
       line_ = source_.Line(position_.row);
       offset = std::clamp(offset, line_.begin, line_.end);

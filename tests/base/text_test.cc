@@ -50,5 +50,13 @@ TEST(DidYouMean, NamesTheNearestCandidateIfItIsClose) {
   EXPECT_EQ(DidYouMean("softmax", names), "");
 }
 
+TEST(Source, CountsColumnsOnALongLine) {
+  std::string text = "é\n";
+  for (int i = 0; i < 1000; ++i) text += "aé€";
+  const Source source("", text);
+  for (uint32_t i = 0; i <= 1000; ++i)
+    ASSERT_EQ(source.Locate(3 + 6 * i), (Position{2, 3 * i + 1}));
+}
+
 }  // namespace
 }  // namespace tvmscript

@@ -35,8 +35,9 @@ def relax(body: str) -> str:
     return f'{head}def f(x: R.Tensor((4,), "float32")):\n    {body}\n    return x\n'
 
 
-def looping(statement: str, first: str = "0", times: str = "10**6") -> str:
-    return f"def g():\n    x = {first}\n    for _ in range({times}):\n        {statement}\n    return 0"
+def looping(statement: str, first: str = "0") -> str:
+    loop = f"for _ in range(10**6):\n        {statement}"
+    return f"def g():\n    x = {first}\n    {loop}\n    return 0"
 
 
 PAST_SYNTAX = {
@@ -57,6 +58,10 @@ PAST_EVALUATION = {
     "a doubling list": kernel("len(v60)", doubled("[0]", "# + #")),
     "a list of shared lists": kernel("len(repr(v60))", doubled("[0]", "[#, #]")),
     "many strings": kernel("g()", looping("x = 'x' * 10**6")),
+    "copies of a string": kernel("0; T.func_attr({'a': ['x' * 10**6] * 10**5})"),
+    "arguments of one string": kernel("T.call_extern('int32', 'f', *['x' * 10**6] * 10**5)"),
+    "parts of a split": relax("y = R.split(x, 10**9)"),
+    "a huge constant": relax("y = R.const([[0.0] * 10**6] * 10**6)"),
     "many lists": kernel("g()", looping("x = [x] * 10**6")),
     "an endless loop": kernel("g()", "def g():\n    while True:\n        pass"),
     "a recursive helper": kernel("g()", "def g():\n    return g()"),

@@ -13,7 +13,7 @@ class Module:
     outside = R.ExternFunc("outside")
 
 """
-# The comment makes the module large enough for four threads, and costs no time.
+# The comment makes the module large enough for three threads, and costs no time.
 KERNEL = (
     """\
     @T.prim_func(private=True, s_tir=True)
@@ -50,7 +50,7 @@ class Threads(ProgramTest):
     def same(self, text: str, *command: str) -> Outcome:
         self.write("module.py", text)
         alone, *shared = (
-            self.call(*(command or ["print"]), f"--jobs={jobs}", "module.py") for jobs in (1, 2, 4)
+            self.call(*(command or ["print"]), f"--jobs={jobs}", "module.py") for jobs in (1, 2, 3)
         )
         for outcome in shared:
             self.assertTrue(outcome == alone, f"{outcome.err}\n{alone.err}")

@@ -41,6 +41,15 @@ TEST(Python, DividesTowardsMinusInfinity) {
        {"1 << -1", "error: a shift count cannot be negative"}});
 }
 
+TEST(Python, ALargeDictFindsEqualKeys) {
+  const std::string large = "d = {(i, 'k'): i for i in range(50)} | {i: -i for i in range(50)}\n ";
+  ExpectRuns({{large + "return d[1.0], d[True], d[(2.0, 'k')], d.get(50), d[-0.0]",
+               "(-1, -1, 2, None, 0)"},
+              {large + "d[7]; del d[3]; d[3] = 9\n return d[3], d[49], len(d)", "(9, -49, 100)"},
+              {large + "d[7]; d.clear()\n return d.get(7)", "None"},
+              {"return len({i % 30_000 for i in range(60_000)})", "30000"}});
+}
+
 TEST(Python, IntsNeverWrap) {
   Expect({{"(2**63, 2**64 - 1 - 1)", "unknown"},
           {"(2**63, -2**63, (2**63 - 1) * 2 + 1)",

@@ -20,7 +20,7 @@ std::string Members() {
   std::string text;
   for (int i = 0; i < 30; ++i) {
     text += fmt::format("\n    @d\n    def f{0}(a{0}):\n        return f'{{a{0}=}}\\n'  #{1}\n", i,
-                        std::string(10'000, '-'));
+                        std::string(14'000, '-'));
   }
   return text;
 }
