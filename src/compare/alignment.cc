@@ -24,7 +24,7 @@ constexpr size_t kMargin = 24;
 
 /// 0 if the two are not versions of one line.
 uint32_t Likeness(const Fingerprint& a, const Fingerprint& b) {
-  if (a.family != b.family || (a.anchors == 0) != (b.anchors == 0)) return 0;
+  if (a.family != b.family || a.twin != b.twin || (a.anchors == 0) != (b.anchors == 0)) return 0;
   constexpr uint32_t kLeast = 5;
   uint32_t score = 0;
   if (a.content == b.content) {

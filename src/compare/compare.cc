@@ -1,4 +1,4 @@
-// Pairs the functions of two modules, by name and else by content.
+// Pairs the functions of two modules, by name, else by content, else by likeness.
 
 #include "tvmscript/compare/compare.h"
 
@@ -63,6 +63,34 @@ bool HaveOtherTypes(const Object* before, const Object* after) {
   return left && right && !ir::StructuralEqual(*left, *right, ir::FreeVars::kByPosition);
 }
 
+uint64_t SignatureOf(const Object& function) {
+  const Outline outline = OutlineOf(function, nullptr);
+  const Fingerprints prints(outline);
+  std::string signature;
+  for (const Line& line : outline[0].members) {
+    if (line.role == Role::kItem) signature += std::to_string(prints.Of(line).content) + ' ';
+  }
+  return std::hash<std::string>()(signature);
+}
+
+/// Whether each function has at least half of its statements in the other, constants aside.
+bool AreAlike(const Object& before, const Object& after) {
+  if (before.kind() != after.kind()) return false;
+  const auto shapes_of = [](const Object& function) {
+    const Outline outline = OutlineOf(function, nullptr);
+    const Fingerprints prints(outline);
+    std::vector<uint64_t> shapes;
+    for (const Unit& unit : std::span(outline).subspan(1)) shapes.push_back(prints.Of(unit).shape);
+    std::ranges::sort(shapes);
+    return shapes;
+  };
+  const std::vector<uint64_t> left = shapes_of(before);
+  const std::vector<uint64_t> right = shapes_of(after);
+  std::vector<uint64_t> shared;
+  std::ranges::set_intersection(left, right, std::back_inserter(shared));
+  return !shared.empty() && 2 * shared.size() >= std::max(left.size(), right.size());
+}
+
 Ref<Object> WithoutFunctions(const Object& module) {
   const auto& whole = module.To<ir::IRModule>();
   Ref<Object> rest = ir::Make<ir::IRModule>(ir::List<ir::GlobalVar>(), ir::List<ir::BaseFunc>(),
@@ -120,20 +148,31 @@ class Comparer {
       if (HaveOtherTypes(pair.first.node, pair.second.node)) rules_.callees[name] = name;
     }
     FindRenames(removed, added);
+    const std::vector<std::pair<Member, Member>> revised = FindRevisions(removed, added);
+    for (auto* list : {&removed, &added})
+      std::erase_if(*list, [](const Member& function) { return function.node == nullptr; });
     for (const Member& function : removed) Add(Change::kRemoved, function, {&after_});
     for (const Member& function : added) Add(Change::kAdded, {&before_}, function);
+    for (const auto& [before, after] : revised) {
+      const Ref<Object> left = Nameless(before);
+      const Ref<Object> right = Nameless(after);
+      // Its only differences may be calls of other renamed functions.
+      if (!ComparePair({&before_, left.get(), before.name}, {&after_, right.get(), after.name}))
+        Add(Change::kRenamed, before, after);
+    }
     for (const auto& [name, pair] : by_name) {
       if (pair.first.node != nullptr && pair.second.node != nullptr)
         ComparePair(pair.first, pair.second);
     }
   }
 
-  /// Takes the functions that differ only in their names out of the lists.
+  /// Takes the functions that differ only in their names, and leaves nulls in the lists.
   void FindRenames(std::vector<Member>& removed, std::vector<Member>& added) {
     if (removed.empty()) return;
     std::multimap<uint64_t, Member*> candidates;
     for (Member& function : added)
       candidates.emplace(ir::StructuralHash(*Nameless(function)), &function);
+    std::map<uint64_t, Member> firsts;
     for (Member& function : removed) {
       const Ref<Object> nameless = Nameless(function);
       const uint64_t hash = ir::StructuralHash(*nameless);
@@ -142,20 +181,55 @@ class Comparer {
           !ir::StructuralEqual(*nameless, *Nameless(*found->second), options_.free))
         continue;
       Add(Change::kRenamed, function, *found->second);
-      rules_.callees[function.name] = found->second->name;
+      const Member& first = firsts.try_emplace(hash, *found->second).first->second;
+      const bool is_copy = ir::StructuralEqual(*nameless, *Nameless(first), options_.free);
+      rules_.callees[function.name] = rules_.copies[found->second->name] =
+          is_copy ? first.name : found->second->name;
       function.node = found->second->node = nullptr;
       candidates.erase(found);
     }
-    for (auto* list : {&removed, &added})
-      std::erase_if(*list, [](const Member& function) { return function.node == nullptr; });
   }
 
-  void ComparePair(const Member& before, const Member& after) {
-    if (ir::StructuralEqual(*before.node, *after.node, options_.free)) return;
+  /// Likewise for those that have changed too. A candidate is the only one left on its side, or
+  /// the only one with its signature.
+  std::vector<std::pair<Member, Member>> FindRevisions(std::vector<Member>& removed,
+                                                       std::vector<Member>& added) {
+    std::map<uint64_t, std::array<std::vector<Member*>, 2>> groups;
+    std::array<std::vector<Member*>, 2> all;
+    const std::array lists{&removed, &added};
+    for (size_t side = 0; side < lists.size(); ++side) {
+      for (Member& function : *lists[side]) {
+        if (function.node != nullptr) all[side].push_back(&function);
+      }
+    }
+    if (all[0].empty() || all[1].empty()) return {};
+    const bool are_alone = all[0].size() == 1 && all[1].size() == 1;
+    for (size_t side = 0; side < all.size(); ++side) {
+      for (Member* function : all[side])
+        groups[are_alone ? 0 : SignatureOf(*function->node)][side].push_back(function);
+    }
+    std::vector<std::pair<Member, Member>> pairs;
+    for (const auto& [signature, group] : groups) {
+      if (group[0].size() != 1 || group[1].size() != 1) continue;
+      Member& before = *group[0][0];
+      Member& after = *group[1][0];
+      if (!AreAlike(*before.node, *after.node)) continue;
+      pairs.emplace_back(before, after);
+      rules_.callees[before.name] = after.name;
+      before.node = after.node = nullptr;
+    }
+    std::ranges::sort(pairs, {}, [](const auto& pair) { return pair.first.name; });
+    return pairs;
+  }
+
+  /// Whether it has added an entry.
+  bool ComparePair(const Member& before, const Member& after) {
+    if (ir::StructuralEqual(*before.node, *after.node, options_.free)) return false;
     std::vector<Difference> differences =
         FindDifferences(SubjectOf(before), SubjectOf(after), rules_);
-    if (!differences.empty())
-      Add(Change::kChanged, before, after).differences = std::move(differences);
+    if (differences.empty()) return false;
+    Add(Change::kChanged, before, after).differences = std::move(differences);
+    return true;
   }
 
   Entry& Add(Change change, const Member& before, const Member& after) {

@@ -43,16 +43,41 @@ struct Half {
       : outline(OutlineOf(*subject.root, subject.source)),
         prints(outline),
         quoter(subject),
-        partners(outline.size(), Unit::kNone) {}
+        partners(outline.size(), Unit::kNone),
+        moves(outline.size(), Unit::kNone) {}
+
+  /// The loops without partners that stand around lines that have some, if they have twins.
+  [[nodiscard]] std::vector<uint32_t> StrayLoops() const {
+    std::vector<uint32_t> loops;
+    uint32_t next_paired = Unit::kNone;
+    for (auto i = static_cast<uint32_t>(outline.size()); i-- > 0;) {
+      if (partners[i] != Unit::kNone) {
+        next_paired = i;
+      } else if (next_paired < outline[i].end && prints.Of(outline[i]).twin != 0) {
+        loops.push_back(i);
+      }
+    }
+    return loops;
+  }
 
   [[nodiscard]] Run UnitsBetween(uint32_t begin, uint32_t end) const {
+    while (begin < end && moves[begin] != Unit::kNone) ++begin;
     Run run{.span = outline[begin < end || begin == 0 ? begin : begin - 1].span};
     uint32_t depth = UINT32_MAX;
     for (uint32_t i = begin; i < end; ++i) depth = std::min(depth, outline[i].depth);
+    uint32_t clause_end = 0;
     for (uint32_t i = begin; i < end;) {
+      if (moves[i] != Unit::kNone) {
+        ++i;
+        ++depth;  // The rest lies inside it.
+        continue;
+      }
       const Unit& unit = outline[i];
       const bool is_whole = unit.role == Role::kStatement && unit.end <= end;
       run.Add(unit, is_whole ? quoter.Whole(unit.node) : quoter.Of(unit), unit.depth - depth);
+      // A whole branch counts as one, as a whole loop does.
+      if (i < clause_end) run.lines.pop_back();
+      if (unit.role == Role::kClause && unit.end <= end) clause_end = unit.end;
       run.wrappers += unit.end > end ? 1 : 0;
       i = is_whole ? unit.end : i + 1;
     }
@@ -89,6 +114,8 @@ struct Half {
   Fingerprints prints;
   Quoter quoter;
   std::vector<uint32_t> partners;
+  /// For a loop that has moved past others, its unit on the other side.
+  std::vector<uint32_t> moves;
 };
 
 /// The members of a head that stand in one field, and their fingerprints.
@@ -101,6 +128,9 @@ struct Members {
     }
   }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(lines.size()); }
+  [[nodiscard]] bool IsWritten() const {
+    return std::ranges::any_of(lines, [](const Line* line) { return !line->is_inferred; });
+  }
 
   std::vector<const Line*> lines;
   std::vector<Fingerprint> prints;
@@ -133,6 +163,7 @@ class Differ {
 
   /// What is inferred counts only if nothing else differs.
   std::vector<Difference> Take() {
+    Fingerprints::FindTwins(before_.prints, after_.prints);
     const std::vector<Pair> pairs =
         AlignUnits(before_.outline, before_.prints, after_.outline, after_.prints);
     for (const auto [left, right] : pairs) {
@@ -140,6 +171,7 @@ class Differ {
       after_.partners[right] = left;
       finder_.PairDefinitions(before_.outline[left], after_.outline[right]);
     }
+    PairMovedLoops();
     Pair next;
     for (const Pair pair : pairs) {
       AddUnitsBetween(next, pair);
@@ -155,8 +187,37 @@ class Differ {
   [[nodiscard]] bool has_met_callee() const { return finder_.has_met_callee(); }
 
  private:
+  void PairMovedLoops() {
+    std::unordered_map<uint64_t, std::vector<uint32_t>> waiting;
+    for (const uint32_t left : before_.StrayLoops())
+      waiting[before_.prints.Of(before_.outline[left]).twin].push_back(left);
+    for (const uint32_t right : after_.StrayLoops()) {
+      std::vector<uint32_t>& twins = waiting[after_.prints.Of(after_.outline[right]).twin];
+      if (twins.size() != 1 || before_.moves[twins[0]] != Unit::kNone) continue;
+      before_.moves[twins[0]] = right;
+      after_.moves[right] = twins[0];
+      finder_.PairDefinitions(before_.outline[twins[0]], after_.outline[right]);
+    }
+  }
+
+  void AddMovedLoop(uint32_t unit) {
+    const Unit& before = before_.outline[after_.moves[unit]];
+    const Unit& after = after_.outline[unit];
+    const ir::Var* outer =
+        after.parent != Unit::kNone ? DefinedBy(after_.outline[after.parent]) : nullptr;
+    block_ = after_.BlockOf(unit);
+    Add(Change::kMoved,
+        outer != nullptr ? "moved a loop to just inside that of " + Mention(outer->name)
+                         : "moved a loop",
+        before, after);
+    CompareLines(before, after);
+  }
+
   void AddUnitsBetween(Pair begin, Pair end) {
     if (begin == end) return;
+    for (uint32_t unit = begin.after; unit < end.after; ++unit) {
+      if (after_.moves[unit] != Unit::kNone) AddMovedLoop(unit);
+    }
     block_ = begin.before < end.before ? before_.BlockOf(before_.outline[begin.before].parent)
                                        : after_.BlockOf(after_.outline[begin.after].parent);
     Run removed = before_.UnitsBetween(begin.before, end.before);
@@ -169,7 +230,8 @@ class Differ {
     AddRuns(std::move(removed), std::move(added));
   }
 
-  void AddRuns(Run removed, Run added) {
+  void AddRuns(Run removed, Run added, bool is_written = false) {
+    if (removed.lines.empty() && added.lines.empty()) return;
     Difference difference{.block = std::string(block_)};
     if (removed.lines.empty()) {
       difference.change = Change::kAdded;
@@ -184,7 +246,7 @@ class Differ {
       difference.message =
           fmt::format("replaced {}{}", old_lines, are_alike ? "" : " by " + new_lines);
     }
-    bool is_inferred = true;
+    bool is_inferred = !is_written;
     for (const Run* run : {&removed, &added}) {
       for (const Line* line : run->lines) {
         difference.message += Remark(*line, run == &added ? Change::kAdded : Change::kRemoved);
@@ -216,6 +278,8 @@ class Differ {
   void CompareMembers(const Unit& before, const Unit& after, const ir::FieldInfo* field) {
     const Members left(before_, before, field);
     const Members right(after_, after, field);
+    // Regions that one side writes out do not follow from its body.
+    const bool is_written = left.IsWritten() || right.IsWritten();
     const std::vector<Pair> pairs = AlignLines(left.prints, right.prints);
     for (const Pair pair : pairs)
       finder_.PairDefinitions(*left.lines[pair.before], *right.lines[pair.after]);
@@ -223,7 +287,7 @@ class Differ {
     const auto add_until = [&](Pair end) {
       if (next == end) return;
       AddRuns(before_.MembersBetween(before, left.lines, next.before, end.before),
-              after_.MembersBetween(after, right.lines, next.after, end.after));
+              after_.MembersBetween(after, right.lines, next.after, end.after), is_written);
     };
     for (const Pair pair : pairs) {
       add_until(pair);
@@ -255,7 +319,7 @@ class Differ {
       if (said.insert(piece.message + piece.before.text + piece.after.text).second)
         difference.pieces.push_back(std::move(piece));
     }
-    MarkWords(difference.before, difference.after, finder_.names());
+    MarkWords(difference.before, difference.after, finder_.names(), clashes.size() == 1);
   }
 
   /// Whether a line has left or entered a head that both sides have.

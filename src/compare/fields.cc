@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tvmscript/dialect/intrinsics.h"
+#include "tvmscript/dialect/layouts.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/stmt.h"
@@ -48,6 +50,22 @@ constexpr auto kAtoms = std::to_array<ir::KindRange>({
     {Kind::kUnknownStmt},
 });
 
+bool TakesTypeFromOperands(const ir::Call& call) {
+  using enum dialect::Intrinsic::Result;
+  const auto* op = call.op.As<ir::Op>();
+  if (op == nullptr || op->family != ir::Op::Family::kTir) return true;
+  const auto result = dialect::IntrinsicOf(*op).result;
+  return result == kFirstArg || result == kSecondArg || result == kPointer || result == kSpelt;
+}
+
+bool StatesOwn(const ir::FieldInfo& field, const ir::BufferType& type) {
+  const ir::Object* value = field.Child(type);
+  if (value == nullptr) return false;
+  if (const auto* layout = value->As<ir::Layout>())
+    return !dialect::IsDefaultLayout(layout, type.shape);
+  return field.name == "elem_offset" && !ir::IsConstant(value->To<ir::Expr>(), 0);
+}
+
 }  // namespace
 
 bool IsBody(const ir::FieldInfo& field) {
@@ -63,12 +81,24 @@ bool Follows(Kind kind, const ir::FieldInfo& field) {
   });
 }
 
+bool IsStated(const ir::FieldInfo& field, const ir::Object& before, const ir::Object& after) {
+  if (const auto* call = before.As<ir::Call>())
+    return call->op == after.To<ir::Call>().op && !TakesTypeFromOperands(*call);
+  if (const auto* type = before.As<ir::BufferType>())
+    return StatesOwn(field, *type) || StatesOwn(field, after.To<ir::BufferType>());
+  // A thread's domain follows the attribute's value.
+  const auto* attr = before.As<ir::AttrStmt>();
+  return attr != nullptr && attr->node.As<ir::IterVar>() == nullptr;
+}
+
 bool IsWorthNaming(const ir::Object& node, const ir::FieldInfo& field) {
   return node.Is<ir::BufferType>() || node.Is<ir::TensorType>() || field.name == "extent" ||
          (node.Is<ir::For>() && field.role != ir::FieldRole::kBinder);
 }
 
 bool IsAtom(const ir::Object& node) {
+  const auto* boxed = node.As<ir::GenericConst>();
+  if (boxed != nullptr && boxed->value->Is<ir::TensorRegion>()) return false;
   return std::ranges::any_of(kAtoms,
                              [&](ir::KindRange kinds) { return kinds.Contains(node.kind()); });
 }

@@ -11,6 +11,10 @@ bool IsBody(const ir::FieldInfo& field);
 /// Whether a script leaves the field to inference as a rule, so that it changes with the others.
 bool Follows(ir::Kind kind, const ir::FieldInfo& field);
 
+/// Whether such a field differs between two nodes of one kind in a way that only a script can have
+/// written, as the dtype of `T.call_extern` does.
+bool IsStated(const ir::FieldInfo& field, const ir::Object& before, const ir::Object& after);
+
 /// Whether a message should name the field, since its value alone could be any of several.
 bool IsWorthNaming(const ir::Object& node, const ir::FieldInfo& field);
 

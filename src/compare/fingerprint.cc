@@ -1,8 +1,10 @@
 #include "fingerprint.h"
 
+#include <array>
 #include <bit>
 
 #include "fields.h"
+#include "tvmscript/ir/module.h"
 #include "tvmscript/ir/plain_field.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/structural.h"
@@ -44,7 +46,33 @@ uint64_t FamilyOf(const Line& line) {
   return Mix(KindOf(*line.node), inner != nullptr ? KindOf(*inner) : 0);
 }
 
+/// What a line is known by wherever it stands, or 0. Passes renumber bindings, so those have none.
+uint64_t IdentityOf(const Line& line, const Fingerprint& print) {
+  if (line.node == nullptr) return 0;
+  const bool is_known = line.role == Role::kItem
+                            ? line.holder->Is<ir::BaseFunc>()
+                            : line.role == Role::kStatement &&
+                                  (line.node->Is<ir::For>() || line.node->Is<ir::BufferStore>());
+  return is_known ? Mix(Mix(print.content, print.name), print.usage) : 0;
+}
+
 }  // namespace
+
+void Fingerprints::FindTwins(Fingerprints& before, Fingerprints& after) {
+  const std::array sides{&before, &after};
+  std::unordered_map<uint64_t, std::array<size_t, 2>> counts;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    for (auto& [line, print] : sides[side]->lines_) {
+      print.twin = IdentityOf(*line, sides[side]->Of(*line));
+      ++counts[print.twin][side];
+    }
+  }
+  for (Fingerprints* side : sides) {
+    for (auto& [line, print] : side->lines_) {
+      if (counts[print.twin][0] != counts[print.twin][1]) print.twin = 0;
+    }
+  }
+}
 
 void Fingerprints::Digest::Add(const Digest& part, bool is_inferred) {
   origins = Mix(origins, part.origins);

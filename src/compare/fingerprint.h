@@ -30,11 +30,17 @@ struct Fingerprint {
   std::bitset<128> features;
   /// For a head: how many of the lines below it have partners.
   uint32_t anchors = 0;
+  /// Not 0 for a line that the other side surely has too. It pairs only with an equal `twin`, so
+  /// lines that trade places have moved, and have not each changed into the other.
+  uint64_t twin = 0;
 };
 
 class Fingerprints {
  public:
   explicit Fingerprints(const Outline& outline);
+
+  /// Sets `twin` on both sides.
+  static void FindTwins(Fingerprints& before, Fingerprints& after);
 
   [[nodiscard]] Fingerprint Of(const Line& line) const;
   /// Whether any line defines the variable.

@@ -141,10 +141,16 @@ class Outliner {
   /// Plain data has no span, so an attribute stands where its head's text first has the key.
   [[nodiscard]] Span SpanOfKey(std::string_view key, Span head) const {
     if (source_ == nullptr || head.end > source_->text().size()) return head;
-    const size_t offset = source_->Text(head).find('"' + std::string(key) + '"');
-    if (offset == std::string_view::npos) return head;
-    const uint32_t begin = head.begin + static_cast<uint32_t>(offset);
-    return {begin, begin + 1};
+    const std::string_view text = source_->Text(head);
+    for (size_t at = text.find(key, 1); at != std::string_view::npos; at = text.find(key, at + 1)) {
+      const char quote = text[at - 1];
+      if ((quote != '"' && quote != '\'') ||
+          !text.substr(at + key.size()).starts_with(std::string{quote, ':'}))
+        continue;
+      const uint32_t begin = head.begin + static_cast<uint32_t>(at);
+      return {begin - 1, begin};
+    }
+    return head;
   }
 
   void AddEntries(Line line, std::vector<Line>& members) const {

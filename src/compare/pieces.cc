@@ -92,8 +92,11 @@ bool PieceFinder::AreSameAtom(const Object& before, const Object& after) {
   if (global == nullptr) return ir::StructuralEqual(before, after, ir::FreeVars::kByPosition);
   const std::string& name = after.To<ir::GlobalVar>().name_hint;
   const auto callee = rules_.callees.find(global->name_hint);
-  if (callee == rules_.callees.end() || callee->second != name) return global->name_hint == name;
-  if (global->name_hint == name) ++disturbances_;
+  const auto copy = rules_.copies.find(name);
+  if (callee == rules_.callees.end() ||
+      callee->second != (copy != rules_.copies.end() ? copy->second : std::string_view(name)))
+    return global->name_hint == name;
+  ++disturbances_;
   return has_met_callee_ = true;
 }
 
@@ -146,7 +149,9 @@ bool PieceFinder::Fields(const Object& before, const Object& after, const Site& 
   for (const FieldInfo& field : fields) {
     if (!is_compared(field) || !Follows(before.kind(), field)) continue;
     const auto compare = [&] { Field(field, before, after, site); };
-    disturbances_ != earlier || awaits_bodies ? static_cast<void>(Quietly(compare)) : compare();
+    const bool follows =
+        (disturbances_ != earlier || awaits_bodies) && !IsStated(field, before, after);
+    follows ? static_cast<void>(Quietly(compare)) : compare();
   }
   // Two operands that both changed are easier to read as one expression that did.
   if (replaced < 2 || !before.Is<ir::Expr>() || before.Is<ir::Var>()) return false;

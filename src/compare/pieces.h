@@ -43,6 +43,8 @@ class PieceFinder {
     bool spans_releases = false;
     /// The functions whose names or types have changed, which is not said again at their calls.
     Renames callees;
+    /// Equal functions that were all renamed go by the first one's new name in `callees`.
+    Renames copies;
   };
 
   PieceFinder(const Fingerprints& before, const Fingerprints& after, const Rules& rules)

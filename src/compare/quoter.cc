@@ -125,7 +125,8 @@ std::string Quoter::Of(const Line& line) const {
   if (line.role == Role::kClause) return line.field->name == "init" ? "with T.init():" : "else:";
   if (line.role == Role::kResult)
     return (line.holder->Is<ir::Function>() ? "return " : "") + Whole(line.node);
-  if (line.role == Role::kEntry) return fmt::format("\"{}\": {}", line.key, Whole(line.node));
+  if (line.role == Role::kEntry)
+    return Whole(ir::Make<ir::String>(std::string(line.key)).get()) + ": " + Whole(line.node);
   if (line.holder->Is<ir::Stmt>()) return InBlock(line);
   if (line.node == nullptr)
     return fmt::format("{} = {}", line.field->name, ir::DescribeField(*line.field, *line.holder));

@@ -23,6 +23,7 @@ struct Look {
 };
 constexpr Look kBefore{'-', "31", "1;7;31"};
 constexpr Look kAfter{'+', "32", "1;7;32"};
+constexpr Look kBoth{'=', "33", "33"};
 
 std::string Counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -117,6 +118,8 @@ class Renderer {
     } else {
       for (const Piece& piece : pieces) heading(piece.before, piece.after, piece.message);
     }
+    if (difference.change == Change::kMoved && difference.before.text == difference.after.text)
+      return Add(difference.after, kBoth);
     Add(difference.before, kBefore);
     Add(difference.after, kAfter);
   }

@@ -181,7 +181,7 @@ std::string_view Remark(const Line& line, Change change) {
   return " (a function's name is part of its IR, unless it is `private=True`)";
 }
 
-void MarkWords(Quote& before, Quote& after, const Renames& names) {
+void MarkWords(Quote& before, Quote& after, const Renames& names, bool is_one_place) {
   const Words left(before.text, names);
   const Words right(after.text, {});
   const std::string steps = Align(left.keys, right.keys);
@@ -194,6 +194,10 @@ void MarkWords(Quote& before, Quote& after, const Renames& names) {
     if (step == '+') right.Mark(j, after.marks);
     i += step != '+' ? 1 : 0;
     j += step != '-' ? 1 : 0;
+  }
+  if (!is_one_place || std::max(before.marks.size(), after.marks.size()) <= 2) return;
+  for (std::vector<Span>* marks : {&before.marks, &after.marks}) {
+    if (!marks->empty()) *marks = {Span{marks->front().begin, marks->back().end}};
   }
 }
 

@@ -22,7 +22,8 @@ std::string Mention(std::string_view code);
 std::string_view Remark(const Line& line, Change change);
 
 /// Marks the words in which two versions of a line differ, unless most do. A variable that
-/// `names` has renamed counts as the same word.
-void MarkWords(Quote& before, Quote& after, const Renames& names);
+/// `names` has renamed counts as the same word. If they differ at one place only, words that agree
+/// by chance do not break its mark into shreds.
+void MarkWords(Quote& before, Quote& after, const Renames& names, bool is_one_place);
 
 }  // namespace tvmscript::compare

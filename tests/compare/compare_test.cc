@@ -135,6 +135,74 @@ TEST(Compare, KnowsAParameterByItsNameAndUse) {
             std::vector<std::string>{"2 `shape`: `R.shape([m, n])` became `None`"});
 }
 
+/// A private kernel with these parameters and lines.
+std::string Kernel(const std::string& parameters, const std::string& lines) {
+  return "@T.prim_func(private=True, s_tir=True)\ndef f(" + parameters + "):\n" + lines + '\n';
+}
+
+using Strings = std::vector<std::string>;
+
+TEST(Compare, OneChangeHidesNoOther) {
+  const auto kernel = [](const std::array<std::string, 6>& part) {
+    return Kernel("A: T.Buffer((" + part[0] + ",), 'int32'), B: T.Buffer((4,), 'int32')",
+                  "  C = T.decl_buffer((" + part[0] +
+                      ",), 'int32', data=A.data, elem_offset=" + part[1] +
+                      ")\n"
+                      "  T.call_extern('" +
+                      part[2] +
+                      "', 'g', A[0])\n"
+                      "  T.attr(" +
+                      part[3] +
+                      ", 'k', A[0])\n"
+                      "  with T.sblock('b'):\n"
+                      "    " +
+                      part[4] +
+                      "\n"
+                      "    B[0] = A[0] " +
+                      part[5] + " B[1]");
+  };
+  const std::array<std::string, 6> before{"4", "1", "int32", "'x'", "T.block_attr({})", "+"};
+  const std::array<std::string, 6> after{"8", "2", "int8", "'y'", "T.reads(A[0])", "-"};
+  const std::array<std::string, 6> signs{"`shape`", "`elem_offset`",    "int8",
+                                         "\"y\"",   "removed a region", "A[0] - B[1]`"};
+  for (uint32_t chosen = 1; chosen < 64; ++chosen) {
+    std::array<std::string, 6> parts = before;
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if ((chosen >> i & 1) != 0) parts[i] = after[i];
+    }
+    const Script left("a.py", kernel(before), {});
+    const Script right("b.py", kernel(parts), {});
+    ASSERT_FALSE(HasErrors(right.result.diagnostics)) << right.result.diagnostics[0].message;
+    const std::string text = RenderText(Compare(SideOf(left, 0), SideOf(right, 0)));
+    for (size_t i = 0; i < parts.size(); ++i)
+      EXPECT_EQ(text.find(signs[i]) != std::string::npos, parts[i] == after[i]) << signs[i] << '\n'
+                                                                                << text;
+  }
+}
+
+TEST(Compare, WhatTradesPlacesHasMoved) {
+  const std::string a = "A: T.Buffer((8, 8), 'int32')";
+  const std::string b = "B: T.Buffer((8, 8), 'int32')";
+  const auto nest = [&](const std::string& loops) {
+    return Kernel(a, "  for " + loops + " in T.grid(8, 8, 8):\n    A[i, j] = k");
+  };
+  EXPECT_EQ(Messages(nest("i, j, k"), nest("j, k, i")),
+            Strings{"3 moved a loop to just inside that of `k`"});
+  const std::string copy = "  A[0, 0] = B[1, 1]";
+  EXPECT_EQ(Messages(Kernel(a + ", " + b, copy), Kernel(b + ", " + a, copy)),
+            Strings{"2 moved a parameter"});
+  EXPECT_EQ(Messages(Kernel(a, "  A[0, 0] = 1\n  A[1, 0] = 2"),
+                     Kernel(a, "  A[1, 0] = 2\n  A[0, 0] = 1")),
+            Strings{"4 moved a statement"});
+}
+
+TEST(Compare, CountsAWholeBranchAsOne) {
+  const std::string head = "  if n > 0:\n    T.evaluate(1)";
+  EXPECT_EQ(Messages(Kernel("n: T.int32", head),
+                     Kernel("n: T.int32", head + "\n  else:\n    T.evaluate(2)")),
+            Strings{"6 added a branch"});
+}
+
 TEST(Compare, ReadsASharedExpressionOnce) {
   const auto squared = [](int64_t start) {
     ir::Ref<ir::Expr> value = ir::IntImm::Get(ir::kInt32, start);
