@@ -165,7 +165,8 @@ class Detector {
   }
 
   void Visit(const ir::Object& node) {
-    if (node.Is<ir::IntImm>()) return;
+    // A region that is passed to a function, in a `GenericConst`, is no access.
+    if (node.Is<ir::IntImm>() || node.Is<ir::GenericConst>()) return;
     if (const auto* var = node.As<Var>()) {
       if (!var->is_prim()) RefuseOpaqueUse(*var);
     } else if (const auto* load = node.As<ir::TensorLoad>()) {

@@ -6,6 +6,7 @@
 #include "builtin.h"
 #include "edit_recording.h"
 #include "live/foreign.h"
+#include "python/python.h"
 #include "recording.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -16,6 +17,7 @@
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/reflection.h"
+#include "tvmscript/ir/runtime.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -87,6 +89,9 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
   }
   if (const auto* meta = value.As<MetaVar>()) return BoxWithin(in, meta->value, depth + 1);
   if (Ref<Object> live = ForeignNode(value)) return live;
+  // TVM wraps a function among an attribute's items. We never run it, so it needs no body.
+  if (depth > 0 && (value.tag() == Tag::kBuiltin || value.As<Closure>() != nullptr))
+    return ir::Make<ir::PackedFunc>();
   Fail(codes::kTypeMismatch, "{} cannot be part of the IR", value.Describe());
 }
 

@@ -177,7 +177,7 @@ void CheckDialect(Interpreter& in, const Node& statement, Decorator::Kind kind) 
 void CheckWellFormed(Interpreter& in, const ir::Object& built, const Node& name) {
   std::vector<verify::Violation> violations;
   if (const auto* prim_func = built.As<ir::PrimFunc>())
-    violations = verify::Verify(*prim_func, in.version);
+    violations = verify::Verify(*prim_func, in.version, in.is_dump);
   if (const auto* function = built.As<ir::Function>())
     violations = verify::Verify(*function, in.context.module != nullptr ? in.Spelling(name) : "");
   for (verify::Violation& violation : violations) {

@@ -423,7 +423,14 @@ class GraphReader {
     const bool nullable = field.nullable && field.info->role != ir::FieldRole::kLegacy;
     size_t count = 0;
     for (const Entry& item : Items(value)) {
-      field.info->SetChild(node, count++, Node(item.value, field.info->access->kinds, nullable));
+      const ir::KindRange kinds = field.info->access->kinds;
+      // A region is an expression to TVM 0.27. As a call's argument, a `GenericConst` holds it.
+      const bool is_boxed = field.info->name == "args" && !kinds.Contains(Kind::kTensorRegion) &&
+                            version_ >= Version::k27 &&
+                            Raw(item.value).type == ir::TypeKey(Kind::kTensorRegion);
+      Ref<Object> child = is_boxed ? Node(item.value) : Node(item.value, kinds, nullable);
+      if (is_boxed) child = ir::Make<ir::GenericConst>(ir::AnyType::Get(), std::move(child));
+      field.info->SetChild(node, count++, std::move(child));
     }
   }
 

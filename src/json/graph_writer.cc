@@ -46,6 +46,9 @@ class GraphWriter {
  private:
   Index Node(const Object* node) {
     if (node == nullptr) return kNone;
+    if (const auto* boxed = node->As<ir::GenericConst>();
+        boxed != nullptr && boxed->value->kind() == Kind::kTensorRegion)
+      return Node(boxed->value.get());
     // A node with one holder is met only once.
     if (node->unique()) return NewNode(*node);
     return SharedNode(*node);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "buffer.h"
 #include "relax_parts.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/tensors.h"
@@ -93,6 +94,10 @@ void PrintConstant(Printer& p, const ir::GenericConst& constant) {
     p.out << ')';
     return;
   }
+  if (const auto* region = constant.value.As<ir::TensorRegion>()) {
+    const auto is_one = [](const auto& range) { return ir::IsConstant(*range->extent, 1); };
+    return PrintRegion(p, *region, std::ranges::all_of(region->region, is_one));
+  }
   if (StandsInTable(p, constant)) return PrintTableEntry(p, constant);
   const auto* tensor = constant.value.As<ir::Tensor>();
   const bool is_distributed = constant.ty.As<ir::DTensorType>() != nullptr;
@@ -111,7 +116,8 @@ bool StandsInTable(const Printer& p, const ir::Expr& expr) {
   if (constant == nullptr) return expr.Is<ir::OmittedMetadata>();
   const auto* tensor = constant->value.As<ir::Tensor>();
   return tensor != nullptr ? !PrintsInPlace(p, *tensor)
-                           : constant->value.As<ir::DataTypeValue>() == nullptr;
+                           : !constant->value->Is<ir::DataTypeValue>() &&
+                                 !constant->value->Is<ir::TensorRegion>();
 }
 
 void PrintRelaxExpr(Printer& p, const ir::Expr& expr) {

@@ -34,10 +34,18 @@ bool HasUnknownDefinitions(const ir::PrimFunc& function) {
   return found;
 }
 
+/// An attribute may be about a buffer that is declared only below it, as after `MakePackedAPI`.
+bool NamesBuffer(const ir::Expr& subject) {
+  const auto* call = subject.As<ir::Call>();
+  return call != nullptr ? call->Calls(ir::Op::Family::kTir, "buffer_data")
+                         : subject.Is<Var>() && subject.To<Var>().is_buffer();
+}
+
 class Verifier {
  public:
-  Verifier(const ir::PrimFunc& function, dialect::Version version)
+  Verifier(const ir::PrimFunc& function, dialect::Version version, bool is_dump)
       : version_(version),
+        is_dump_(is_dump),
         s_tir_(!HasMutableScalars(version) ||
                (function.attrs && function.attrs->Find("s_tir") != nullptr)) {
     may_define_more_ = HasUnknownDefinitions(function);
@@ -102,7 +110,12 @@ class Verifier {
 
   void DefineBuffer(const Var& buffer, bool allocates) {
     if (allocates && buffer.buffer().data) Define(*buffer.buffer().data, true);
-    Visit(*buffer.ty);
+    // No address depends on a flat view's size, and `SplitHostDevice` passes none to its kernel.
+    const ir::List<ir::Expr>& shape = buffer.buffer().shape;
+    const bool spares_size = is_dump_ && !allocates && shape.size() == 1;
+    ir::ForEachChild(*buffer.ty, [&](const ir::Object& part) {
+      if (!spares_size || &part != shape[0].get()) Visit(part);
+    });
     Define(buffer, !HasFlatStatements(version_));
   }
 
@@ -193,8 +206,10 @@ class Verifier {
       // Until 0.26 the first buffer is a view of the second, as with `T.match_buffer`.
       if (const auto* view = pair->items.empty() ? nullptr : pair->items[0].As<Var>())
         DefineWithSymbols(*view);
-    } else if (const auto* subject = attr.node.As<ir::Expr>()) {
-      Visit(*subject);
+    } else if (const auto* subject = attr.node.As<ir::Expr>();
+               subject != nullptr && !NamesBuffer(*subject)) {
+      // `LowerOpaqueBlock` puts a loop's pragmas before the loop that defines their variable.
+      if (!is_dump_ || !subject->Is<Var>()) Visit(*subject);
     }
     const size_t outer_ids = scope_ids_.size();
     Visit(*attr.body);
@@ -254,6 +269,13 @@ class Verifier {
       const Scope scope(*this);
       for (const Ref<Var>& var : lambda->vars) Define(*var, true);
       Visit(*lambda->pred);
+    } else if (const auto* call = node.As<ir::Call>();
+               is_dump_ && call != nullptr &&
+               call->Calls(ir::Op::Family::kTir, "tvm_thread_allreduce")) {
+      // `LowerCrossThreadReduction` names the threads by the loops around the block.
+      for (const Ref<ir::Expr>& arg : call->args) {
+        if (!arg->Is<Var>() || !InScope(arg->To<Var>())) Visit(*arg);
+      }
     } else {
       return false;
     }
@@ -275,6 +297,7 @@ class Verifier {
   }
 
   dialect::Version version_;
+  bool is_dump_;
   bool s_tir_;
   bool may_define_more_ = false;
   Span place_;
@@ -288,8 +311,9 @@ class Verifier {
 
 }  // namespace
 
-std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version) {
-  return Verifier(function, version).TakeViolations();
+std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version,
+                              bool is_dump) {
+  return Verifier(function, version, is_dump).TakeViolations();
 }
 
 }  // namespace tvmscript::verify

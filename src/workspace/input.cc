@@ -138,7 +138,8 @@ bool InputFile::Repeats(size_t index) const {
   }
 }
 
-std::unique_ptr<Input> InputFile::Read(size_t index) const {
+std::unique_ptr<Input> InputFile::Read(size_t index,
+                                       std::optional<dialect::Version> presumed) const {
   auto input = std::make_unique<Input>(Input{.source = state_->file, .storage = state_});
   try {
     input->source = state_->Text(index);
@@ -152,7 +153,9 @@ std::unique_ptr<Input> InputFile::Read(size_t index) const {
     return input;
   }
   input->tree = syntax::Parse(source, state_->options.evaluation.threads);
-  input->result = eval::Evaluate(*input->tree, state_->Evaluation(source));
+  eval::Options evaluation = state_->Evaluation(source);
+  if (!evaluation.version) evaluation.version = presumed;
+  input->result = eval::Evaluate(*input->tree, evaluation);
   Diagnostics& diagnostics = input->result.diagnostics;
   if (state_->document) AddBrokenScripts(*state_->document, diagnostics);
   if (input->result.definitions.empty() && diagnostics.empty()) {
@@ -162,7 +165,7 @@ std::unique_ptr<Input> InputFile::Read(size_t index) const {
   return input;
 }
 
-std::unique_ptr<Input> InputFile::ReadSelected() const {
+std::unique_ptr<Input> InputFile::ReadSelected(std::optional<dialect::Version> presumed) const {
   auto refused = std::make_unique<Input>(Input{.source = state_->file, .storage = state_});
   const std::string& pass = state_->options.pass;
   if (size() == 0) {
@@ -180,7 +183,7 @@ std::unique_ptr<Input> InputFile::ReadSelected() const {
     Refuse(*refused, error);
     return refused;
   }
-  std::unique_ptr<Input> input = Read(index);
+  std::unique_ptr<Input> input = Read(index, presumed);
   if (pass.empty() && size() > 1) {
     input->result.diagnostics.push_back(
         {codes::kNoDefinition, Severity::kNote, state_->file.get(), Span(),

@@ -30,6 +30,37 @@ def make(n):
     def f(A: T.Buffer((4,), "int32")):
         A[0] = n + {}
 """
+REGION = """\
+@I.ir_module
+class Module:
+    @T.prim_func
+    def f(A: T.Buffer((4, 4), "int32"), i: T.int32, j: T.int32):
+        Module.g({})
+
+    @T.prim_func
+    def g(x: T.handle):
+        T.evaluate(0)
+"""
+PACKED = """\
+@T.prim_func
+def f(data: T.handle("int32")):
+    A = T.Buffer((4,), "int32")
+    with T.attr(A, "storage_alignment", 64):
+        A = T.decl_buffer((4,), "int32", data=data)
+        A[0] = 1
+"""
+LOWERED = """\
+@T.prim_func(s_tir=True)
+def f(A: T.Buffer((4,), "int32"), B: T.Buffer((1,), "int32")):
+    n = T.int32()
+    C = T.decl_buffer((n,), "int32", data=A.data)
+    i = T.int32()
+    T.attr(i, "pragma_unroll_explicit", 1)
+    for i in T.thread_binding(4, thread="threadIdx.x"):
+        with T.sblock("sum"):
+            v = T.axis.reduce(4, i)
+            T.tvm_thread_allreduce(T.uint32(1), C[v], T.bool(True), B[0], i)
+"""
 BANNER = 'After Running Pass: transform.PassInfo(opt_level=0, name="{}", required=())\n'
 
 
@@ -108,6 +139,49 @@ class FilesTest(ProgramTest):
         self.assertIn("`1` became `2`", out)
         self.assertIn("read as TVM 0.27 and `a.py` as 0.23", err)
 
+    def test_a_pipe_is_read_once(self) -> None:
+        self.write("old.py", OLD_RELEASE)
+        log = BANNER.format("Start") + KERNEL.format("f", 1)
+        self.assertEqual(self.call("diff", "/dev/stdin", "old.py", stdin=log), (0, "", ""))
+
+    def test_a_function_that_is_renamed_and_changed(self) -> None:
+        def module(*names: str, value: int = 1) -> str:
+            calls = "".join(f"        Module.{name}()\n" for name in names)
+            body = f"    @T.prim_func\n    def {{}}():\n        T.evaluate({value})\n"
+            main = f"    @T.prim_func\n    def main():\n{calls}"
+            return "@I.ir_module\nclass Module:\n" + "".join(map(body.format, names)) + main
+
+        out = self.diff(module("a"), module("b", value=2))[1]
+        self.assertIn("changed function `a` -> `b`\n  a.py:5 -> b.py:5: `1` became `2`", out)
+        self.assertIn("\n1 function changed; 1 difference\n", out)
+        out = self.diff(module("a", "b"), module("c", "d", value=2))[1]
+        self.assertIn("2 functions added, 2 functions removed", out)
+        self.assertIn("\n2 functions renamed\n", self.diff(module("a", "b"), module("d", "c"))[1])
+
+    def test_a_key_is_quoted_and_placed(self) -> None:
+        text = "@T.prim_func\ndef f():\n    'k'\n    T.func_attr({{'k': {0}, 'a\\n\"': {0}}})\n"
+        out = self.diff(*(text.format(value) + "    T.evaluate(0)\n" for value in (1, 2)))[1]
+        self.assertIn("a.py:4 -> b.py:4: `k`", out)
+        self.assertIn('+ "a\\n\\"": 2\n', out)
+
+    def test_a_python_function_in_an_attribute(self) -> None:
+        text = "@T.prim_func\ndef f():\n    T.func_attr({{'k': {}}})\n    T.evaluate(0)\n".format
+        status, out, err = self.diff(text("1"), text("T.exp"))
+        self.assertEqual((status, err), (1, ""))
+        self.assertIn("`k`: `1` became", out)
+        status, _, err = self.diff(text("T.exp"), text("T.exp"))
+        self.assertEqual(status, 2)
+        self.assertIn("both sides hold a Python function", err)
+
+    def test_a_region_as_an_argument(self) -> None:
+        text = REGION.format("A[j]")
+        self.assertEqual(self.diff(text, REGION.format("A[j, 0:4]")), (0, "", ""))
+        self.assertIn("`j` became `i`", self.diff(text, REGION.format("A[i]"))[1])
+        self.assertIn("became `A[j, 0]`", self.diff(text, REGION.format("A[j, 0]"))[1])
+        self.assertIn("(A[j, 0:4])", self.call("print", "a.py").out)
+        self.write("a.json", self.call("dump", "--format=tvm", "a.py").out)
+        self.assertEqual(self.call("diff", "a.py", "a.json"), (0, "", ""))
+
     def test_a_graph_equals_its_script(self) -> None:
         self.write("mlp.json", self.call("dump", "--format=tvm", example("mlp")).out)
         self.assertEqual(self.call("diff", example("mlp"), "mlp.json"), (0, "", ""))
@@ -162,6 +236,40 @@ class PassesTest(ProgramTest):
         self.assertIn("the first new error comes from pass `Fold`", out)
         self.assertIn("`1` became `7`", out)
 
+    def walk(self, *dumps: str, banner: str = BANNER, flag: str = "-q") -> tuple[int, str, str]:
+        self.write("a.log", "".join(banner.format(name) + text for name, text in zip("ABC", dumps)))
+        return self.call("diff", "a.log", flag)
+
+    def test_a_bug_that_tvm_accepts_is_blamed_once(self) -> None:
+        good, bad = KERNEL.format("f", "A[0]"), KERNEL.format("f", "A[999]")
+        copied = bad + "    A[0] = A[998]\n"
+        self.assertIn("the first new bug comes from pass `B`", self.walk(good, bad, copied)[1])
+        self.assertIn("already; none brings a new error", self.walk(bad, copied)[1])
+
+    def test_healthy_passes_are_not_blamed(self) -> None:
+        unused = KERNEL.format("f", 1) + "    B = T.alloc_buffer((4,))\n"
+        self.assertIn("; none brings a new", self.walk(KERNEL.format("f", 1), unused, PACKED)[1])
+        self.assertIn("IR; none brings a new", self.walk(KERNEL.format("f", 1), LOWERED)[1])
+        # TVM rejects that from a person, but not the buffer before its declaration.
+        imports = "from tvm.script import tirx as T\n"
+        self.assertEqual(self.call("check", "-", stdin=imports + LOWERED).status, 1)
+        attribute = PACKED.replace("A = T.decl", "B = T.decl").replace("A[0]", "B[0]")
+        self.assertEqual(self.call("check", "-", stdin=imports + attribute).status, 0)
+
+    def test_the_end_of_the_log_is_not_blamed(self) -> None:
+        for end in ("    A[", "    A[1]"):
+            status, out, err = self.walk(KERNEL.format("f", 1), KERNEL.format("f", 2) + end)
+            self.assertEqual(status, 2)
+            self.assertIn("1 could not be compared; none brings a new error", out)
+            self.assertIn("cut-off", err)
+
+    def test_a_pass_in_a_log_of_dumps_before_passes(self) -> None:
+        dumps = [KERNEL.format("f", value) for value in (1, 2, 3)]
+        banner = BANNER.replace("After", "Before")
+        out = self.walk(*dumps, banner=banner, flag="--pass=A")[1]
+        self.assertRegex(out, "(?s)^=== pass `A`.*`1` became `2`")
+        self.assertIn("ends before", self.walk(*dumps, banner=banner, flag="--pass=C")[2])
+
 
 class GitTest(ProgramTest):
     def changed(self, before: dict[str, str], after: dict[str, str]) -> str:
@@ -193,6 +301,11 @@ class GitTest(ProgramTest):
         self.assertIn("@@ -1,4 +1,4 @@\n-LIMIT = 1\n+LIMIT = 2\n", out)
         self.assertNotIn("+        A[1] = 3", out)
         self.assertIn("b/same.py\nthe IR is the same in `f`", out)
+
+    def test_definitions_that_move(self) -> None:
+        first, second = KERNEL.format("f", 1), KERNEL.format("g", 2)
+        out = self.changed({"a.py": first + second}, {"a.py": second + first})
+        self.assertEqual(out.count("definitions have moved"), 1)
 
     def test_what_cannot_be_compared_is_shown_as_text(self) -> None:
         out = self.changed(

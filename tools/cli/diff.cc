@@ -1,5 +1,7 @@
 #include "tvmscript/workspace/diff.h"
 
+#include <algorithm>
+
 #include "commands.h"
 
 namespace tvmscript::cli {
@@ -39,7 +41,9 @@ Status Run(const DiffCommand& command, const Console& console) {
     }
     const workspace::PassWalk walk = WalkPasses(OperandOf(command, 0), SuggestDefines);
     console.out.Write(command.writes_json ? RenderJson(walk) : RenderText(walk, style));
-    return Finish(walk.diagnostics, !walk.steps.empty(), console);
+    const Status status = Finish(walk.diagnostics, !walk.steps.empty(), console);
+    return std::ranges::all_of(walk.steps, &workspace::PassStep::is_compared) ? status
+                                                                              : Status::kFailure;
   }
   auto diff = std::make_unique<workspace::FileDiff>(
       DiffFiles(OperandOf(command, 0), OperandOf(command, 1), SuggestDefines));

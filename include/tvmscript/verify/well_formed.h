@@ -20,8 +20,10 @@ struct Violation {
   Code code = codes::kIllFormed;
 };
 
-/// Each broken rule, once for each variable. Of a `partial` function, only what is proven.
-std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version);
+/// Each broken rule, once for each variable. Of a `partial` function, only what is proven. With
+/// `is_dump`, not those that TVM's own lowering breaks in a healthy build.
+std::vector<Violation> Verify(const ir::PrimFunc& function, dialect::Version version,
+                              bool is_dump = false);
 /// `global_name` is what its module calls the function, or empty outside one.
 std::vector<Violation> Verify(const ir::Function& function, std::string_view global_name);
 

@@ -61,11 +61,13 @@ class InputFile {
   /// Whether a part has the same text as the one before. It parses nothing.
   [[nodiscard]] bool Repeats(size_t index) const;
   /// Parses and evaluates a part. Whatever goes wrong is among the result's diagnostics. Needs a
-  /// stack of `limits::kStackBytes`.
-  [[nodiscard]] std::unique_ptr<Input> Read(size_t index) const;
+  /// stack of `limits::kStackBytes`. `presumed` is a script's release, unless a setting gives one.
+  [[nodiscard]] std::unique_ptr<Input> Read(size_t index,
+                                            std::optional<dialect::Version> presumed = {}) const;
   /// Likewise for the part that `pass` selects, or with the `problems()`. Where the last of several
   /// is taken for want of a choice, a note says so.
-  [[nodiscard]] std::unique_ptr<Input> ReadSelected() const;
+  [[nodiscard]] std::unique_ptr<Input> ReadSelected(
+      std::optional<dialect::Version> presumed = {}) const;
   /// What `check` finds in a part that was read, by this file's settings. They point into `input`.
   [[nodiscard]] Diagnostics Check(const Input& input) const;
 

@@ -189,6 +189,18 @@ Value CallByName(const Call& call, const Value& callee, std::span<const Value> a
   return ir::Make<ir::Call>(std::move(type), std::move(op), std::move(args));
 }
 
+/// From 0.26 on a buffer is a variable, and can be passed. So can a region in 0.27, though no
+/// prim_func can take one, and so `check` still reports it in hand-written text. Our regions are
+/// no expressions, so a `GenericConst` holds it.
+Ref<Expr> GlobalOperand(Interpreter& in, Value value) {
+  if (const auto* var = value.As<ir::Var>(); var != nullptr && HasUnifiedTypes(in.version))
+    return var;
+  const auto* region = value.As<ir::TensorRegion>();
+  if (region != nullptr && !HasSliceLoads(in.version) && !RejectsPrintedForms(in))
+    return ir::Make<ir::GenericConst>(ir::AnyType::Get(), region);
+  return ToExpr(in, std::move(value));
+}
+
 constexpr auto kRows = std::to_array<BuiltinRow>({
     {"T.call_intrin",
      "*args: any, dtype: type = None, func_name = None, attrs: dict = None, span = None",
@@ -254,9 +266,7 @@ Value InvokeGlobal(Interpreter& in, const ir::GlobalVar& callee, Arguments& argu
     if (!argument.keyword.empty())
       return in.Report(codes::kInvalidCall, argument.span,
                        "a prim_func takes no keyword arguments");
-    // From 0.26 on a buffer is a variable, and can be passed.
-    const auto* var = HasUnifiedTypes(in.version) ? argument.value.As<ir::Var>() : nullptr;
-    args.push_back(var != nullptr ? var : ToExpr(in, std::move(argument.value)));
+    args.push_back(GlobalOperand(in, std::move(argument.value)));
   }
   const ModuleMembers::Member* member =
       in.context.module != nullptr ? in.context.module->Find(callee.name_hint) : nullptr;

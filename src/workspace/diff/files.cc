@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "reading.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/ir/runtime.h"
+#include "tvmscript/ir/walk.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -15,6 +18,16 @@ constexpr std::string_view kNoFile = "/dev/null";
 /// Such an error can hide a definition, which would then seem to be added or removed.
 bool HasSyntaxError(const Diagnostics& diagnostics) {
   return std::ranges::count(diagnostics, codes::kSyntaxError, &Diagnostic::code) != 0;
+}
+
+bool HoldsFunction(const ir::Object& root) {
+  std::unordered_set<const ir::Object*> seen;
+  bool found = false;
+  ir::Walk(root, [&](const ir::Object& node) {
+    found = found || node.Is<ir::PackedFunc>();
+    return !found && (node.unique() || seen.insert(&node).second);
+  });
+  return found;
 }
 
 Diagnostic NoteOnVersions(const Reading& before, const Reading& after) {
@@ -30,10 +43,10 @@ Diagnostic NoteOnVersions(const Reading& before, const Reading& after) {
 FileDiff DiffFiles(Operand before, Operand after, eval::SuggestDefines suggest) {
   if (before.path == "-" && after.path == "-" && !before.options.stdin_text)
     before.options.stdin_text = after.options.stdin_text = ReadSource("-")->text();
-  Reader before_reader(before);
-  Reader after_reader(after);
-  Reading left(before_reader, std::nullopt);
-  Reading right(after_reader, std::nullopt);
+  const InputFile before_file(before.path, before.options);
+  const InputFile after_file(after.path, after.options);
+  Reading left(before_file, std::nullopt);
+  Reading right(after_file, std::nullopt);
   const bool has_both = !left.result().definitions.empty() && !right.result().definitions.empty();
   if (has_both) AgreeOnVersion(left, right);
 
@@ -45,7 +58,15 @@ FileDiff DiffFiles(Operand before, Operand after, eval::SuggestDefines suggest) 
   std::vector<DefinitionPair> pairs = PairDefinitions(left, right);
   if (HasSyntaxError(diff.diagnostics)) std::erase_if(pairs, IsOneSided);
   diff.comparison = ComparePairs(left, right, pairs);
-  if (has_both && left.result().version != right.result().version && !diff.comparison.empty())
+  if (diff.comparison.empty()) return diff;
+  for (const DefinitionPair& pair : pairs) {
+    if (IsOneSided(pair) || !HoldsFunction(*pair.before->ir) || !HoldsFunction(*pair.after->ir))
+      continue;
+    diff.diagnostics.push_back(
+        {codes::kUnsupported, Severity::kError, right.input->source.get(), pair.after->name_span,
+         "both sides hold a Python function, and two of those cannot be compared"});
+  }
+  if (has_both && left.result().version != right.result().version)
     diff.diagnostics.push_back(NoteOnVersions(left, right));
   return diff;
 }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "reading.h"
 #include "tvmscript/base/fail.h"
@@ -26,42 +27,47 @@ enum Argument : uint8_t {
   kRemark
 };
 
+constexpr std::string_view kMoved =
+    "definitions have moved within the file; `git diff --no-ext-diff` shows where\n";
+
 /// One version of the file.
 struct Revision {
   Revision(const std::string& name, const std::string& file, InputOptions options)
       : source(ReadSource(file == "-" ? "./-" : file)),
-        reader(OperandOf(name, std::move(options))),
-        reading(reader, std::nullopt) {}
+        input("-", OptionsFor(name, std::move(options))),
+        reading(input, std::nullopt) {}
 
   /// Git's temporary file has neither the name nor the settings of the real one.
-  [[nodiscard]] Operand OperandOf(const std::string& name, InputOptions options) const {
+  [[nodiscard]] InputOptions OptionsFor(const std::string& name, InputOptions options) const {
     options.stdin_filename = name;
     options.stdin_text = source->text();
-    return {"-", std::move(options)};
+    return options;
   }
 
   /// Whether the spans of its definitions are places in the file.
   [[nodiscard]] bool IsPlain() const { return reading.input->source->text() == source->text(); }
 
   /// Its lines are left to the IR's comparison. A graph is all one definition.
-  void Cover(const eval::Definition& definition) {
+  std::string_view Cover(const eval::Definition& definition) {
     Span lines{0, static_cast<uint32_t>(source->text().size())};
     if (reading.input->tree) {
       lines.begin = source->Line(source->Locate(definition.span.begin).row).begin;
       lines.end = source->Line(source->Locate(definition.span.end - 1).row).end;
     }
-    covered.push_back(lines);
+    covered[lines.end] = lines;
+    return source->Text(lines);
   }
 
   [[nodiscard]] bool IsCovered(size_t offset) const {
-    return std::ranges::any_of(
-        covered, [&](Span span) { return span.begin <= offset && offset < span.end; });
+    const auto found = covered.upper_bound(offset);
+    return found != covered.end() && found->second.begin <= offset;
   }
 
   std::unique_ptr<Source> source;
-  Reader reader;
+  InputFile input;
   Reading reading;
-  std::vector<Span> covered;
+  /// By their ends.
+  std::map<size_t, Span> covered;
 };
 
 std::string Header(std::span<const std::string> arguments, const std::string& new_path) {
@@ -88,14 +94,15 @@ std::string CompareDefinitions(Revision& before, Revision& after, const compare:
   std::string text = RenderText(ComparePairs(before.reading, after.reading, pairs), style);
   std::string names;
   for (const DefinitionPair& pair : pairs) {
-    before.Cover(*pair.before);
-    after.Cover(*pair.after);
-    if (before.source->Text(before.covered.back()) != after.source->Text(after.covered.back()))
+    if (before.Cover(*pair.before) != after.Cover(*pair.after))
       names += fmt::format("{}`{}`", names.empty() ? "" : ", ", Show(pair.after->name).text);
   }
-  if (names.empty()) return text;
-  return fmt::format("{}{} in {}; `git diff --no-ext-diff` shows names, comments and layout\n",
-                     text, text.empty() ? "the IR is the same" : "only the IR is compared", names);
+  if (!names.empty()) {
+    text += fmt::format("{} in {}; `git diff --no-ext-diff` shows names, comments and layout\n",
+                        text.empty() ? "the IR is the same" : "only the IR is compared", names);
+  }
+  const auto later_place = [](const DefinitionPair& pair) { return pair.after->span.begin; };
+  return std::ranges::is_sorted(pairs, {}, later_place) ? text : text.append(kMoved);
 }
 
 std::string Coloured(std::string_view hunks, bool colour) {
@@ -127,11 +134,13 @@ std::string DiffForGit(std::span<const std::string> arguments, const InputOption
     if (old_text == new_text) return text;
     if (old_text.find('\0') != std::string::npos || new_text.find('\0') != std::string::npos)
       return text + "binary files differ\n";
-    text += CompareDefinitions(before, after, style);
+    std::string changes = CompareDefinitions(before, after, style);
     const auto matters = [&](char mark, size_t offset) {
       return !(mark == '-' ? before : after).IsCovered(offset);
     };
-    return text + Coloured(Hunks(old_text, new_text, matters), style.colour);
+    changes += Coloured(Hunks(old_text, new_text, matters), style.colour);
+    // With the same text in each definition and around them, only their places can differ.
+    return text.append(changes.empty() ? kMoved : changes);
   } catch (const Error& error) {
     // A failure would stop git before the remaining files.
     return fmt::format("{}not compared: {}; see `git diff --no-ext-diff`\n", text,

@@ -33,10 +33,11 @@ std::string Verdict(const PassWalk& walk) {
   std::string text = fmt::format("{} of {} steps changed the IR", changes, walk.dumps - 1);
   if (const auto unread = std::ranges::count(walk.steps, false, &PassStep::is_compared))
     text += fmt::format(", and {} could not be compared", unread);
-  if (walk.first_errors != 0) text += "; `check` rejects the first dump already";
+  if (walk.first_errors != 0) text += "; `check` finds fault with the first dump already";
   const PassStep* broken = FirstBroken(walk);
   if (broken == nullptr) return text + "; none brings a new error\n";
-  return fmt::format("{}\nthe first new error comes from {}\n", text, Show(Title(*broken)).text);
+  return fmt::format("{}\nthe first new {} comes from {}\n", text,
+                     HasErrors(broken->new_errors) ? "error" : "bug", Show(Title(*broken)).text);
 }
 
 }  // namespace

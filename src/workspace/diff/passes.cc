@@ -1,20 +1,35 @@
 // The dumps of one log or folder, each against the one before.
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <map>
 #include <set>
 
 #include "reading.h"
 #include "tvmscript/base/error.h"
+#include "tvmscript/lint/check.h"
 
 namespace tvmscript::workspace {
 namespace {
 
 using Moment = extract::DumpLabel::Moment;
 
+/// The warnings that say that a kernel computes something else than it seems to. The others, such
+/// as an unused buffer, are the normal state between two passes.
+constexpr auto kBugs = std::to_array<std::string_view>(
+    {"out-of-bounds", "undeclared-access", "uninitialized-read", "spatial-reduction",
+     "beyond-scope", "tile-mismatch", "short-layout"});
+
+bool IsFault(const Diagnostic& found) {
+  return found.severity == Severity::kError ? found.code != codes::kNoDefinition
+                                            : std::ranges::count(kBugs, found.code.name()) != 0;
+}
+
 /// An error without the names and numbers in it, which passes change freely.
 std::string KindOf(const Diagnostic& error) {
   std::string kind(error.code.name());
+  if (error.severity != Severity::kError) return kind;
   bool is_quoted = false;
   for (const char c : error.message) {
     is_quoted = is_quoted != (c == '`');
@@ -26,7 +41,8 @@ std::string KindOf(const Diagnostic& error) {
 /// The errors of the dumps so far.
 class ErrorLedger {
  public:
-  /// Those beyond the most that any earlier dump had of their kind.
+  /// The errors beyond the most that any earlier dump had of their kind, and the warnings of a kind
+  /// that none had: healthy passes copy code, and its bugs with it.
   Diagnostics TakeNew(Diagnostics errors) {
     // Of several of a kind, the new ones are those with new messages.
     std::stable_partition(errors.begin(), errors.end(), [&](const Diagnostic& error) {
@@ -36,7 +52,8 @@ class ErrorLedger {
     std::erase_if(errors, [&](const Diagnostic& error) {
       messages_.insert(error.message);
       const std::string kind = KindOf(error);
-      return ++counts[kind] <= most_[kind];
+      return ++counts[kind] <= most_[kind] ||
+             (error.severity != Severity::kError && most_[kind] != 0);
     });
     for (const auto& [kind, count] : counts) most_[kind] = std::max(most_[kind], count);
     return errors;
@@ -47,6 +64,15 @@ class ErrorLedger {
   std::set<std::string> messages_;
 };
 
+/// A last dump that ends after a whole line and parses has errors of its own.
+bool IsCutOff(const Reading& reading) {
+  const Diagnostics& found = reading.result().diagnostics;
+  const auto has = [&](Code code) {
+    return std::ranges::count(found, code, &Diagnostic::code) != 0;
+  };
+  return has(lint::kCutOff) && (has(codes::kSyntaxError) || !HasErrors(found));
+}
+
 ptrdiff_t CountAdded(const compare::Comparison& comparison) {
   return std::ranges::count(comparison, compare::Change::kAdded, &compare::Entry::change);
 }
@@ -54,27 +80,32 @@ ptrdiff_t CountAdded(const compare::Comparison& comparison) {
 class Walker {
  public:
   Walker(const Operand& log, eval::SuggestDefines suggest)
-      : reader_(log), has_name_(!log.options.evaluation.name.empty()), suggest_(suggest) {}
+      : file_(log.path, log.options),
+        has_name_(!log.options.evaluation.name.empty()),
+        suggest_(suggest) {}
 
   PassWalk Take(std::string_view pass) && {
-    const InputFile& file = reader_.file();
-    if (file.dumps().empty()) {
+    if (file_.dumps().empty()) {
       return std::move(*this).Refuse(
           "this is no log or `DumpIR` folder, so it needs a second file to be compared with");
     }
     size_t first = 0;
-    size_t last = file.size() - 1;
+    size_t last = file_.size() - 1;
     try {
-      if (!pass.empty()) last = extract::SelectDump(file.dumps(), pass);
+      if (!pass.empty()) last = extract::SelectDump(file_.dumps(), pass);
     } catch (const Error& error) {
       return std::move(*this).Refuse(error.what());
     }
+    const bool names_pass = pass.find_first_not_of("-0123456789") != std::string_view::npos &&
+                            !pass.starts_with("before:");
+    if (names_pass && file_.dumps()[last].moment == Moment::kBeforePass && ++last == file_.size())
+      return std::move(*this).Refuse("the log ends before the result of this pass");
     if (last == 0) return std::move(*this).Refuse("there is no earlier dump to compare with");
     if (!pass.empty()) first = last - 1;
 
     walk_.dumps = last - first + 1;
     for (size_t index = first; index <= last; ++index) {
-      if (index == first || !file.Repeats(index)) Visit(Reading(reader_, index), index == first);
+      if (index == first || !file_.Repeats(index)) Visit(Reading(file_, index), index == first);
     }
     if (!has_met_name_ && current_) Report(*current_);
     return std::move(walk_);
@@ -82,10 +113,9 @@ class Walker {
 
  private:
   PassWalk Refuse(std::string message) && {
-    const InputFile& file = reader_.file();
-    const std::shared_ptr<Input> input = file.size() == 0 ? file.ReadSelected() : file.Read(0);
+    const std::shared_ptr<Input> input = file_.size() == 0 ? file_.ReadSelected() : file_.Read(0);
     walk_.inputs.push_back(input);
-    walk_.diagnostics = file.problems();
+    walk_.diagnostics = file_.problems();
     if (walk_.diagnostics.empty()) {
       walk_.diagnostics.push_back(
           Diagnostic::At(codes::kNoDefinition, *input->source, {}, std::move(message)));
@@ -100,6 +130,7 @@ class Walker {
 
   /// A dump may lack the function that was asked for.
   [[nodiscard]] bool IsComparable(const Reading& reading) const {
+    if (IsCutOff(reading)) return false;
     const eval::Result& result = reading.result();
     if (!result.definitions.empty()) {
       return std::ranges::all_of(result.definitions,
@@ -112,9 +143,9 @@ class Walker {
 
   [[nodiscard]] Diagnostics ErrorsOf(const Reading& reading) const {
     const std::vector<eval::Definition>& definitions = reading.result().definitions;
-    Diagnostics found = reader_.file().Check(*reading.input);
+    Diagnostics found = file_.Check(*reading.input);
     std::erase_if(found, [&](const Diagnostic& error) {
-      if (error.severity != Severity::kError || error.code == codes::kNoDefinition) return true;
+      if (!IsFault(error)) return true;
       return has_name_ && !definitions.empty() && !definitions[0].span.Contains(error.span);
     });
     return found;
@@ -122,7 +153,7 @@ class Walker {
 
   /// A dump before a pass shows the work of the pass that came before.
   [[nodiscard]] std::string PassBefore(size_t index) const {
-    const std::span<const extract::DumpLabel> dumps = reader_.file().dumps();
+    const std::span<const extract::DumpLabel> dumps = file_.dumps();
     if (dumps[index].moment == Moment::kAfterPass) return dumps[index].name;
     return index > 0 && dumps[index - 1].moment == Moment::kBeforePass ? dumps[index - 1].name : "";
   }
@@ -134,9 +165,10 @@ class Walker {
 
   void Visit(const Reading& reading, bool is_first) {
     const size_t index = reading.index.value_or(0);
-    PassStep step{reader_.file().dumps()[index], reading.input->source->name(), PassBefore(index),
+    PassStep step{file_.dumps()[index], reading.input->source->name(), PassBefore(index),
                   IsComparable(reading)};
-    step.new_errors = errors_.TakeNew(ErrorsOf(reading));
+    // What the end of the log cut off is not the work of a pass.
+    if (!IsCutOff(reading)) step.new_errors = errors_.TakeNew(ErrorsOf(reading));
     has_met_name_ = has_met_name_ || !reading.result().definitions.empty();
     if (step.is_compared) {
       Advance(reading, step);
@@ -169,7 +201,7 @@ class Walker {
   void PreferEarlier(const Reading& reading, PassStep& step) {
     compare::Comparison longer = Compare(*earlier_, reading);
     if (CountAdded(longer) >= CountAdded(step.comparison)) return;
-    step.restores = reader_.file().dumps()[earlier_->index.value_or(0)].index;
+    step.restores = file_.dumps()[earlier_->index.value_or(0)].index;
     step.comparison = std::move(longer);
   }
 
@@ -184,7 +216,7 @@ class Walker {
     walk_.inputs.push_back(reading.input);
   }
 
-  Reader reader_;
+  InputFile file_;
   bool has_name_;
   eval::SuggestDefines suggest_;
   bool has_met_name_ = false;

@@ -3,25 +3,11 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <map>
 
-#include "tvmscript/base/file.h"
 #include "tvmscript/eval/detect_version.h"
 
 namespace tvmscript::workspace {
-namespace {
-
-/// Standard input can be read only once.
-Operand WithText(Operand operand) {
-  if (operand.path == "-" && !operand.options.stdin_text)
-    operand.options.stdin_text = ReadSource("-")->text();
-  return operand;
-}
-
-std::shared_ptr<Input> ReadPart(const InputFile& file, std::optional<size_t> index) {
-  return index ? file.Read(*index) : file.ReadSelected();
-}
-
-}  // namespace
 
 Operand::Operand(const std::string& argument, InputOptions given)
     : path(argument), options(std::move(given)) {
@@ -30,35 +16,6 @@ Operand::Operand(const std::string& argument, InputOptions given)
   if (colons == std::string::npos || std::filesystem::exists(argument, ignored)) return;
   path.resize(colons);
   options.evaluation.name = argument.substr(colons + 2);
-}
-
-Reader::Reader(Operand operand)
-    : operand_(WithText(std::move(operand))), file_(operand_.path, operand_.options) {}
-
-std::shared_ptr<Input> Reader::Read(std::optional<size_t> index) const {
-  return ReadPart(file_, index);
-}
-
-std::shared_ptr<Input> Reader::ReadAs(dialect::Version older, const Input& input,
-                                      std::optional<size_t> index) {
-  InputOptions options = operand_.options;
-  const std::string& name = operand_.path == "-" ? options.stdin_filename : operand_.path;
-  Diagnostics ignored;
-  if (!input.tree || SettingsFinder(options.settings).ForFile(name).tvm_version ||
-      !eval::DetectVersions(*input.tree, ignored).Contains(older))
-    return nullptr;
-  options.settings.overrides.tvm_version = older;
-  // A pipe has been drained, so a file of one part is read from memory.
-  const bool is_one_part = file_.dumps().empty() && input.source->origins().empty();
-  if (is_one_part) {
-    options.stdin_filename = input.source->name();
-    options.stdin_text = input.source->text();
-  }
-  const InputFile& file =
-      older_.try_emplace(older, is_one_part ? "-" : operand_.path, options).first->second;
-  if (file.size() != file_.size()) return nullptr;
-  std::shared_ptr<Input> again = ReadPart(file, index);
-  return HasErrors(again->result.diagnostics) ? nullptr : again;
 }
 
 bool Reading::IsWhole(const eval::Definition& definition) const {
@@ -85,8 +42,11 @@ void AgreeOnVersion(Reading& before, Reading& after) {
   if (before.result().version == after.result().version) return;
   const dialect::Version older = std::min(before.result().version, after.result().version);
   Reading& newer = before.result().version == older ? after : before;
-  if (std::shared_ptr<Input> again = newer.reader->ReadAs(older, *newer.input, newer.index))
-    newer.input = std::move(again);
+  Diagnostics ignored;
+  if (!newer.input->tree || !eval::DetectVersions(*newer.input->tree, ignored).Contains(older))
+    return;
+  Reading again(*newer.file, newer.index, older);
+  if (!HasErrors(again.result().diagnostics)) newer = std::move(again);
 }
 
 std::vector<DefinitionPair> PairDefinitions(const Reading& before, const Reading& after) {

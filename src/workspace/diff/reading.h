@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -10,28 +9,13 @@
 /// What the three kinds of diff share.
 namespace tvmscript::workspace {
 
-/// An operand's file, which can be read again as another release.
-class Reader {
- public:
-  explicit Reader(Operand operand);
-
-  [[nodiscard]] const InputFile& file() const { return file_; }
-  /// The part at `index`, or else the one that the options select.
-  [[nodiscard]] std::shared_ptr<Input> Read(std::optional<size_t> index) const;
-  /// `input` as an `older` release. Null unless its own was only the newest that its markers allow,
-  /// and it is right for that one too.
-  std::shared_ptr<Input> ReadAs(dialect::Version older, const Input& input,
-                                std::optional<size_t> index);
-
- private:
-  Operand operand_;
-  InputFile file_;
-  std::map<dialect::Version, InputFile> older_;
-};
-
 struct Reading {
-  Reading(Reader& from, std::optional<size_t> part)
-      : reader(&from), index(part), input(from.Read(part)) {}
+  /// The part at `index`, or else the one that the file's options select.
+  Reading(const InputFile& from, std::optional<size_t> part,
+          std::optional<dialect::Version> presumed = {})
+      : file(&from),
+        index(part),
+        input(part ? from.Read(*part, presumed) : from.ReadSelected(presumed)) {}
 
   [[nodiscard]] const eval::Result& result() const { return input->result; }
   /// Whether it is the IR that TVM would build.
@@ -39,7 +23,7 @@ struct Reading {
   /// Adds all that was found, with an error for whatever is not whole.
   void Report(eval::SuggestDefines suggest, Diagnostics& diagnostics) const;
 
-  Reader* reader;
+  const InputFile* file;
   std::optional<size_t> index;
   std::shared_ptr<Input> input;
 };
