@@ -1,15 +1,14 @@
 // Builds the nodes that the root reaches, and trusts nothing that the graph says about them.
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <limits>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "json/binary.h"
-#include "json/document.h"
 #include "json/operators.h"
+#include "json/raw_graph.h"
+#include "json/scalars.h"
 #include "json/schema.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/target.h"
@@ -23,74 +22,19 @@ namespace {
 
 using dialect::Version;
 using ir::FieldInfo;
-using ir::FieldType;
 using ir::Kind;
 using ir::Make;
 using ir::Object;
 using ir::Ref;
 using Shape = RawNode::Shape;
 
-/// Sharing lets a short graph stand for a tree that is too large to print or compare. The tree may
-/// have this many nodes, and `kNodesPerByte` more for each byte of the graph.
-constexpr uint64_t kFreeNodes = uint64_t{1} << 22;
-constexpr uint64_t kNodesPerByte = 16;
-
-template <class T>
-T Expect(const Scalar& value, std::string_view what) {
-  if (const T* content = std::get_if<T>(&value)) return *content;
-  Fail(codes::kInvalidGraph, "expected {}", what);
-}
-
-bool AsBool(const Scalar& value) { return Expect<bool>(value, "`true` or `false`"); }
-int64_t AsInt(const Scalar& value) { return Expect<int64_t>(value, "a 64-bit integer"); }
-std::string_view AsText(const Scalar& value) { return Expect<std::string_view>(value, "a string"); }
-
-double AsFloat(const Scalar& value) {
-  using Limits = std::numeric_limits<double>;
-  if (const auto* integer = std::get_if<int64_t>(&value)) return static_cast<double>(*integer);
-  if (value == Scalar(std::string_view("NaN"))) return Limits::quiet_NaN();
-  if (value == Scalar(std::string_view("Infinity"))) return Limits::infinity();
-  if (value == Scalar(std::string_view("-Infinity"))) return -Limits::infinity();
-  return Expect<double>(value, "a number");
-}
-
-ir::DataType AsDataType(const Scalar& value) {
-  const std::string_view name = AsText(value);
-  if (name == ir::DataType::Unknown().Name()) return ir::DataType::Unknown();
-  if (const auto dtype = ir::DataType::Parse(name)) return *dtype;
-  Fail(codes::kInvalidGraph, "`{:.80}` is no dtype", name);
-}
-
-void ReadInline(Kind kind, const FieldInfo& field, const Scalar& value, Object& node) {
-  if (field.type == FieldType::kBool) {
-    field.Write<bool>(node) = AsBool(value);
-  } else if (field.type == FieldType::kEnum) {
-    const auto number = static_cast<uint64_t>(AsInt(value));
-    const size_t count = EnumNames(kind, field.name).size();
-    if (number >= count) Fail(codes::kInvalidGraph, "expected a number below {}", count);
-    field.Write<uint8_t>(node) = static_cast<uint8_t>(number);
-  } else if (field.type == FieldType::kInt) {
-    field.Write<int64_t>(node) = AsInt(value);
-  } else if (field.type == FieldType::kFloat) {
-    field.Write<double>(node) = AsFloat(value);
-  } else {
-    field.Write<ir::DataType>(node) = AsDataType(value);
-  }
-}
-
-/// A `Bool`, `Int`, `Float` or `DataTypeValue`.
-Ref<Object> Box(Kind kind, const Scalar& value) {
-  return ir::Construct(kind,
-                       [&](Object& box) { ReadInline(kind, ir::FieldsOf(kind)[0], value, box); });
-}
-
 class GraphReader {
  public:
   GraphReader(const Document& document, Version version, size_t bytes)
-      : document_(document),
+      : graph_(document, bytes),
         version_(version),
-        schema_(Schema::For(SpellingOf(RootIsMap() ? Kind::kMap : Kind::kIRModule, version))),
-        size_limit_(kFreeNodes + kNodesPerByte * bytes),
+        schema_(
+            Schema::For(SpellingOf(graph_.RootIsMap() ? Kind::kMap : Kind::kIRModule, version))),
         decoded_(document.nodes.size()) {
     for (size_t i = 0; i < schema_.size(); ++i) {
       kinds_.emplace(schema_.Of(static_cast<Kind>(i)).type_key, static_cast<Kind>(i));
@@ -100,7 +44,7 @@ class GraphReader {
 
   Ref<Object> Read() {
     try {
-      Ref<Object> root = Node(document_.root_index);
+      Ref<Object> root = Node(graph_.root());
       if (!root) Fail(codes::kInvalidGraph, "the root is `None`");
       return root;
     } catch (const Error& error) {
@@ -108,7 +52,7 @@ class GraphReader {
       const bool keeps_code =
           error.code() == codes::kUnsupported || error.code() == codes::kLimitExceeded;
       Fail(keeps_code ? error.code() : codes::kInvalidGraph, "node {} (`{:.80}`){}: {}",
-           frame_.raw - document_.nodes.data(), frame_.raw->type,
+           graph_.IndexOf(*frame_.raw), frame_.raw->type,
            frame_.field.empty() ? "" : fmt::format(", field `{:.80}`", frame_.field), error.what());
     }
   }
@@ -132,67 +76,6 @@ class GraphReader {
     Extent extent;
   };
 
-  [[nodiscard]] bool RootIsMap() const {
-    return Raw(document_.root_index).type == ir::TypeKey(Kind::kMap);
-  }
-
-  [[nodiscard]] const RawNode& Raw(const Scalar& index) const {
-    const auto position = Expect<int64_t>(index, "the index of a node");
-    if (static_cast<uint64_t>(position) >= document_.nodes.size()) {
-      Fail(codes::kInvalidGraph, "there is no node {}", position);
-    }
-    return document_.nodes[static_cast<size_t>(position)];
-  }
-
-  [[nodiscard]] bool IsNone(const Scalar& index) const { return Raw(index).type == key::kNone; }
-
-  [[nodiscard]] const RawNode& Raw(const Scalar& index, std::string_view type) const {
-    const RawNode& raw = Raw(index);
-    if (raw.type == type) return raw;
-    Fail(codes::kInvalidGraph, "expected `{}`, found `{:.80}`", type, raw.type);
-  }
-
-  std::span<const Entry> Data(const RawNode& raw, Shape shape) {
-    static constexpr auto kNames =
-        std::to_array<std::string_view>({"", "one value", "an array", "an object"});
-    if (raw.shape != shape) {
-      Fail(codes::kInvalidGraph, "the `data` of `{:.80}` must be {}", raw.type,
-           kNames[static_cast<size_t>(shape)]);
-    }
-    // Lists and attributes are read again for each node that refers to them.
-    entries_read_ += raw.size;
-    CheckSize(entries_read_);
-    return document_.DataOf(raw);
-  }
-
-  const Scalar& Value(const RawNode& raw) { return Data(raw, Shape::kScalar)[0].value; }
-
-  std::span<const Entry> Items(const Scalar& index) {
-    return Data(Raw(index, ir::TypeKey(Kind::kArray)), Shape::kArray);
-  }
-
-  /// Keys and values in turn.
-  std::span<const Entry> Pairs(const RawNode& map) {
-    const auto entries = Data(map, Shape::kArray);
-    if (entries.size() % 2 != 0) Fail(codes::kInvalidGraph, "the map's last key has no value");
-    return entries;
-  }
-
-  static const Scalar* FindMember(std::span<const Entry> members, std::string_view name) {
-    const auto found = std::ranges::find(members, name, &Entry::name);
-    return found != members.end() ? &found->value : nullptr;
-  }
-
-  const Scalar& Member(const RawNode& raw, std::string_view name) {
-    if (const Scalar* value = FindMember(Data(raw, Shape::kObject), name)) return *value;
-    Fail(codes::kInvalidGraph, "`{:.80}` lacks its field `{}`", raw.type, name);
-  }
-
-  void CheckSize(uint64_t size) const {
-    if (size <= size_limit_) return;
-    Fail(codes::kLimitExceeded, "shared nodes make this a tree of more than {} nodes", size_limit_);
-  }
-
   static void CheckHeight(uint32_t height) {
     if (height <= limits::kTreeHeight) return;
     Fail(codes::kLimitExceeded, "this is nested more than {} levels deep", limits::kTreeHeight);
@@ -200,9 +83,9 @@ class GraphReader {
 
   /// Null for `None`.
   Ref<Object> Node(const Scalar& index) {
-    const RawNode& raw = Raw(index);
+    const RawNode& raw = graph_.At(index);
     if (raw.type == key::kNone) return nullptr;
-    Decoded& decoded = decoded_[&raw - document_.nodes.data()];
+    Decoded& decoded = decoded_[graph_.IndexOf(raw)];
     if (!decoded.node) {
       if (std::exchange(decoded.started, true)) {
         Fail(codes::kInvalidGraph, "node {} contains itself", AsInt(index));
@@ -214,7 +97,7 @@ class GraphReader {
       // The type of a variable belongs to its definition, not to each use.
       if (decoded.node->Is<ir::Var>() || decoded.node->Is<ir::GlobalVar>()) decoded.extent.size = 1;
     }
-    CheckSize(frame_.extent.size += decoded.extent.size);
+    graph_.CheckSize(frame_.extent.size += decoded.extent.size);
     CheckHeight(frame_.extent.height = std::max(frame_.extent.height, decoded.extent.height + 1));
     return decoded.node;
   }
@@ -224,7 +107,7 @@ class GraphReader {
     if (node ? kinds.Contains(node->kind()) : nullable) return node;
     if (node.As<ir::ObjectMap>() != nullptr && kinds.Contains(Kind::kMap))
       Fail(codes::kUnsupported, "only maps whose keys are strings can be read here");
-    Fail(codes::kInvalidGraph, "`{:.80}` cannot stand here", Raw(index).type);
+    Fail(codes::kInvalidGraph, "`{:.80}` cannot stand here", graph_.At(index).type);
   }
 
   template <class T>
@@ -238,13 +121,13 @@ class GraphReader {
     const Kind kind = known->second;
     if (kind == Kind::kBool || kind == Kind::kInt || kind == Kind::kFloat ||
         kind == Kind::kDataTypeValue) {
-      return Box(kind, Value(raw));
+      return Box(kind, graph_.Value(raw));
     }
     if (kind == Kind::kString || kind == Kind::kTensor) return Bytes(raw, kind);
     if (kind == Kind::kArray) return Array(raw);
     if (kind == Kind::kMap) return Map(raw);
     if (kind == Kind::kAttrs) return DecodeForeign(raw);
-    if (kind == Kind::kOp) return Op(AsText(Value(raw)));
+    if (kind == Kind::kOp) return Op(AsText(graph_.Value(raw)));
     if (kind == Kind::kTarget) return Target(raw);
     return Record(raw, kind);
   }
@@ -262,7 +145,7 @@ class GraphReader {
   }
 
   Ref<Object> Bytes(const RawNode& raw, Kind kind) {
-    const std::string_view text = AsText(Value(raw));
+    const std::string_view text = AsText(graph_.Value(raw));
     frame_.extent.size += text.size() / sizeof(uint64_t);
     if (kind == Kind::kTensor) return DecodeTensor(text);
     return Make<ir::String>(raw.type == key::kBytes ? DecodeBase64(text) : std::string(text));
@@ -270,18 +153,19 @@ class GraphReader {
 
   Ref<Object> Array(const RawNode& raw) {
     ir::List<Object> items;
-    for (const Entry& item : Data(raw, Shape::kArray)) items.push_back(Node(item.value));
+    for (const Entry& item : graph_.Data(raw, Shape::kArray)) items.push_back(Node(item.value));
     return Make<ir::Array>(std::move(items));
   }
 
   /// The keys are strings, or else the names of nodes of `key_type`.
   Ref<Object> Map(const RawNode& raw, std::string_view key_type = {}) {
-    const auto entries = Pairs(raw);
+    const auto entries = graph_.Pairs(raw);
     ir::Map map;
     std::unordered_set<std::string_view> seen;
     for (size_t i = 0; i < entries.size(); i += 2) {
       const Scalar& index = entries[i].value;
-      Ref<Object> key = key_type.empty() ? Node(index) : Bytes(Raw(index, key_type), Kind::kString);
+      Ref<Object> key =
+          key_type.empty() ? Node(index) : Bytes(graph_.At(index, key_type), Kind::kString);
       if (key.As<ir::String>() == nullptr) return ObjectMap(entries);
       map.keys.push_back(std::move(key).To<ir::String>());
       if (!seen.insert(map.keys.back()->value).second) {
@@ -308,31 +192,33 @@ class GraphReader {
   }
 
   Ref<Object> Target(const RawNode& raw) {
-    ir::Map config = *NodeOf<ir::Map>(Member(raw, "attrs"));
-    const std::string_view kind = AsText(Value(Raw(Member(raw, "kind"), key::kTargetKind)));
+    ir::Map config = *NodeOf<ir::Map>(graph_.Member(raw, "attrs"));
+    const std::string_view kind =
+        AsText(graph_.Value(graph_.At(graph_.Member(raw, "kind"), key::kTargetKind)));
     config.Set("kind", Make<ir::String>(std::string(kind)));
-    for (const char* name : {"tag", "keys", "host"}) config.Set(name, Node(Member(raw, name)));
+    for (const char* name : {"tag", "keys", "host"})
+      config.Set(name, Node(graph_.Member(raw, name)));
     return dialect::MakeTarget(*ir::Finish(std::move(config)), nullptr, version_);
   }
 
   Ref<ir::Attrs> FreeAttrs(const RawNode& raw) {
-    return Make<ir::Attrs>(std::string(raw.type), NodeOf<ir::Map>(Member(raw, "__dict__")));
+    return Make<ir::Attrs>(std::string(raw.type), NodeOf<ir::Map>(graph_.Member(raw, "__dict__")));
   }
 
   Ref<ir::Attrs> CallAttrs(const Scalar& index, const ir::Call& call) {
-    if (IsNone(index)) return nullptr;
-    if (Raw(index).type == ir::Attrs::kFreeForm) return NodeOf<ir::Attrs>(index);
+    if (graph_.IsNone(index)) return nullptr;
+    if (graph_.At(index).type == ir::Attrs::kFreeForm) return NodeOf<ir::Attrs>(index);
     const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
     if (schema == nullptr) {
-      Fail(codes::kUnsupported, "this callee is not known to take `{:.80}`", Raw(index).type);
+      Fail(codes::kUnsupported, "this callee is not known to take `{:.80}`", graph_.At(index).type);
     }
-    return Attrs(Raw(index, schema->type_key), *schema);
+    return Attrs(graph_.At(index, schema->type_key), *schema);
   }
 
   Ref<ir::Attrs> Attrs(const RawNode& raw, const dialect::AttrsSchema& schema) {
     ir::Map fields;
     for (const AttrField& field : FieldsOfAttrs(schema)) {
-      const Scalar& value = Member(raw, field.name);
+      const Scalar& value = graph_.Member(raw, field.name);
       fields.Set(field.name, field.inline_kind ? Box(*field.inline_kind, value) : Node(value));
     }
     return Make<ir::Attrs>(std::string(raw.type), ir::Finish(std::move(fields)));
@@ -340,7 +226,7 @@ class GraphReader {
 
   /// A node whose data is its fields.
   Ref<Object> Record(const RawNode& raw, Kind kind) {
-    const auto members = Data(raw, Shape::kObject);
+    const auto members = graph_.Data(raw, Shape::kObject);
     Ref<Object> node = ir::Construct(kind, [&](Object& unfinished) {
       for (const FieldSchema& field : schema_.Of(kind).fields) {
         frame_.field = field.name;
@@ -359,12 +245,12 @@ class GraphReader {
     const FieldInfo* info = field.info;
     switch (field.encoding) {
       case Encoding::kType:
-        if (Raw(value).type == key::kMissingType) return MissingType(field);
+        if (graph_.At(value).type == key::kMissingType) return MissingType(field);
         [[fallthrough]];
       case Encoding::kNode:
         return info->SetChild(node, 0, Node(value, info->access->kinds, field.nullable));
       case Encoding::kNodesOrNone:
-        if (IsNone(value)) return;
+        if (graph_.IsNone(value)) return;
         [[fallthrough]];
       case Encoding::kNodes:
         return List(field, value, node);
@@ -379,8 +265,8 @@ class GraphReader {
         info->Write<std::string>(node) = NodeOf<ir::String>(value)->value;
         return;
       case Encoding::kName:
-        if (!IsNone(value))
-          info->Write<std::string>(node) = AsText(Value(Raw(value, field.type_key)));
+        if (!graph_.IsNone(value))
+          info->Write<std::string>(node) = AsText(graph_.Value(graph_.At(value, field.type_key)));
         return;
       case Encoding::kInts:
       case Encoding::kShape:
@@ -394,7 +280,7 @@ class GraphReader {
       case Encoding::kDictAttrs:
         return info->SetChild(node, 0, OptionalMap(field.encoding, value));
       case Encoding::kAxisMap: {
-        const Ref<Object> map = Map(Raw(value, ir::TypeKey(Kind::kMap)), field.type_key);
+        const Ref<Object> map = Map(graph_.At(value, ir::TypeKey(Kind::kMap)), field.type_key);
         return info->SetChild(node, 0, map->To<ir::Map>().size() > 0 ? map : nullptr);
       }
       case Encoding::kCallAttrs:
@@ -417,17 +303,17 @@ class GraphReader {
 
   void List(const FieldSchema& field, const Scalar& value, Object& node) {
     if (field.presence != nullptr) {
-      field.presence->Write<bool>(node) = IsNone(value) != field.present;
-      if (IsNone(value)) return;
+      field.presence->Write<bool>(node) = graph_.IsNone(value) != field.present;
+      if (graph_.IsNone(value)) return;
     }
     const bool nullable = field.nullable && field.info->role != ir::FieldRole::kLegacy;
     size_t count = 0;
-    for (const Entry& item : Items(value)) {
+    for (const Entry& item : graph_.Items(value)) {
       const ir::KindRange kinds = field.info->access->kinds;
       // A region is an expression to TVM 0.27. As a call's argument, a `GenericConst` holds it.
       const bool is_boxed = field.info->name == "args" && !kinds.Contains(Kind::kTensorRegion) &&
                             version_ >= Version::k27 &&
-                            Raw(item.value).type == ir::TypeKey(Kind::kTensorRegion);
+                            graph_.At(item.value).type == ir::TypeKey(Kind::kTensorRegion);
       Ref<Object> child = is_boxed ? Node(item.value) : Node(item.value, kinds, nullable);
       if (is_boxed) child = ir::Make<ir::GenericConst>(ir::AnyType::Get(), std::move(child));
       field.info->SetChild(node, count++, std::move(child));
@@ -436,29 +322,30 @@ class GraphReader {
 
   std::vector<int64_t> Extents(const RawNode& shape) {
     std::vector<int64_t> extents;
-    for (const Entry& item : Data(shape, Shape::kArray)) extents.push_back(AsInt(item.value));
+    for (const Entry& item : graph_.Data(shape, Shape::kArray))
+      extents.push_back(AsInt(item.value));
     frame_.extent.size += extents.size();
     return extents;
   }
 
   std::vector<int64_t> Integers(Encoding encoding, const Scalar& index) {
-    if (encoding == Encoding::kShape) return Extents(Raw(index, key::kShape));
+    if (encoding == Encoding::kShape) return Extents(graph_.At(index, key::kShape));
     std::vector<int64_t> integers;
-    for (const Entry& item : Items(index)) {
+    for (const Entry& item : graph_.Items(index)) {
       if (encoding == Encoding::kInts) {
         integers.push_back(NodeOf<ir::Int>(item.value)->value);
         continue;
       }
-      const RawNode& spec = Raw(item.value, key::kPlacementSpec);
-      const bool shards = AsInt(Member(spec, "kind")) == 0;
-      integers.push_back(shards ? AsInt(Member(spec, "axis")) : ir::Placement::kReplica);
+      const RawNode& spec = graph_.At(item.value, key::kPlacementSpec);
+      const bool shards = AsInt(graph_.Member(spec, "kind")) == 0;
+      integers.push_back(shards ? AsInt(graph_.Member(spec, "axis")) : ir::Placement::kReplica);
     }
     return integers;
   }
 
   int64_t Integer(const Scalar& index, ir::DataType dtype) {
-    if (Raw(index).type != key::kBigInt) return NodeOf<ir::Int>(index)->value;
-    const std::string_view digits = AsText(Value(Raw(index)));
+    if (graph_.At(index).type != key::kBigInt) return NodeOf<ir::Int>(index)->value;
+    const std::string_view digits = AsText(graph_.Value(graph_.At(index)));
     uint64_t value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
     if (error != std::errc() || end != digits.end() || dtype != ir::DataType::UInt(64)) {
@@ -468,14 +355,16 @@ class GraphReader {
   }
 
   Ref<ir::Map> OptionalMap(Encoding encoding, const Scalar& index) {
-    if (IsNone(index)) return nullptr;
-    Ref<ir::Map> map = NodeOf<ir::Map>(
-        encoding == Encoding::kMap ? index : Member(Raw(index, ir::Attrs::kFreeForm), "__dict__"));
+    if (graph_.IsNone(index)) return nullptr;
+    Ref<ir::Map> map =
+        NodeOf<ir::Map>(encoding == Encoding::kMap
+                            ? index
+                            : graph_.Member(graph_.At(index, ir::Attrs::kFreeForm), "__dict__"));
     return map->size() > 0 ? map : nullptr;
   }
 
   void Functions(const Scalar& index, ir::IRModule& module) {
-    const auto entries = Pairs(Raw(index, ir::TypeKey(Kind::kMap)));
+    const auto entries = graph_.Pairs(graph_.At(index, ir::TypeKey(Kind::kMap)));
     std::vector<std::pair<Ref<ir::GlobalVar>, Ref<ir::BaseFunc>>> functions;
     for (size_t i = 0; i < entries.size(); i += 2) {
       Ref<ir::GlobalVar> global = NodeOf<ir::GlobalVar>(entries[i].value);
@@ -490,22 +379,19 @@ class GraphReader {
     }
   }
 
-  const Document& document_;
+  RawGraph graph_;
   Version version_;
   const Schema& schema_;
-  uint64_t size_limit_;
   std::vector<Decoded> decoded_;
   std::unordered_map<std::string_view, Kind> kinds_;
   Frame frame_;
-  uint64_t entries_read_ = 0;
 };
 
 /// `0.27.0.post1` and `0.27.dev0` are 0.27. A graph that does not say is the newest.
 Version VersionOf(const Document& document) {
   const auto* name = std::get_if<std::string_view>(&document.tvm_version);
   if (name == nullptr) return dialect::kNewest;
-  const std::string_view release = name->substr(0, name->find('.', name->find('.') + 1));
-  if (const auto version = dialect::ParseVersion(release)) return *version;
+  if (const auto version = dialect::ParseVersion(*name)) return *version;
   Fail(codes::kUnsupported, "the graph is from TVM `{:.80}`; only {} to {} can be read", *name,
        dialect::Name(dialect::kOldest), dialect::Name(dialect::kNewest));
 }

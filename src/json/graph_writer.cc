@@ -3,12 +3,12 @@
 #include <unordered_map>
 
 #include "json/binary.h"
+#include "json/node_list.h"
 #include "json/node_numbers.h"
 #include "json/operators.h"
 #include "json/output.h"
 #include "json/schema.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/base/utf8.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/runtime.h"
@@ -23,25 +23,18 @@ using ir::FieldType;
 using ir::Kind;
 using ir::Object;
 
-/// A position in the list of nodes. The first node is `None`.
-using Index = uint32_t;
-constexpr Index kNone = 0;
+constexpr Index kNone = NodeList::kNone;
 
 class GraphWriter {
  public:
   GraphWriter(Version version, Version spelling, Sink sink)
-      : version_(version), spelling_(spelling), schema_(Schema::For(spelling)), out_(sink) {}
+      : version_(version),
+        spelling_(spelling),
+        schema_(Schema::For(spelling)),
+        out_(sink),
+        nodes_(out_, version) {}
 
-  void Write(const Object& root) {
-    out_ << R"({"metadata":{"tvm_version":")" << dialect::Name(version_)
-         << R"(.0","tvmscript_format":)" << kGraphFormat << "},\n"
-         << R"("nodes":[)" << '\n'
-         << R"({"type":"None"})";
-    const Index index = Node(&root);
-    out_ << "\n],\n"
-         << R"("root_index":)" << index << "}\n";
-    out_.Flush();
-  }
+  void Write(const Object& root) { nodes_.Finish(Node(&root)); }
 
  private:
   Index Node(const Object* node) {
@@ -65,12 +58,12 @@ class GraphWriter {
 
   Index NewNode(const Object& node) {
     if (node.Is<ir::Expr>() && !node.Is<ir::Op>()) return Record(node);
-    if (const auto* text = node.As<ir::String>()) return String(text->value);
-    if (const auto* number = node.As<ir::Int>()) return Int(number->value);
+    if (const auto* text = node.As<ir::String>()) return nodes_.String(text->value);
+    if (const auto* number = node.As<ir::Int>()) return nodes_.Int(number->value);
     if (node.Is<ir::Bool>() || node.Is<ir::Float>() || node.Is<ir::DataTypeValue>()) {
-      Open(ir::TypeKey(node.kind()));
+      nodes_.Open(ir::TypeKey(node.kind()));
       Inline(ir::FieldsOf(node.kind())[0], node);
-      return Close();
+      return nodes_.Close();
     }
     if (const auto* array = node.As<ir::Array>()) return Array(array->items);
     if (const auto* map = node.As<ir::Map>()) return Map(map);
@@ -78,14 +71,14 @@ class GraphWriter {
     if (node.Is<ir::PackedFunc>())
       Fail(codes::kUnsupported, "a function of the program, or a tensor of `te`, cannot be saved");
     if (const auto* tensor = node.As<ir::Tensor>()) {
-      return Named(ir::TypeKey(Kind::kTensor), EncodeTensor(*tensor));
+      return nodes_.Named(ir::TypeKey(Kind::kTensor), EncodeTensor(*tensor));
     }
     if (const auto* attrs = node.As<ir::Attrs>())
       return Attrs(*attrs, attrs->type_key == ir::Attrs::kFreeForm
                                ? nullptr
                                : SchemaNamed(attrs->type_key, version_));
     if (const auto* op = node.As<ir::Op>()) {
-      return Named(ir::TypeKey(Kind::kOp), RegisteredName(*op, version_));
+      return nodes_.Named(ir::TypeKey(Kind::kOp), RegisteredName(*op, version_));
     }
     if (const auto* target = node.As<ir::Target>()) return Target(*target->config);
     return Record(node);
@@ -111,7 +104,7 @@ class GraphWriter {
     }
     pending_.resize(base);
     out_ << '}';
-    return Close();
+    return nodes_.Close();
   }
 
   static bool IsLeftOut(const FieldSchema& field, const Object& node) {
@@ -125,18 +118,20 @@ class GraphWriter {
       case Encoding::kNode:
         return Node(info->Child(node));
       case Encoding::kType:
-        return info->Child(node) != nullptr ? Node(info->Child(node)) : Unit(key::kMissingType);
+        return info->Child(node) != nullptr ? Node(info->Child(node))
+                                            : nodes_.Unit(key::kMissingType);
       case Encoding::kNodes:
         if (field.presence != nullptr && field.presence->Read<bool>(node) != field.present) break;
         return List(*info, node);
       case Encoding::kNodesOrNone:
         return info->ChildCount(node) != 0 ? List(*info, node) : kNone;
       case Encoding::kString:
-        return String(info->Read<std::string>(node));
+        return nodes_.String(info->Read<std::string>(node));
       case Encoding::kInts:
-        return ArrayOf(info->Read<std::vector<int64_t>>(node), [&](int64_t n) { return Int(n); });
+        return ArrayOf(info->Read<std::vector<int64_t>>(node),
+                       [&](int64_t n) { return nodes_.Int(n); });
       case Encoding::kShape:
-        return Shape(info->Read<std::vector<int64_t>>(node));
+        return nodes_.Shape(info->Read<std::vector<int64_t>>(node));
       case Encoding::kInteger:
         return Integer(node.To<ir::IntImm>());
       case Encoding::kMap:
@@ -150,20 +145,20 @@ class GraphWriter {
         return Attrs(info->Child(node)->To<ir::Attrs>(), SchemaOfAttrs(node.To<ir::Call>()));
       case Encoding::kName:
         if (info->Read<std::string>(node).empty()) break;
-        return Named(field.type_key, info->Read<std::string>(node));
+        return nodes_.Named(field.type_key, info->Read<std::string>(node));
       case Encoding::kPlacementSpecs:
         return ArrayOf(info->Read<std::vector<int64_t>>(node), [&](int64_t n) { return Spec(n); });
       case Encoding::kFunctions:
       case Encoding::kGlobalsByName:
         return Globals(node.To<ir::IRModule>(), field.encoding);
       case Encoding::kUnit:
-        return Unit(field.type_key);
+        return nodes_.Unit(field.type_key);
       case Encoding::kShapeValues:
         // The type's list reaches these nodes too, so even one with a single holder is met twice.
         return ArrayOf(node.To<ir::ShapeExpr>().values(),
                        [&](const auto& value) { return SharedNode(*value); });
       case Encoding::kSourceMap:
-        return Struct("ir.SourceMap", {{"source_map", Map(nullptr)}});
+        return nodes_.Struct("ir.SourceMap", {{"source_map", Map(nullptr)}});
       case Encoding::kInline:
       case Encoding::kInlineDataType:
       case Encoding::kInlineHandle:
@@ -232,7 +227,7 @@ class GraphWriter {
     const size_t base = pending_.size();
     for (size_t i = 0; map != nullptr && i < map->size(); ++i) {
       const std::string& name = map->keys[i]->value;
-      const Index key = key_type.empty() ? String(name) : Named(key_type, name);
+      const Index key = key_type.empty() ? nodes_.String(name) : nodes_.Named(key_type, name);
       const Index value = Node(map->values[i].get());
       pending_.insert(pending_.end(), {key, value});
     }
@@ -254,7 +249,7 @@ class GraphWriter {
     for (size_t i = 0; i < module.globals.size(); ++i) {
       const ir::GlobalVar& global = *module.globals[i];
       const bool by_name = encoding == Encoding::kGlobalsByName;
-      const Index first = by_name ? String(global.name_hint) : SharedNode(global);
+      const Index first = by_name ? nodes_.String(global.name_hint) : SharedNode(global);
       const Index second = by_name ? SharedNode(global) : Node(module.functions[i].get());
       pending_.insert(pending_.end(), {first, second});
     }
@@ -263,33 +258,14 @@ class GraphWriter {
 
   /// An array or a map of the indices that are pending from `base` on.
   Index Sequence(Kind kind, size_t base) {
-    Index& empty = kind == Kind::kArray ? empty_array_ : empty_map_;
-    if (base == pending_.size() && empty != kNone) return empty;
-    out_ << (kind == Kind::kArray ? ",\n{\"type\":\"ffi.Array\",\"data\":"
-                                  : ",\n{\"type\":\"ffi.Map\",\"data\":");
-    Numbers(std::span<const Index>(pending_).subspan(base));
-    if (base == pending_.size()) return empty = Close();
+    const Index index = nodes_.Sequence(kind, std::span(pending_).subspan(base));
     pending_.resize(base);
-    return Close();
-  }
-
-  Index Shape(const std::vector<int64_t>& extents) {
-    Open(key::kShape);
-    Numbers(extents);
-    return Close();
-  }
-
-  void Numbers(const auto& numbers) {
-    out_ << '[';
-    for (const auto& number : numbers) {
-      if (&number != numbers.data()) out_ << ',';
-      out_ << number;
-    }
-    out_ << ']';
+    return index;
   }
 
   Index DictAttrs(const ir::Map* map) {
-    return Struct(ir::Attrs::kFreeForm, {{"__dict__", map != nullptr ? Node(map) : Map(nullptr)}});
+    return nodes_.Struct(ir::Attrs::kFreeForm,
+                         {{"__dict__", map != nullptr ? Node(map) : Map(nullptr)}});
   }
 
   Index Attrs(const ir::Attrs& attrs, const dialect::AttrsSchema* schema) {
@@ -306,7 +282,7 @@ class GraphWriter {
     for (size_t i = 0; i < values.size(); ++i) {
       indices.push_back(is_inline(i) ? kNone : Node(values.values[i].get()));
     }
-    Open(attrs.type_key);
+    nodes_.OpenEscaped(attrs.type_key);
     out_ << '{';
     for (size_t i = 0; i < values.size(); ++i) {
       if (i > 0) out_ << ',';
@@ -319,7 +295,7 @@ class GraphWriter {
       }
     }
     out_ << '}';
-    return Close();
+    return nodes_.Close();
   }
 
   Index Target(const ir::Map& config) {
@@ -327,19 +303,19 @@ class GraphWriter {
     for (size_t i = 0; i < config.size(); ++i) {
       const std::string& name = config.keys[i]->value;
       if (name == "kind" || name == "tag" || name == "keys" || name == "host") continue;
-      const Index key = String(name);
+      const Index key = nodes_.String(name);
       const Index value = TargetOption(config.values[i].get());
       pending_.insert(pending_.end(), {key, value});
     }
     const Index attrs = Sequence(Kind::kMap, base);
-    const Index kind = Named(key::kTargetKind, config.Get<ir::String>("kind")->value);
-    const Index tag = String(config.Get<ir::String>("tag")->value);
+    const Index kind = nodes_.Named(key::kTargetKind, config.Get<ir::String>("kind")->value);
+    const Index tag = nodes_.String(config.Get<ir::String>("tag")->value);
     const Index keys = Array(config.Get<ir::Array>("keys")->items);
     const Index host = TargetOption(config.Get<ir::Map>("host"));
     std::vector<std::pair<std::string_view, Index>> fields{
         {"kind", kind}, {"tag", tag}, {"keys", keys}, {"attrs", attrs}, {"host", host}};
     if (spelling_ == Version::k23) fields.emplace_back("features", Map(nullptr));
-    return Struct(ir::TypeKey(Kind::kTarget), fields);
+    return nodes_.Struct(ir::TypeKey(Kind::kTarget), fields);
   }
 
   /// Inside a configuration, a map is another target.
@@ -356,77 +332,25 @@ class GraphWriter {
   }
 
   Index Spec(int64_t axis) {
-    Open(key::kPlacementSpec);
+    nodes_.Open(key::kPlacementSpec);
     out_ << R"({"axis":)" << axis << R"(,"kind":)"
          << (axis == ir::Placement::kReplica ? "1}" : "0}");
-    return Close();
-  }
-
-  Index Struct(std::string_view type_key,
-               const std::vector<std::pair<std::string_view, Index>>& fields) {
-    Open(type_key);
-    out_ << '{';
-    for (const auto& field : fields) {
-      out_ << (&field == fields.data() ? "\"" : ",\"") << field.first << "\":" << field.second;
-    }
-    out_ << '}';
-    return Close();
-  }
-
-  Index Unit(std::string_view type_key) {
-    Index& index = units_[type_key];
-    if (index == kNone) index = Struct(type_key, {});
-    return index;
-  }
-
-  Index Named(std::string_view type_key, std::string_view name) {
-    Open(type_key);
-    out_.Quoted(name);
-    return Close();
-  }
-
-  /// `text` must outlive the writer.
-  Index String(std::string_view text) {
-    Index& index = strings_[text];
-    if (index != kNone) return index;
-    if (utf8::FindInvalid(text) != std::string_view::npos) {
-      return index = Named(key::kBytes, EncodeBase64(text));
-    }
-    return index = Named(ir::TypeKey(Kind::kString), text);
-  }
-
-  Index Int(int64_t value) {
-    Index& index = ints_[value];
-    if (index != kNone) return index;
-    Open(ir::TypeKey(Kind::kInt));
-    out_ << value;
-    return index = Close();
+    return nodes_.Close();
   }
 
   Index Integer(const ir::IntImm& constant) {
-    if (constant.value >= 0 || !constant.dtype().is_uint()) return Int(constant.value);
-    return Named(key::kBigInt, std::to_string(static_cast<uint64_t>(constant.value)));
-  }
-
-  void Open(std::string_view type_key) { out_ << ",\n{\"type\":\"" << type_key << R"(","data":)"; }
-  Index Close() {
-    out_ << '}';
-    return ++last_;
+    if (constant.value >= 0 || !constant.dtype().is_uint()) return nodes_.Int(constant.value);
+    return nodes_.Named(key::kBigInt, std::to_string(static_cast<uint64_t>(constant.value)));
   }
 
   Version version_;
   Version spelling_;
   const Schema& schema_;
   Output out_;
-  Index last_ = kNone;
+  NodeList nodes_;
   /// The children of the nodes that are still waiting for others, innermost last.
   std::vector<Index> pending_;
   NodeNumbers numbers_;
-  Index empty_array_ = kNone;
-  Index empty_map_ = kNone;
-  std::unordered_map<std::string_view, Index> strings_;
-  std::unordered_map<std::string_view, Index> units_;
-  std::unordered_map<int64_t, Index> ints_;
   std::unordered_map<const dialect::AttrsSchema*, std::vector<AttrField>> attr_fields_;
 };
 

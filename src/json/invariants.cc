@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "json/operators.h"
+#include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/layouts.h"
 #include "tvmscript/dialect/tile_primitives.h"
@@ -67,8 +68,7 @@ void Check(const ir::TensorType& type) {
   const auto* shape = type.shape->ty.As<ir::ShapeType>();
   Require(shape != nullptr && (type.shape->Is<ir::ShapeExpr>() || type.shape->Is<ir::Var>()),
           "`shape` must be a shape, or a variable that holds one");
-  Require(!type.shape->Is<ir::ShapeExpr>() || shape->ndim == type.ndim,
-          "`ndim` must agree with `shape`");
+  Require(!shape->has_values || shape->ndim == type.ndim, "`ndim` must agree with `shape`");
 }
 
 void Check(const ir::DTensorType& type) {
@@ -80,6 +80,7 @@ void Check(const ir::IntImm& constant) {
   const ir::DataType dtype = constant.dtype();
   Require(dtype.is_unknown() || (dtype.is_scalar() && (dtype.is_integer() || dtype.is_bool())),
           "its type must be an integer or `bool`");
+  arith::IntImm(dtype, constant.value);
 }
 
 void Check(const ir::FloatImm& constant) {
@@ -116,6 +117,12 @@ void Check(const ir::Call& call) {
   const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
   if (schema == nullptr || (call.attrs && call.attrs->type_key == schema->type_key)) return;
   Fail(codes::kInvalidGraph, "its operator needs attributes of the type `{}`", schema->type_key);
+}
+
+void Check(const ir::Tuple& tuple) {
+  const auto* type = tuple.ty.As<ir::TupleType>();
+  Require(type == nullptr || type->fields.size() == tuple.fields.size(),
+          "its type must have as many fields as it has");
 }
 
 void Check(const ir::TupleGetItem& item) {

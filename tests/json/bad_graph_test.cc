@@ -88,6 +88,13 @@ TEST(BadGraph, RejectsBadData) {
           R"({"type": "ffi.Tensor", "data": "P6G0lvBAXt0AAAAAAAAAAAEAAAAAAAAAAQAAAAAIAQAAAAAAAAAAQAAAAAAAAAAA"})",
           R"({"type": "tirx.IterVar", "data": {"dom": 0, "var": 3, "iter_type": 9, "thread_tag": 2}})",
           R"({"type": "ir.FloatImm", "data": {"ty": 1, "value": 1.5}})",
+          R"({"type": "ir.IntImm", "data": {"ty": 1, "value": 5}}, {"type": "int", "data": 2147483648})",
+          R"({"type": "ir.Tuple", "data": {"ty": 5, "fields": 6}}, {"type": "ir.TupleType", "data": {"fields": 7}},
+             {"type": "ffi.Array", "data": []}, {"type": "ffi.Array", "data": [1]})",
+          // A shape variable of no dimensions, in a tensor of two.
+          R"({"type": "relax.TensorType", "data": {"shape": 5, "dtype": 1, "vdevice": 0, "ndim": 2}},
+             {"type": "ir.Var", "data": {"ty": 6, "name": 2}},
+             {"type": "relax.ShapeType", "data": {"ndim": 0, "values": 7}}, {"type": "ffi.Array", "data": []})",
           R"({"type": "relax.expr.ShapeExpr", "data": {"ty": 1}})",
           R"({"type": "tirx.DeclBuffer", "data": {"buffer": 3, "data": 3}})",
           R"({"type": "tirx.SeqStmt", "data": {"seq": 5}}, {"type": "ffi.Array", "data": []})",
@@ -127,6 +134,12 @@ TEST(BadGraph, AnOperatorIsNoArgument) {
   };
   EXPECT_EQ(Verdict(call_of(3)), "ok");
   EXPECT_TRUE(Verdict(call_of(5)).ends_with("an operator cannot be an intrinsic's argument"));
+}
+
+TEST(BadGraph, IsNotMadeByATypeKeyWithQuotes) {
+  const auto attrs = ir::Make<ir::Attrs>("a\"b", ir::Make<ir::Map>());
+  EXPECT_EQ(Verdict(SaveGraph(*attrs, dialect::kNewest)),
+            "unsupported: node 1 (`a\"b`): a node of this type cannot be read here");
 }
 
 TEST(BadGraph, WhatSurvivesCorruptionCanBeSavedAgain) {
