@@ -137,10 +137,6 @@ bool Analyzer::CanProveAtLeast(const Expr& expr, int64_t limit) {
   return Ask(*simplifier_, false, [&] { return simplifier_->IsAtLeast(expr, limit); });
 }
 
-bool Analyzer::CanProveLess(const Expr& expr, int64_t limit) {
-  return Ask(*simplifier_, false, [&] { return simplifier_->IsLess(expr, limit); });
-}
-
 Bounds Analyzer::BoundsOf(const Expr& expr) {
   return Ask(*simplifier_, Bounds{}, [&] { return simplifier_->facts().BoundsOf(expr); });
 }

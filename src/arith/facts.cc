@@ -21,6 +21,8 @@ Shifted SplitBase(const Expr& expr) {
 
 /// The `x` for which `x op limit` holds. `op` is not `!=`.
 Bounds Satisfying(Kind op, int64_t limit) {
+  // A bound must have a negation.
+  if (limit < -kInfinity) throw GiveUp();
   if (op == Kind::kLT) return {-kInfinity, CheckedAdd(limit, -1)};
   if (op == Kind::kLE) return {-kInfinity, limit};
   if (op == Kind::kGT) return {CheckedAdd(limit, 1), kInfinity};

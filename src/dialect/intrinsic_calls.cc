@@ -51,13 +51,18 @@ Ref<Type> StackType(const Expr& what) {
 }
 
 Ref<Type> PointerResult(std::string_view name, const List<Expr>& args) {
-  if (name == "buffer_data") return ElementPointer(*args[0]);
-  if (name == "address_of") return AddressType(*args[0]);
-  if (name == "tvm_access_ptr") return PointerTo(args[0]->ty, ScopeOf(*args[1]));
-  if (name == "ptr_byte_offset") return PointerTo(args[2]->ty, ScopeOf(*args[0]));
-  if (name == "tvm_stack_alloca") return StackType(*args[0]);
+  // A call by the operator's registered name may have any number of operands.
+  const auto operand = [&](size_t index) -> const Expr& {
+    if (index < args.size()) return *args[index];
+    Fail(codes::kInvalidCall, "`T.{}` lacks its operand {}", name, index + 1);
+  };
+  if (name == "buffer_data") return ElementPointer(operand(0));
+  if (name == "address_of") return AddressType(operand(0));
+  if (name == "tvm_access_ptr") return PointerTo(operand(0).ty, ScopeOf(operand(1)));
+  if (name == "ptr_byte_offset") return PointerTo(operand(2).ty, ScopeOf(operand(0)));
+  if (name == "tvm_stack_alloca") return StackType(operand(0));
   if (name == "tvm_stack_make_shape") return PointerTo(PrimType::Get(ir::kInt64));
-  return PointerTo(PrimType::Get(DataType::Void()), ScopeOf(*args[0]));
+  return PointerTo(PrimType::Get(DataType::Void()), ScopeOf(operand(0)));
 }
 
 /// Null if the argument that should spell it does not.

@@ -151,9 +151,9 @@ class Completer {
     if (given != nullptr) {
       for (const auto& key : given->items) add(key->To<ir::String>().value);
     }
-    if (is_arm) std::ranges::for_each(targets::Split("arm_cpu,cpu", ','), add);
+    if (is_arm) std::ranges::for_each(Split("arm_cpu,cpu", ','), add);
     if (const auto* device = config.Get<ir::String>("device")) add(device->value);
-    if (given == nullptr) std::ranges::for_each(targets::Split(kind.keys, ','), add);
+    if (given == nullptr) std::ranges::for_each(Split(kind.keys, ','), add);
     return Make<ir::Array>(std::move(keys));
   }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dialect/text.h"
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/ir/value.h"
 
@@ -38,8 +39,6 @@ const Option& GetOption(const TargetKind& kind, std::string_view name, Version v
 /// The description that a tag such as `nvidia/nvidia-a100` stands for. Fails if we lack it.
 ir::Map ExpandTag(std::string_view tag, Version version);
 
-/// The parts of `text` between `separator`s, without the empty ones.
-std::vector<std::string_view> Split(std::string_view text, char separator);
 /// The value of `option` that a command line spells as `text`.
 ir::Ref<ir::Object> ParseValue(const Option& option, std::string_view text);
 /// `cuda -arch=sm_80`

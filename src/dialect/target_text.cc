@@ -1,6 +1,5 @@
 // The two ways to describe a target in a string: a command line, and JSON.
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "dialect/target_table.h"
@@ -32,16 +31,11 @@ std::vector<std::string> Words(std::string_view text) {
   return words;
 }
 
-int64_t ParseInteger(const Option& option, std::string_view text) {
+int64_t IntegerOption(const Option& option, std::string_view text) {
   if (text == "true" || text == "True") return 1;
   if (text == "false" || text == "False") return 0;
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    Fail(codes::kInvalidCall, "the target option `{}` takes an integer, not `{}`", option.name,
-         text);
-  }
-  return value;
+  if (const std::optional<int64_t> value = ParseInteger(text)) return *value;
+  Fail(codes::kInvalidCall, "the target option `{}` takes an integer, not `{}`", option.name, text);
 }
 
 Ref<ir::Object> FromJson(const nlohmann::json& value);
@@ -54,7 +48,8 @@ ir::Map MapFromJson(const nlohmann::json& object) {
 
 Ref<ir::Object> FromJson(const nlohmann::json& value) {
   if (value.is_boolean()) return Make<ir::Bool>(value.get<bool>());
-  if (value.is_number_integer()) return Make<ir::Int>(value.get<int64_t>());
+  const bool is_huge = value.is_number_unsigned() && value.get<uint64_t>() > INT64_MAX;
+  if (value.is_number_integer() && !is_huge) return Make<ir::Int>(value.get<int64_t>());
   if (value.is_number()) return Make<ir::Float>(value.get<double>());
   if (value.is_string()) return Make<ir::String>(value.get<std::string>());
   if (value.is_object()) return ir::Finish(MapFromJson(value));
@@ -66,22 +61,12 @@ Ref<ir::Object> FromJson(const nlohmann::json& value) {
 
 }  // namespace
 
-std::vector<std::string_view> Split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t begin = 0; begin < text.size();) {
-    const size_t end = std::min(text.find(separator, begin), text.size());
-    if (end > begin) parts.push_back(text.substr(begin, end - begin));
-    begin = end + 1;
-  }
-  return parts;
-}
-
 Ref<ir::Object> ParseValue(const Option& option, std::string_view text) {
   switch (option.type) {
     case OptionType::kBool:
-      return Make<ir::Bool>(ParseInteger(option, text) != 0);
+      return Make<ir::Bool>(IntegerOption(option, text) != 0);
     case OptionType::kInt:
-      return Make<ir::Int>(ParseInteger(option, text));
+      return Make<ir::Int>(IntegerOption(option, text));
     case OptionType::kString:
     case OptionType::kTarget:
       return Make<ir::String>(std::string(text));

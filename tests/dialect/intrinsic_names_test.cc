@@ -1,10 +1,18 @@
 #include <gtest/gtest.h>
 
+#include "tvmscript/base/error.h"
 #include "tvmscript/dialect/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
 
 namespace tvmscript::dialect {
 namespace {
+
+TEST(CallIntrinsic, RefusesAPointerWithTooFewOperands) {
+  for (const Intrinsic& row : Intrinsics()) {
+    if (row.result != Intrinsic::Result::kPointer || row.signature.starts_with('*')) continue;
+    EXPECT_THROW(CallIntrinsic(row, {}, nullptr, kNewest), Error) << row.name;
+  }
+}
 
 TEST(RegisteredName, LeadsBackToItsRow) {
   for (const Version version : {kOldest, kNewest}) {

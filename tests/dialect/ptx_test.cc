@@ -28,7 +28,7 @@ std::vector<std::string_view> ValuesOf(const ptx::Field& field, const ptx::Gramm
 void ExpectWellFormed(const Operand& operand, const ptx::Grammar& grammar) {
   EXPECT_LE(operand.role, Operand::Role::kOffsetAddress);
   for (const std::string_view count : ValuesOf(operand.count, grammar))
-    EXPECT_GE(ptx::ParseInteger(count), 0);
+    EXPECT_GE(ParseInteger(count), 0);
   if (operand.role > Operand::Role::kInOut) return;
   for (const std::string_view type : ValuesOf(operand.type, grammar)) {
     for (const std::string_view dtype : ptx::RegisterDTypes(type))

@@ -63,7 +63,6 @@ class Analyzer {
   bool CanProve(const ir::Expr& condition);
   bool CanProveEqual(const ir::Expr& a, const ir::Expr& b);
   bool CanProveAtLeast(const ir::Expr& expr, int64_t limit);
-  bool CanProveLess(const ir::Expr& expr, int64_t limit);
 
   Bounds BoundsOf(const ir::Expr& expr);
   Residue ResidueOf(const ir::Expr& expr);

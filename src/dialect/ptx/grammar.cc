@@ -1,7 +1,6 @@
 #include "grammar.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace tvmscript::dialect::ptx {
 namespace {
@@ -66,19 +65,6 @@ Operand ParseOperand(std::string_view text, std::span<const Slot> slots) {
 }
 
 }  // namespace
-
-std::vector<std::string_view> Split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t start = 0; !text.empty() && start <= text.size(); start += parts.back().size() + 1)
-    parts.push_back(text.substr(start, text.find(separator, start) - start));
-  return parts;
-}
-
-std::optional<int64_t> ParseInteger(std::string_view text) {
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
 
 std::vector<std::string_view> RegisterDTypes(std::string_view type) {
   const auto* named = std::ranges::find(kRegisterTypes, type, &RegisterType::first);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../text.h"
 #include "tvmscript/dialect/ptx.h"
 
 /// The notation of forms.inc. Each of a form's three lists is separated by spaces.
@@ -19,10 +20,6 @@
 ///   address, address+    `generic`, `shared` or `tmem`. With `+` it may have an offset.
 namespace tvmscript::dialect::ptx {
 
-/// The parts of `text` between separators; none if it is empty.
-std::vector<std::string_view> Split(std::string_view text, char separator);
-/// The value of decimal digits, or nothing.
-std::optional<int64_t> ParseInteger(std::string_view text);
 /// The dtypes that an operand's type allows. A Python number takes the first.
 std::vector<std::string_view> RegisterDTypes(std::string_view type);
 

@@ -89,7 +89,7 @@ Ref<Expr> CallOf(const Candidate& candidate, List<Expr> args) {
 
 /// Restores what a printed call says in its last string, which `Marks` in fit.cc wrote.
 void ApplyMarks(PtxArguments& arguments) {
-  const std::vector<std::string_view> marks = ptx::Split(arguments.strings.back(), ',');
+  const std::vector<std::string_view> marks = Split(arguments.strings.back(), ',');
   std::vector<PtxOperand>& operands = arguments.operands;
   if (std::ranges::count(marks, "pred") > 0 && !arguments.guard && !operands.empty()) {
     arguments.guard = std::move(operands.back());
@@ -100,7 +100,7 @@ void ApplyMarks(PtxArguments& arguments) {
   for (const char letter : {'s', 'p'}) {
     for (const std::string_view mark : marks) {
       if (!mark.starts_with(letter) || mark == "pred") continue;
-      const int64_t index = ptx::ParseInteger(mark.substr(1)).value_or(-1);
+      const int64_t index = ParseInteger(mark.substr(1)).value_or(-1);
       if (index < 0 || index >= std::ssize(operands) + (letter == 's' ? 1 : 0)) {
         Fail(codes::kInvalidCall,
              "the last string of an instruction marks operands, and `{}` names none", mark);

@@ -189,7 +189,10 @@ Ref<Type> LayoutTransform(const Inference& in) {
   const TensorType& data = in.Tensor();
   const auto& map = in.Node<ir::IndexMap>("index_map");
   if (in.Has("pad_value")) {
-    const PrimType* padding = ScalarDataType(*in.Node<Expr>("pad_value").ty);
+    const Ref<Type>& type = in.Node<Expr>("pad_value").ty;
+    const PrimType* padding = type ? ScalarDataType(*type) : nullptr;
+    if (padding == nullptr && type.As<ir::UnknownType>() == nullptr)
+      in.Reject("needs a scalar for `pad_value`");
     if (!data.dtype || Conflict(padding, data.dtype.get())) {
       in.RejectOperand(0, "a tensor of the dtype of `pad_value`");
     }

@@ -30,6 +30,13 @@ Ref<TensorType> Element::Sized(Sizes sizes) const {
   return Make<TensorType>(ir::ShapeExpr::Of(std::move(sizes)), dtype, vdevice, rank);
 }
 
+Size operator*(Size a, Size b) {
+  int64_t product = 0;
+  if (__builtin_mul_overflow(ConstantOf(*a).value_or(0), ConstantOf(*b).value_or(0), &product))
+    Fail(codes::kUnsupported, "a size of more than 64 bits is not supported");
+  return arith::Mul(std::move(a), std::move(b));
+}
+
 Size Product(std::span<const Size> sizes) {
   Size product = Constant(1);
   for (const Size& size : sizes) product = std::move(product) * size;

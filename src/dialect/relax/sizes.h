@@ -23,7 +23,8 @@ Size AsDimension(Size size);
 
 inline Size operator+(Size a, Size b) { return arith::Add(std::move(a), std::move(b)); }
 inline Size operator-(Size a, Size b) { return arith::Sub(std::move(a), std::move(b)); }
-inline Size operator*(Size a, Size b) { return arith::Mul(std::move(a), std::move(b)); }
+/// Throws `Error` for constants whose product would wrap.
+Size operator*(Size a, Size b);
 inline Size operator+(Size a, int64_t b) { return std::move(a) + Constant(b); }
 inline Size operator-(Size a, int64_t b) { return std::move(a) - Constant(b); }
 inline Size operator*(Size a, int64_t b) { return std::move(a) * Constant(b); }
