@@ -253,6 +253,14 @@ void PrintBufferArguments(Printer& p, const ir::Var& buffer, Frame& home, const 
   BufferArguments(p, buffer, home, form).Print();
 }
 
+void PrintBufferParameter(Printer& p, const ir::Var& buffer,
+                          const FunctionRef<bool(const Expr&)>* quotes) {
+  p.out << p.Define(buffer) << ": ";
+  p.T("Buffer(");
+  PrintBufferArguments(p, buffer, p.frame(), {.always_dtype = true, .quotes = quotes});
+  p.out << ')';
+}
+
 void PrintBufferDefinition(Printer& p, const ir::Var& buffer, std::string_view function,
                            const ir::Object* source) {
   p.Statement() << p.Define(buffer) << " = ";

@@ -36,6 +36,9 @@ struct BufferForm {
 void PrintBufferArguments(Printer& p, const ir::Var& buffer, Frame& home,
                           const BufferForm& form = {});
 
+/// `A: T.Buffer((n, 4), "int8")`. `quotes` is as in `BufferForm`.
+void PrintBufferParameter(Printer& p, const ir::Var& buffer,
+                          const FunctionRef<bool(const ir::Expr&)>* quotes = nullptr);
 /// `A = T.function((n, 4), ...)` as a statement of the current frame.
 void PrintBufferDefinition(Printer& p, const ir::Var& buffer, std::string_view function,
                            const ir::Object* source = nullptr);

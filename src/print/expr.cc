@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "buffer.h"
+#include "function.h"
 #include "intrinsic.h"
 #include "relax.h"
 #include "tvmscript/arith/construct.h"
@@ -190,7 +191,7 @@ bool PrintShared(Printer& p, const Expr& expr) {
   if (const auto* global = expr.As<ir::GlobalVar>()) {
     if (p.module != nullptr && p.module->Find(global->name_hint) != nullptr)
       p.out << p.module_name << '.';
-    p.out << global->name_hint;
+    PrintGlobalName(p, global->name_hint);
   } else if (const auto* tuple = expr.As<ir::Tuple>()) {
     Parenthesized(p.out, tuple->fields, [&](const auto& field) { PrintExpr(p, *field); });
   } else if (const auto* item = expr.As<ir::TupleGetItem>()) {

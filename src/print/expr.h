@@ -43,7 +43,11 @@ void PrintValue(Printer& p, const ir::Object* value);
 /// `{"a": 1}`, sorted by key, with only the keys that `keep` accepts.
 void PrintDict(Printer& p, const ir::Map& map, FunctionRef<bool(std::string_view)> keep);
 void PrintDict(Printer& p, const ir::Map& map);
-/// `, name=value` for each field.
-void PrintKeywords(Printer& p, const ir::Map& fields);
+/// `, annotations={...}`, or nothing for null.
+void PrintAnnotations(Printer& p, const ir::Ref<ir::Map>& annotations);
+/// `name=value`, or `**{"name": value}` if the name is no identifier.
+void PrintKeyword(Printer& p, std::string_view name, const ir::Object* value);
+/// The positions of the map's entries, sorted by key.
+std::vector<size_t> SortedEntries(const ir::Map& map);
 
 }  // namespace tvmscript::print

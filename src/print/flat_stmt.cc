@@ -46,7 +46,8 @@ void DefineData(Printer& p, const ir::Var& buffer, std::string_view name) {
 /// The value that `next` first stores in a new scalar, or null.
 const ir::Expr* InitialValue(const ir::Var& scalar, Statements next) {
   const auto* store = next.empty() ? nullptr : next[0].As<ir::BufferStore>();
-  if (store == nullptr || store->buffer.get() != &scalar || !ir::IsConstant(*store->indices[0], 0))
+  if (store == nullptr || store->buffer.get() != &scalar || store->predicate ||
+      !ir::IsConstant(*store->indices[0], 0))
     return nullptr;
   const bool reads_itself =
       ir::UsesVar(*store->value, [&](const ir::Var& var) { return &var == &scalar; });
@@ -89,10 +90,7 @@ Statements PrintAllocation(Printer& p, const ir::AllocBuffer& allocation, Statem
   p.Statement() << p.Define(buffer) << " = ";
   p.T("alloc_") << (is_named ? std::string_view(type.storage_scope) : "buffer") << '(';
   PrintBufferArguments(p, buffer, p.frame(), {.implied_scope = is_named});
-  if (allocation.annotations) {
-    p.out << ", annotations=";
-    PrintDict(p, *allocation.annotations);
-  }
+  PrintAnnotations(p, allocation.annotations);
   p.out << ')';
   return next;
 }

@@ -11,8 +11,13 @@ namespace tvmscript::print {
 /// variables: this defines them, and lists them here or has them declared at the top.
 void PrintDef(Printer& p, std::string_view name, std::span<const ir::Var* const> symbols);
 
-/// Whether a function's attribute needs printing: `global_symbol` does not if it is the name.
-bool ShowsAttribute(const ir::Map& attrs, std::string_view key, std::string_view name);
+/// The `func_attr` statement, if it has anything to say: the decorator says `flags`, and a
+/// `global_symbol` that is `name` goes without saying.
+void PrintAttributes(Printer& p, const ir::BaseFunc& function, std::string_view name,
+                     std::span<const std::string_view> flags = {});
+/// The name of a module's function. A graph may give it any, so in a script this throws
+/// `Error` for one that Python would not read as a name.
+void PrintGlobalName(Printer& p, std::string_view name);
 
 /// Whether text that Python is to load must turn TVM's checks off for this function.
 bool NeedsChecksOff(const Printer& p, const ir::BaseFunc& function);

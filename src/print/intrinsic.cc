@@ -104,9 +104,12 @@ void PrintIntrinsicCall(Printer& p, const ir::Call& call, const Intrinsic& intri
     p.out << comma;
     PrintResultType(p, *call.ty);
   }
-  if (call.attrs) PrintKeywords(p, *call.attrs->fields);
+  for (size_t i = 0; call.attrs && i < call.attrs->fields->size(); ++i) {
+    p.out << comma;
+    PrintKeyword(p, call.attrs->fields->keys[i]->value, call.attrs->fields->values[i].get());
+  }
   if (call.attrs && intrinsic.nature == Intrinsic::Nature::kGeneral) {
-    p.out << ", ret_ty=";
+    p.out << comma << "ret_ty=";
     PrintResultType(p, *call.ty);
   }
   p.out << ')';

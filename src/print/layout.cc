@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "expr.h"
 #include "tirx.h"
@@ -32,17 +31,15 @@ void PrintSteps(Printer& p, std::string_view head, const ir::List<ir::Iter>& ite
 
 /// One operand of `+`, with the axes in the order of their names.
 void PrintOffsets(Printer& p, const ir::Map& offsets) {
-  std::vector<std::string_view> axes;
-  for (const ir::Ref<ir::String>& key : offsets.keys) axes.push_back(key->value);
-  std::ranges::sort(axes);
-  if (axes.size() > 1) p.out << '(';
-  for (const std::string_view& axis : axes) {
-    const bool leads = &axis == axes.data() && axes.size() > 1;
-    if (&axis != axes.data()) p.out << " + ";
-    PrintOnAxis(p, *offsets.Get<ir::Expr>(axis), axis,
+  const std::vector<size_t> order = SortedEntries(offsets);
+  if (order.size() > 1) p.out << '(';
+  for (const size_t i : order) {
+    const bool leads = i == order[0] && order.size() > 1;
+    if (i != order[0]) p.out << " + ";
+    PrintOnAxis(p, offsets.values[i]->To<ir::Expr>(), offsets.keys[i]->value,
                 leads ? Precedence::kSum : Precedence::kProduct);
   }
-  if (axes.size() > 1) p.out << ')';
+  if (order.size() > 1) p.out << ')';
 }
 
 void PrintTile(Printer& p, const ir::TileLayout& layout) {

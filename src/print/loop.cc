@@ -64,10 +64,7 @@ void PrintIterable(Printer& p, const ir::For& loop) {
     PrintEnd(p, *loop.min, *loop.extent);
   }
   if (loop.thread_binding) (p.out << ", thread=").Quoted(loop.thread_binding->thread_tag);
-  if (loop.annotations && !PrintUnrollKeyword(p, loop)) {
-    p.out << ", annotations=";
-    PrintDict(p, *loop.annotations);
-  }
+  if (loop.annotations && !PrintUnrollKeyword(p, loop)) PrintAnnotations(p, loop.annotations);
   if (HasStep(loop)) {
     p.out << (is_range ? ", " : ", step=");
     PrintExpr(p, *loop.step);

@@ -91,6 +91,7 @@ Run TakeRun(Printer& p) {
 Run PrintRun(const Options& options, const ir::IRModule& module, std::span<const size_t> order,
              size_t begin, size_t end) {
   Printer p(options);
+  p.is_script = true;
   p.SetRoot(module);
   OpenClass(p, module);
   TakeRun(p);
@@ -105,7 +106,9 @@ void PrintFunction(Printer& p, const ir::BaseFunc& function, std::string_view na
   if (const auto* prim_func = function.As<ir::PrimFunc>())
     return PrintPrimFunc(p, *prim_func, name);
   if (const auto* relax = function.As<ir::Function>()) return PrintRelaxFunction(p, *relax, name);
-  p.Statement() << name << " = ";
+  p.Statement();
+  PrintGlobalName(p, name);
+  p.out << " = ";
   PrintRelaxExpr(p, function);
 }
 
@@ -133,6 +136,7 @@ bool PrintModuleShared(Printer& p, const ir::IRModule& module, size_t threads) {
           PrintRun(p.options, module, order, shared * (task - 1) / parts, shared * task / parts);
     }
   };
+  p.is_script = true;
   p.SetRoot(module);
   BeginModule(p, module);
   runs.front() = TakeRun(p);

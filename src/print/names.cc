@@ -33,6 +33,11 @@ std::string AsWord(std::string_view hint) {
 
 bool IsIdentifier(std::string_view text) { return IsWord(text) && !IsKeyword(text); }
 
+bool MayBeName(std::string_view text) {
+  static const RE2 kName(R"([A-Za-z_\x80-\xFF][\w\x80-\xFF]*)", RE2::Latin1);
+  return RE2::FullMatch(text, kName) && !IsKeyword(text);
+}
+
 Names::Name& Names::Lookup(std::string_view text) {
   if (const auto found = names_.find(text); found != names_.end()) return found->second;
   auto* bytes = static_cast<char*>(memory_.allocate(text.size() + 1, 1));

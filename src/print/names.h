@@ -12,6 +12,8 @@ namespace tvmscript::print {
 
 /// Whether `text` is an ASCII identifier and no Python keyword.
 bool IsIdentifier(std::string_view text);
+/// The same, but it takes each character beyond ASCII for a letter.
+bool MayBeName(std::string_view text);
 
 /// What each variable in scope is called. No two share a name.
 class Names {

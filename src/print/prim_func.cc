@@ -6,6 +6,7 @@
 #include "expr.h"
 #include "function.h"
 #include "stmt.h"
+#include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/ir/walk.h"
 
@@ -80,10 +81,7 @@ void PrintUnifiedParams(Printer& p, const ir::PrimFunc& function,
       mentioned.insert(param.get());
       return PrintType(p, *param->ty);
     }
-    p.out << p.Define(*param) << ": ";
-    p.T("Buffer(");
-    PrintBufferArguments(p, *param, p.frame(), {.always_dtype = true, .quotes = &quotes});
-    p.out << ')';
+    PrintBufferParameter(p, *param, &quotes);
   });
 }
 
@@ -107,6 +105,10 @@ std::vector<const ir::Var*> PrintHandleParams(Printer& p, const ir::PrimFunc& fu
   std::unordered_map<const ir::Object*, const ir::Type*> owners;
   for (const ir::Ref<ir::Var>& param : function.params) {
     if (!param->is_buffer()) continue;
+    if (!param->buffer().handle) {
+      Fail(codes::kUnsupported, "the buffer parameter `{}` has no handle, which TVM {} needs",
+           param->name, Name(p.version));
+    }
     const auto entry = owners.try_emplace(param->buffer().data.get(), param->ty.get()).first;
     if (entry->second != param->ty.get()) entry->second = nullptr;
   }
@@ -123,11 +125,7 @@ std::vector<const ir::Var*> PrintHandleParams(Printer& p, const ir::PrimFunc& fu
   Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
     if (param->is_buffer() &&
         IsPlain(p, param->buffer(), owners.at(param->buffer().data.get()) == nullptr, is_used)) {
-      p.out << p.Define(*param) << ": ";
-      p.T("Buffer(");
-      PrintBufferArguments(p, *param, p.frame(), {.always_dtype = true});
-      p.out << ')';
-      return;
+      return PrintBufferParameter(p, *param);
     }
     if (param->is_buffer()) matched.push_back(param.get());
     const ir::Var& var = param->is_buffer() ? *param->buffer().handle : *param;
@@ -135,22 +133,6 @@ std::vector<const ir::Var*> PrintHandleParams(Printer& p, const ir::PrimFunc& fu
     PrintType(p, *var.ty);
   });
   return matched;
-}
-
-void PrintAttributes(Printer& p, const ir::PrimFunc& function, std::string_view name) {
-  if (!function.attrs) return;
-  const auto shown = [&](std::string_view key) {
-    const bool is_flag =
-        HasMutableScalars(p.version) && std::ranges::find(kFlags, key) != kFlags.end();
-    return !is_flag && ShowsAttribute(*function.attrs, key, name);
-  };
-  if (std::ranges::none_of(function.attrs->keys,
-                           [&](const auto& key) { return shown(key->value); }))
-    return;
-  p.Statement();
-  p.T("func_attr(");
-  PrintDict(p, *function.attrs, shown);
-  p.out << ')';
 }
 
 /// The root block, if a reader would add exactly this one. Null otherwise.
@@ -199,7 +181,8 @@ void PrintPrimFunc(Printer& p, const ir::PrimFunc& function, std::string_view na
     PrintType(p, *function.ret_type);
   }
   p.BeginBody();
-  PrintAttributes(p, function, name);
+  PrintAttributes(p, function, name,
+                  std::span(kFlags).first(HasMutableScalars(p.version) ? kFlags.size() : 0));
   for (const ir::Var* buffer : matched)
     PrintBufferDefinition(p, *buffer, "match_buffer", buffer->buffer().handle.get());
   PrintBody(p, function);

@@ -123,11 +123,9 @@ std::string Excerpt(const ir::Object& node, const Setting& setting, std::string_
 
 std::string Declaration(const ir::Var& var, const Setting& setting) {
   return ExcerptBy(setting, var, [&](Printer& p) {
+    if (var.is_buffer()) return PrintBufferParameter(p, var);
     p.out << p.Define(var) << ": ";
-    if (!var.is_buffer()) return p.in_relax ? PrintRelaxType(p, *var.ty) : PrintType(p, *var.ty);
-    p.T("Buffer(");
-    PrintBufferArguments(p, var, p.frame(), {.always_dtype = true});
-    p.out << ')';
+    p.in_relax ? PrintRelaxType(p, *var.ty) : PrintType(p, *var.ty);
   });
 }
 
@@ -154,6 +152,7 @@ std::vector<std::string> PrintInPieces(const ir::Object& root, const Options& op
     if (Printer p(options); PrintModuleShared(p, *module, threads)) return Complete(p, true);
   }
   Printer p(options);
+  p.is_script = root.Is<ir::IRModule>() || root.Is<ir::BaseFunc>();
   return Complete(p, PrintRoot(p, root));
 }
 

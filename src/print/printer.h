@@ -59,6 +59,8 @@ class Printer {
   bool in_s_tir = false;
   /// False in an excerpt, whose free variables are declared elsewhere.
   bool declares = true;
+  /// The text is a whole definition, which Python must be able to read.
+  bool is_script = false;
 
   /// In 0.25, which has both views and data variables: the buffer that each variable came with.
   std::unordered_map<const ir::Expr*, ir::Ref<ir::Var>> data_owners;

@@ -3,10 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "relax_parts.h"
-#include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/relax_operators.h"
 
 namespace tvmscript::print {
@@ -40,19 +38,20 @@ class ArgumentList {
   void Attributes() {
     if (!call_.attrs) return;
     const ir::Map& fields = *call_.attrs->fields;
-    std::vector<size_t> order(fields.size());
-    std::iota(order.begin(), order.end(), 0);
     if (call_.attrs->type_key == ir::Attrs::kFreeForm) {
-      std::ranges::sort(order, {},
-                        [&](size_t i) -> std::string_view { return fields.keys[i]->value; });
+      for (const size_t i : SortedEntries(fields))
+        PrintKeyword(Next(), fields.keys[i]->value, fields.values[i].get());
+      return;
     }
-    for (const size_t i : order) {
-      if (call_.attrs->type_key == ir::Attrs::kFreeForm && !IsIdentifier(fields.keys[i]->value))
-        Fail(codes::kUnsupported, "the attribute `{}` cannot be printed as a keyword",
-             fields.keys[i]->value);
+    // The keys of an operator's schema are known to be identifiers.
+    const bool has_schema = call_.op->Is<ir::Op>();
+    for (size_t i = 0; i < fields.size(); ++i) {
+      const std::string& key = fields.keys[i]->value;
+      const ir::Object* value = fields.values[i].get();
+      has_schema ? PrintValue(Keyword(key), value) : PrintKeyword(Next(), key, value);
     }
-    for (const size_t i : order) PrintValue(Keyword(fields.keys[i]->value), fields.values[i].get());
   }
+
   /// Null if there is no such attribute.
   [[nodiscard]] const ir::Object* Attribute(std::string_view name) const {
     return call_.attrs ? call_.attrs->fields->Get<ir::Object>(name) : nullptr;

@@ -22,13 +22,6 @@ RelaxScope* EnclosingFunction(Printer& p, bool innermost) {
   return innermost ? &p.relax_scopes.back() : &p.relax_scopes.front();
 }
 
-/// The text that `print` writes, taken back out.
-std::string Captured(Printer& p, FunctionRef<void()> print) {
-  const size_t start = p.out.position();
-  print();
-  return p.out.Cut(start);
-}
-
 /// A tuple on the right of an assignment has no parentheses.
 void PrintRightSide(Printer& p, const Expr& value) {
   const auto* tuple = value.As<ir::Tuple>();
@@ -60,7 +53,7 @@ ir::Ref<ir::Type> EvidentType(const Printer& p, const Expr& value) {
 std::string Annotation(Printer& p, const ir::Var& var, const Expr& value) {
   const ir::Ref<ir::Type> evident = EvidentType(p, value);
   if (evident && (evident == var.ty || ir::StructuralEqual(*evident, *var.ty))) return {};
-  return Captured(p, [&] {
+  return p.out.Capture([&] {
     p.out << ": ";
     PrintRelaxType(p, *var.ty);
   });
@@ -75,23 +68,25 @@ void PrintIf(Printer& p, const ir::Var& var, const ir::If& choice) {
   const std::string_view name = p.Define(var);
   p.out.Line() << "if ";
   PrintRelaxExpr(p, *choice.cond);
-  for (const ir::SeqExpr* branch : {choice.true_branch.get(), choice.false_branch.get()}) {
-    if (branch != choice.true_branch.get()) p.out.Line() << "else";
+  const auto print_branch = [&](const ir::SeqExpr& branch) {
     p.out << ':';
     p.out.set_depth(p.out.depth() + 1);
-    PrintSequence(p, *branch, [&](const Expr& result) {
+    PrintSequence(p, branch, [&](const Expr& result) {
       p.out << name << annotation << " = ";
       PrintRightSide(p, result);
     });
     p.out.set_depth(p.out.depth() - 1);
-  }
+  };
+  print_branch(*choice.true_branch);
+  p.out.Line() << "else";
+  print_branch(*choice.false_branch);
 }
 
 void PrintMatchCast(Printer& p, const ir::MatchCast& cast) {
   p.out.Line();
   const std::string annotation =
       p.options.inferred_types ? Annotation(p, *cast.var, *cast.value) : "";
-  const std::string value = Captured(p, [&] {
+  const std::string value = p.out.Capture([&] {
     p.R("match_cast(");
     PrintRelaxExpr(p, *cast.value);
     p.out << ", ";
@@ -114,7 +109,7 @@ void PrintBinding(Printer& p, const ir::Binding& binding) {
   if (p.options.sugar && ir::IsVoid(*var.ty) && value.ty && ir::IsVoid(*value.ty))
     return PrintRelaxExpr(p, value);
   // Names are given in the order of evaluation, which is not that of the text.
-  const std::string right = Captured(p, [&] { PrintRightSide(p, value); });
+  const std::string right = p.out.Capture([&] { PrintRightSide(p, value); });
   const std::string annotation = Annotation(p, var, value);
   p.out << p.Define(var) << annotation << " = " << right;
 }
@@ -222,30 +217,16 @@ void PrintSignature(Printer& p, const ir::Function& function, std::string_view n
     // A scalar parameter can be a size in any other.
     for (const auto& param : function.params) p.Define(*param);
   } else {
-    result = Captured(p, print_result);
+    result = p.out.Capture(print_result);
   }
   PrintDef(p, name, symbols);
   Join(p.out, function.params, [&](const ir::Ref<ir::Var>& param) {
-    const std::string type = Captured(p, [&] { PrintRelaxType(p, *param->ty); });
+    const std::string type = p.out.Capture([&] { PrintRelaxType(p, *param->ty); });
     p.out << (HasUnifiedTypes(p.version) ? p.names.Find(*param) : p.Define(*param)) << ": " << type;
   });
   p.out << ") -> " << result;
   if (result.empty()) print_result();
   scope.in_signature = false;
-}
-
-void PrintAttributes(Printer& p, const ir::Function& function, std::string_view implied_symbol) {
-  if (!function.attrs) return;
-  const auto shown = [&](std::string_view key) {
-    return ShowsAttribute(*function.attrs, key, implied_symbol);
-  };
-  if (std::ranges::none_of(function.attrs->keys,
-                           [&](const auto& key) { return shown(key->value); }))
-    return;
-  p.Statement();
-  p.R("func_attr(");
-  PrintDict(p, *function.attrs, shown);
-  p.out << ')';
 }
 
 void PrintDefinition(Printer& p, const ir::Function& function, std::string_view name) {
@@ -271,7 +252,7 @@ void PrintLocalFunction(Printer& p, const ir::Function& function, std::string_vi
   const size_t start = p.out.Line().position();
   auto outer_type_vars = std::exchange(p.needs.type_vars, {});
   PrintDefinition(p, function, name);
-  const std::string header = Captured(p, [&] {
+  const std::string header = p.out.Capture([&] {
     for (const char c : LocalHeader(p)) c == '\n' ? p.out.Line() : p.out << c;
     p.out.Line();
   });
@@ -364,14 +345,14 @@ void PrintRelaxGlobal(Printer& p, const ir::GlobalVar& global) {
     p.out << (function != nullptr ? std::string_view(p.options.module_alias) : p.module_name)
           << '.';
   }
-  p.out << global.name_hint;
+  PrintGlobalName(p, global.name_hint);
 }
 
 void PrintSize(Printer& p, const Expr& size) {
   const RelaxScope* function = p.relax_scopes.empty() ? nullptr : &p.relax_scopes.back();
   if (size.Is<ir::IntImm>() || function == nullptr || !function->in_signature)
     return PrintExpr(p, size);
-  const std::string text = Captured(p, [&] { PrintExpr(p, size); });
+  const std::string text = p.out.Capture([&] { PrintExpr(p, size); });
   const bool is_quoted = ir::UsesVar(size, [&](const ir::Var& var) {
     const bool computes =
         &var != &size && !p.options.type_params && function->type_vars.contains(&var);

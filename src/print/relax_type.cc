@@ -26,6 +26,14 @@ std::optional<size_t> IndexIn(const ir::Array* list, const ir::Object& info) {
   return equal;
 }
 
+/// Whether `name`, of a device that the module does not list, reads back as `device`.
+bool Means(std::string_view name, const ir::VDevice& device) try {
+  return ir::StructuralEqual(*dialect::FindVDevice(name, nullptr), device);
+} catch (const Error&) {
+  // Only an older release has this kind of target.
+  return false;
+}
+
 /// `"cuda:1:global"` is the second device of its kind, and one that the module does not list has
 /// the number -1. Empty if no such name tells all about `device`.
 std::string NameOf(const Printer& p, const ir::VDevice& device) {
@@ -36,7 +44,7 @@ std::string NameOf(const Printer& p, const ir::VDevice& device) {
   const std::optional<size_t> index = IndexIn(list, device);
   if (!index) {
     std::string name = fmt::format("{}:-1:{}", kind, device.memory_scope);
-    return ir::StructuralEqual(*dialect::FindVDevice(name, nullptr), device) ? name : "";
+    return Means(name, device) ? name : "";
   }
   const auto earlier = std::ranges::count_if(
       std::span(list->items).first(*index), [&](const ir::Ref<ir::Object>& item) {

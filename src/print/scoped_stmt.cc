@@ -8,6 +8,7 @@
 #include "stmt.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/tensors.h"
+#include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/structural.h"
 
 namespace tvmscript::print {
@@ -21,12 +22,6 @@ bool AllocatesFor(const ir::Allocate& allocation, const ir::DeclBuffer& declarat
          std::ranges::equal(type.shape, allocation.extents, [](const auto& a, const auto& b) {
            return ir::StructuralEqual(*a, *b);
          });
-}
-
-void PrintAnnotations(Printer& p, const ir::Ref<ir::Map>& annotations) {
-  if (!annotations) return;
-  p.out << ", annotations=";
-  PrintDict(p, *annotations);
 }
 
 void PrintAllocate(Printer& p, const ir::Allocate& allocation) {
@@ -104,11 +99,9 @@ void PrintCall(Printer& p, const ir::Stmt& statement, Frame& home, bool allocate
   if (const auto* declaration = statement.As<ir::DeclBuffer>()) {
     p.T("decl_buffer(");
     PrintBufferArguments(p, *declaration->buffer, home, {.owns_data = allocates});
-  } else if (const auto* assertion = statement.As<ir::AssertStmt>()) {
-    p.T("Assert(");
-    PrintAssertOperands(p, *assertion);
   } else {
-    Fail(codes::kUnsupported, "TVM {} has no statement that allocates a buffer", Name(p.version));
+    p.T("Assert(");
+    PrintAssertOperands(p, statement.To<ir::AssertStmt>());
   }
   p.out << ')';
 }
@@ -124,6 +117,9 @@ Statements PrintFlatWithBody(Printer& p, Statements statements, const ir::Scope*
 
   const ir::Stmt& statement = *statements[0];
   const ir::Var* var = DefinedBy(statement);
+  if (var == nullptr && !statement.Is<ir::AssertStmt>())
+    Fail(codes::kUnsupported, "TVM {} has no `{}`", Name(p.version),
+         ir::KindName(statement.kind()));
   const bool rebinds = statement.Is<ir::Bind>() && p.names.IsDefined(*var);
   Frame& outer = p.frame();
   p.Statement();

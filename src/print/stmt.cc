@@ -17,9 +17,7 @@ namespace {
 void PrintWith(Printer& p, const ir::Stmt& owner, bool concise, const ir::Var* var,
                FunctionRef<void()> print_call, const ir::Ref<ir::Stmt>& body) {
   p.Statement();
-  const size_t start = p.out.position();
-  print_call();
-  const std::string call = p.out.Cut(start);
+  const std::string call = p.out.Capture(print_call);
   p.Open(owner, concise);
   const std::string_view name = var != nullptr ? p.Define(*var) : "";
   if (concise) {

@@ -12,13 +12,6 @@
 namespace tvmscript::print {
 namespace {
 
-void PrintKeyword(Printer& p, std::string_view name, const ir::Object* value) {
-  const bool is_name = IsIdentifier(name);
-  is_name ? p.out << name << '=' : (p.out << "**{").Quoted(name) << ": ";
-  PrintValue(p, value);
-  if (!is_name) p.out << '}';
-}
-
 bool IsOneElement(const ir::TensorRegion& region) {
   return std::ranges::all_of(region.region,
                              [](const auto& range) { return ir::IsConstant(*range->extent, 1); });
@@ -90,11 +83,9 @@ void PrintTileCall(Printer& p, const ir::TilePrimitiveCall& call) {
     PrintKeyword(p, "workspace", call.workspace.get());
   }
   if (call.dispatch) (p.out << comma << "dispatch=").Quoted(call.dispatch->value);
-  ir::List<ir::String> keys = call.config ? call.config->keys : ir::List<ir::String>();
-  std::ranges::sort(keys, [](const auto& a, const auto& b) { return a->value < b->value; });
-  for (const ir::Ref<ir::String>& key : keys) {
+  for (const size_t i : call.config ? SortedEntries(*call.config) : std::vector<size_t>()) {
     p.out << comma;
-    PrintKeyword(p, key->value, call.config->Find(key->value)->get());
+    PrintKeyword(p, call.config->keys[i]->value, call.config->values[i].get());
   }
   p.out << ')';
 }

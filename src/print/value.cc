@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "buffer.h"
 #include "expr.h"
@@ -137,12 +138,8 @@ void PrintValue(Printer& p, const ir::Object* value) {
 }
 
 void PrintDict(Printer& p, const ir::Map& map, FunctionRef<bool(std::string_view)> keep) {
-  std::vector<size_t> order;
-  for (size_t i = 0; i < map.size(); ++i) {
-    if (keep(map.keys[i]->value)) order.push_back(i);
-  }
-  std::ranges::sort(order,
-                    [&](size_t a, size_t b) { return map.keys[a]->value < map.keys[b]->value; });
+  std::vector<size_t> order = SortedEntries(map);
+  std::erase_if(order, [&](size_t i) { return !keep(map.keys[i]->value); });
   Join(p.out << '{', order, [&](size_t i) {
     p.out.Quoted(map.keys[i]->value) << ": ";
     PrintFreeForm(p, map.values[i]);
@@ -154,11 +151,24 @@ void PrintDict(Printer& p, const ir::Map& map) {
   PrintDict(p, map, [](std::string_view) { return true; });
 }
 
-void PrintKeywords(Printer& p, const ir::Map& fields) {
-  for (size_t i = 0; i < fields.size(); ++i) {
-    p.out << ", " << fields.keys[i]->value << '=';
-    PrintValue(p, fields.values[i].get());
-  }
+void PrintAnnotations(Printer& p, const ir::Ref<ir::Map>& annotations) {
+  if (!annotations) return;
+  p.out << ", annotations=";
+  PrintDict(p, *annotations);
+}
+
+void PrintKeyword(Printer& p, std::string_view name, const ir::Object* value) {
+  const bool is_name = IsIdentifier(name);
+  is_name ? p.out << name << '=' : (p.out << "**{").Quoted(name) << ": ";
+  PrintValue(p, value);
+  if (!is_name) p.out << '}';
+}
+
+std::vector<size_t> SortedEntries(const ir::Map& map) {
+  std::vector<size_t> order(map.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t i) -> std::string_view { return map.keys[i]->value; });
+  return order;
 }
 
 }  // namespace tvmscript::print

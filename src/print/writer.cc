@@ -55,6 +55,12 @@ std::string Writer::Cut(size_t position) {
   return tail;
 }
 
+std::string Writer::Capture(FunctionRef<void()> write) {
+  const size_t start = size_;
+  write();
+  return Cut(start);
+}
+
 void Writer::Swap(size_t start, size_t middle) {
   const size_t end = size_;
   Extend(middle - start);

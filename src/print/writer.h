@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "tvmscript/base/function_ref.h"
+
 namespace tvmscript::print {
 
 /// Python text under construction: lines, indentation and literals.
@@ -42,6 +44,8 @@ class Writer {
   [[nodiscard]] size_t position() const { return size_; }
   /// Removes and returns what was written since `position`, which no insertion may follow.
   std::string Cut(size_t position);
+  /// The text that `write` writes, taken back out.
+  std::string Capture(FunctionRef<void()> write);
   /// Moves what was written since `middle` in front of what lies between `start` and it.
   void Swap(size_t start, size_t middle);
   /// Puts `text` at an earlier position, after what was inserted there before. Positions stay

@@ -87,6 +87,18 @@ TEST(RelaxPrint, ADeviceThatNoNameTellsIsSpeltOut) {
       R"(R.Tensor((), dtype="float32", vdevice=I.vdevice({"keys": ["cpu"], "kind": "c", "tag": ""}, 3, "global")))");
 }
 
+TEST(RelaxPrint, ADeviceOfAnOldKindIsSpeltOut) {
+  const auto target = dialect::MakeTarget(*Make<ir::String>("hybrid"), nullptr, Version::k23);
+  const auto type = Tensor({}, Make<ir::VDevice>(target, 0, "global"));
+  EXPECT_NE(Print(*type, {.version = Version::k23}).find("vdevice=I.vdevice("), std::string::npos);
+}
+
+TEST_F(RelaxPrintTest, OneNodeCanBeBothBranches) {
+  const auto branch = Make<ir::SeqExpr>(x->ty, ir::List<ir::BindingBlock>{}, x);
+  const std::string text = Text(*Binding(x, Make<ir::If>(x->ty, x, branch, branch)));
+  EXPECT_NE(text.find(" = x\n    else:\n"), std::string::npos) << text;
+}
+
 TEST(RelaxPrint, TypesLeaveOutWhatIsOpen) {
   EXPECT_EQ(Print(*Make<ir::TensorType>()), "R.Tensor");
   EXPECT_EQ(Print(*Make<ir::TensorType>(nullptr, nullptr, nullptr, 2)), "R.Tensor(ndim=2)");
