@@ -5,6 +5,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/overloaded.h"
 #include "tvmscript/build/regions.h"
 #include "tvmscript/dialect/blocks.h"
 #include "tvmscript/dialect/buffers.h"
@@ -19,13 +20,6 @@ using ir::Expr;
 using ir::Ref;
 using ir::Stmt;
 using ir::Var;
-
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 Ref<Stmt> NoOp() { return ir::Make<ir::Evaluate>(ir::IntImm::Get(ir::kInt32, 0)); }
 

@@ -132,6 +132,8 @@ class Binding {
   Value Converted(size_t index, Arguments::Argument& argument) {
     const Builtin::Parameter& parameter = parameters_[index];
     if (argument.value.is_none() && parameter.default_value.is_none()) return Value::None();
+    // One that was spread or bound in advance has not passed through `Eval`.
+    if (argument.value.is_unknown()) in_.NoteGap(argument.value.origin());
     if (in_.options.facts != nullptr) RecordTexts(in_, builtin_, parameter, argument);
     if (Value unknown = Obstacle(parameter.conversion, argument.value); unknown.is_bound()) {
       obstacle_ = in_.UnknownOf(std::array{obstacle_, unknown});

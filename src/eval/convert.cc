@@ -8,6 +8,7 @@
 #include "live/foreign.h"
 #include "python/python.h"
 #include "recording.h"
+#include "traversal.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -66,9 +67,7 @@ Ref<Expr> NodeToExpr(const Interpreter& in, Value value) {
 Ref<Object> BoxWithin(Interpreter& in, const Value& value, uint32_t depth);
 
 Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
-  // A list can hold itself.
-  if (depth > limits::kNesting)
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  CheckNesting(depth);
   if (const auto* sequence = value.As<Sequence>()) {
     if (depth > 1) in.Step(sequence->items.size());
     ir::List<Object> items;
@@ -77,6 +76,9 @@ Ref<Object> BoxCell(Interpreter& in, const Value& value, uint32_t depth) {
     return ir::Make<ir::Array>(std::move(items));
   }
   if (const auto* dict = value.As<Dict>()) {
+    // An entry takes several times the memory of a list's item.
+    constexpr size_t kStepsPerEntry = 8;
+    if (depth > 1) in.Step(kStepsPerEntry * dict->entries.size());
     ir::Map map;
     for (const auto& [key, item] : dict->entries) {
       if (!key.is_text())

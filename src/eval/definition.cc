@@ -6,6 +6,7 @@
 #include <array>
 
 #include "builtin.h"
+#include "contexts.h"
 #include "fixes.h"
 #include "python/bindings.h"
 #include "python/python.h"
@@ -46,10 +47,7 @@ Value MakeDecorator(Call& call) {
     Fail(codes::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
   }
   if (decorator.is_jit) return MakeJitFunction(call[0], result);
-  Context context = call.in.context;
-  context.file = closure->file;
-  context.scope = closure->scope;
-  const Interpreter::Enter enter(call.in, std::move(context));
+  const Interpreter::Enter enter(call.in, Around(call.in, *closure));
   return BuildDefinition(call.in, closure->definition, decorator);
 }
 
@@ -58,10 +56,7 @@ Value AsMacro(Interpreter& in, const Value& function, Closure::Reader reader, bo
   if (closure == nullptr || closure->definition.kind != syntax::Kind::kFunction) {
     Fail(codes::kInvalidCall, "only a `def` can be a macro, not {}", function.Describe());
   }
-  Context context = in.context;
-  context.file = closure->file;
-  context.scope = closure->scope;
-  const Interpreter::Enter enter(in, std::move(context));
+  const Interpreter::Enter enter(in, Around(in, *closure));
   Value result = Value::New<Closure>(in, closure->definition);
   Closure& macro = *result.As<Closure>();
   macro.defaults = closure->defaults;
@@ -137,6 +132,13 @@ bool IsMisspelt(Interpreter& in, const Node& statement, const Node& callee) {
   return !IsUnmodelled(space.space().path + "." + std::string(in.Spelling(callee[1])), in.version);
 }
 
+bool MayWaiveChecks(const Interpreter& in, const Node& call) {
+  return std::ranges::any_of(call.children(), [&](const Node& argument) {
+    return argument.kind == syntax::Kind::kKeyword &&
+           (in.Spelling(argument[0]) == "pure" || in.Spelling(argument[0]) == "check_well_formed");
+  });
+}
+
 /// The decorator with its keywords. If they are wrong or unknown, the body still deserves a
 /// reading.
 Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee) {
@@ -147,7 +149,10 @@ Value EvalDecorator(Interpreter& in, const Node& expression, const Value& callee
   if (written.As<Decorator>() != nullptr) return written;
   try {
     Value plain = Invoke(in, callee, {}, expression.span);
-    if (written.is_bound()) plain.As<Decorator>()->s_tir = true;
+    Decorator& lenient = *plain.As<Decorator>();
+    if (written.is_bound()) lenient.s_tir = true;
+    if (written.is_unknown() && !written.origin().reported && MayWaiveChecks(in, expression))
+      lenient.check_well_formed = false;
     return plain;
   } catch (const Error& error) {
     return in.Report(error, expression.span);
@@ -160,8 +165,7 @@ void CheckDialect(Interpreter& in, const Node& statement, Decorator::Kind kind) 
   const std::span<const Node> parameters = statement[syntax::kParametersPart].children();
   if (parameters.empty() || parameters[0][1].kind != syntax::Kind::kCall) return;
   const Node& annotation = parameters[0][1];
-  const Interpreter::Enter quietly(
-      in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
+  const Interpreter::Enter quietly(in, Quiet(in));
   const Value callee =
       annotation[0].kind == syntax::Kind::kAttribute ? Eval(in, annotation[0]) : Value();
   const bool is_tir = kind == kPrimFunc;
@@ -197,7 +201,7 @@ std::span<const BuiltinRow> DefinitionBuiltins() { return kRows; }
 Value FindDecorator(Interpreter& in, const Node& statement) {
   for (const Node& expression : statement[syntax::kDecoratorsPart].children()) {
     const Node& named = expression.kind == syntax::Kind::kCall ? expression[0] : expression;
-    Context context{.file = in.context.file, .scope = in.context.scope, .is_host = true};
+    Context context = Quiet(in);
     Value callee;
     {
       const Interpreter::Enter quietly(in, context);

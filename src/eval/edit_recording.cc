@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "contexts.h"
 #include "python/world.h"
 #include "version_imports.h"
 
@@ -107,8 +108,7 @@ class MeaningSearch {
 }  // namespace
 
 void RecordMeanings(Interpreter& in, EditFacts& facts) {
-  const Interpreter::Enter quietly(
-      in, {.file = in.context.file, .scope = in.context.scope, .is_host = true});
+  const Interpreter::Enter quietly(in, Quiet(in));
   MeaningSearch(in, facts).Run();
 }
 

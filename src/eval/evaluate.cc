@@ -1,20 +1,16 @@
 #include "tvmscript/eval/evaluate.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
-#include <set>
-#include <tuple>
 
 #include "definition.h"
 #include "edit_recording.h"
 #include "factory_names.h"
 #include "idle_macros.h"
 #include "kernel_pool.h"
+#include "older_reading.h"
 #include "python/python.h"
+#include "selection.h"
 #include "tvmscript/base/order.h"
-#include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/eval/facts.h"
 #include "tvmscript/eval/name_facts.h"
@@ -23,71 +19,6 @@
 
 namespace tvmscript::eval {
 namespace {
-
-/// A definition that `Options::name` can select: an outermost one, or a function of a module.
-struct Candidate {
-  const Node* outermost;
-  const Node* statement;
-  std::string name;
-};
-
-bool IsDefinition(Interpreter& in, const Node& statement) {
-  return FindDecorator(in, statement).is_bound();
-}
-
-std::vector<Candidate> FindCandidates(const syntax::Tree& tree, const Options& options,
-                                      dialect::Version version) {
-  Interpreter in(tree, options, version);
-  std::vector<Candidate> candidates;
-  const auto add = [&](const Node& statement, std::string_view name) {
-    if (!IsDefinition(in, statement)) return false;
-    candidates.push_back({&statement, &statement, std::string(name)});
-    if (statement.kind != syntax::Kind::kClass) return true;
-    for (const Node& member : statement.back().children()) {
-      if (member.kind != syntax::Kind::kFunction) continue;
-      candidates.push_back({&statement, &member,
-                            fmt::format("{}.{}", name, in.Spelling(member[syntax::kNamePart]))});
-    }
-    return true;
-  };
-  InModule(in, [&] { ForEachDecorated(in, add); });
-  return candidates;
-}
-
-/// A line selects the innermost definition around it. A name selects the last definition so named,
-/// and a module's function only if no outermost definition is.
-const Candidate* Select(const std::vector<Candidate>& candidates, std::string_view wanted,
-                        const Source& source) {
-  uint32_t line = 0;
-  const bool is_line = std::from_chars(wanted.begin(), wanted.end(), line).ptr == wanted.end();
-  const Candidate* selected = nullptr;
-  for (const Candidate& candidate : candidates) {
-    const std::string& name = candidate.name;
-    const Span span = candidate.statement->span;
-    if (is_line) {
-      if (source.Place(span.begin).row <= line && line <= source.Place(span.end - 1).row)
-        selected = &candidate;
-    } else if (name.ends_with(wanted) &&
-               (name.size() == wanted.size() || name[name.size() - wanted.size() - 1] == '.')) {
-      const bool yields = selected != nullptr && selected->statement == selected->outermost &&
-                          candidate.statement != candidate.outermost;
-      if (!yields) selected = &candidate;
-    }
-  }
-  return selected;
-}
-
-Diagnostic NothingSelected(const std::vector<Candidate>& candidates, const std::string& wanted,
-                           const Source& source) {
-  std::vector<std::string_view> names;
-  for (const Candidate& candidate : candidates) {
-    const std::string_view name = candidate.name;
-    names.insert(names.end(), {name, name.substr(name.rfind('.') + 1)});
-  }
-  return Diagnostic::At(codes::kNoDefinition, source, {},
-                        fmt::format("no definition is named `{}` or stands on such a line{}",
-                                    wanted, DidYouMean(wanted, names)));
-}
 
 Definition Build(Interpreter& in, const Node& statement, std::string_view name,
                  const Value& decorator) {
@@ -105,17 +36,6 @@ Definition Build(Interpreter& in, const Node& statement, std::string_view name,
   }
   definition.gaps = in.TakeGaps();
   return definition;
-}
-
-/// Narrows a module's definition to the function that was asked for.
-void Narrow(Definition& definition, const Candidate& function) {
-  const std::string_view name =
-      std::string_view(function.name).substr(function.name.rfind('.') + 1);
-  const auto* module = definition.ir.As<ir::IRModule>();
-  definition.ir = module != nullptr ? module->Find(name) : nullptr;
-  definition.name = function.name;
-  definition.span = function.statement->span;
-  definition.name_span = (*function.statement)[syntax::kNamePart].span;
 }
 
 void Collect(Interpreter& in, Result& result) {
@@ -192,48 +112,6 @@ Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Ver
   }
   SortByPlace(result.diagnostics, source);
   return result;
-}
-
-/// Whether an older release may mean something by it. That one checks less does not count.
-bool MayBeOlderSpelling(const Diagnostic& diagnostic) {
-  return diagnostic.code == codes::kTypeMismatch || diagnostic.code == codes::kInvalidCall ||
-         diagnostic.code == codes::kUndefinedMember;
-}
-
-/// How many of the wrong calls in `newer` are gone from `older` only because it could not follow
-/// what came before them, such as a helper that is modelled for the newer release alone.
-ptrdiff_t CountUnseenCalls(const Result& older, const Result& newer) {
-  const auto meets = [](const Result& result, const Diagnostic& place) {
-    return std::ranges::any_of(result.diagnostics, [&](const Diagnostic& found) {
-      return found.source == place.source && found.span.begin < place.span.end &&
-             place.span.begin < found.span.end;
-    });
-  };
-  uint32_t first_gap = UINT32_MAX;
-  for (const Diagnostic& found : older.diagnostics) {
-    if (found.code == codes::kUnsupported && !meets(newer, found))
-      first_gap = std::min(first_gap, found.span.begin);
-  }
-  return std::ranges::count_if(newer.diagnostics, [&](const Diagnostic& found) {
-    return found.code == codes::kInvalidCall && found.span.begin > first_gap &&
-           !meets(older, found);
-  });
-}
-
-/// Whether `older` lacks one of the old spellings that `newer` reports, and adds no error.
-bool ReadsBetter(const Result& older, const Result& newer) {
-  const auto places = [](const Result& result) {
-    std::set<std::tuple<const Source*, uint32_t, std::string_view>> all;
-    for (const Diagnostic& found : result.diagnostics) {
-      if (found.severity == Severity::kError)
-        all.emplace(found.source, found.span.begin, found.code.name());
-    }
-    return all;
-  };
-  return std::ranges::count_if(older.diagnostics, MayBeOlderSpelling) +
-                 CountUnseenCalls(older, newer) <
-             std::ranges::count_if(newer.diagnostics, MayBeOlderSpelling) &&
-         std::ranges::includes(places(newer), places(older));
 }
 
 /// Some old spellings, such as a slice as a value, show only once types are known. So a file with

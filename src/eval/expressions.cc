@@ -8,6 +8,8 @@
 #include "live/captured.h"
 #include "names.h"
 #include "operators.h"
+#include "override.h"
+#include "python/hidden_gaps.h"
 #include "python/python.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
@@ -106,6 +108,7 @@ Value EvalBoolean(Interpreter& in, const Node& node) {
   Value result = Eval(in, node[0]);
   for (const Node& operand : node.children().subspan(1)) {
     if (ShortCircuits(node.op, result)) break;
+    const Override doubt(in.context.may_not_run, in.context.may_not_run || result.is_unknown());
     result = ApplyLogical(in, node.op, std::move(result), Eval(in, operand));
   }
   return result;
@@ -148,9 +151,7 @@ Value EvalConditional(Interpreter& in, const Node& node) {
   Value condition = Eval(in, node[1]);
   const bool is_run_time = in.context.is_script && condition.As<ir::Expr>() != nullptr;
   if (!condition.is_unknown() && !is_run_time) return Eval(in, node[IsTruthy(condition) ? 0 : 2]);
-  Context context = in.context;
-  context.may_not_run |= !is_run_time;
-  const Interpreter::Enter enter(in, std::move(context));
+  const Override doubt(in.context.may_not_run, in.context.may_not_run || !is_run_time);
   std::array<Value, 3> parts{std::move(condition), Eval(in, node[0]), Eval(in, node[2])};
   if (!is_run_time) return in.UnknownOf(parts);
   return arith::IfThenElse(ToExpr(in, parts[0]), ToExpr(in, parts[1]), ToExpr(in, parts[2]));
@@ -248,6 +249,10 @@ Value Eval(Interpreter& in, const Node& expression) {
       break;
   }
   Value value = EvalCaught(in, expression);
+  // At once, since a closure or another object may come to hold it out of sight.
+  if (in.context.is_host && in.context.symbols == nullptr && in.host_gaps.is_bound() &&
+      MayHideGaps(value))
+    value = in.host_gaps;
   if (!value.is_unknown()) return value;
   in.NoteGap(value.origin());
   // Whatever else hands an unknown value on means another value by it.

@@ -189,8 +189,10 @@ void Interpreter::Step(uint64_t count) {
 Interpreter::Nested::Nested(Interpreter& interpreter, uint32_t levels)
     : interpreter_(interpreter), levels_(levels) {
   // Half of the stack is left for the deepest tree that one more call may hold.
-  const auto used = static_cast<size_t>(interpreter.stack_start_ - StackPosition());
-  if (interpreter.depth_ + levels > limits::kCallDepth || used > limits::kStackBytes / 2) {
+  // The interpreter may have been made further down the stack than this call stands.
+  const ptrdiff_t used = interpreter.stack_start_ - StackPosition();
+  if (interpreter.depth_ + levels > limits::kCallDepth ||
+      std::cmp_greater(used, limits::kStackBytes / 2)) {
     Fail(codes::kLimitExceeded, "calls are nested more than {} levels deep", limits::kCallDepth);
   }
   interpreter.depth_ += levels;

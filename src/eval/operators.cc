@@ -192,11 +192,9 @@ Value GetAttribute(Interpreter& in, const Value& value, const Node& name) {
 
 Value GetItem(Interpreter& in, const Value& value, const Value& index) {
   if (const auto* var = value.As<ir::Var>(); var != nullptr && var->is_buffer()) {
-    const auto* indices = index.As<Sequence>();
     // An unknown index may be a whole tuple of them.
     if (index.is_unknown() && var->buffer().shape.size() != 1) return index;
-    return BufferItem(in, *var,
-                      indices != nullptr ? std::span(indices->items) : std::span(&index, 1));
+    return BufferItem(in, *var, ItemsOf(index));
   }
   if (value.is_unknown() || index.is_unknown()) return in.UnknownOf(std::array{value, index});
   if (Cell* cell = value.cell()) return cell->Subscript(in, index);
@@ -207,10 +205,11 @@ Value GetItem(Interpreter& in, const Value& value, const Value& index) {
   if (value.tag() == Value::Tag::kBuiltin &&
       (value.builtin().name == "T.Buffer" || value.builtin().name == "T.Ptr")) {
     // The deprecated `T.Buffer[(4,), "int32"]`.
-    const auto* items = index.As<Sequence>();
-    const bool has_dtype =
-        items != nullptr && items->items.size() >= 2 && items->items[1].is_text();
-    return Invoke(in, value, has_dtype ? items->items : std::vector{index}, {});
+    const std::span<const Value> items = ItemsOf(index);
+    // It may be the dtype or another extent.
+    if (items.size() >= 2 && items[1].is_unknown()) return items[1];
+    const bool has_dtype = items.size() >= 2 && items[1].is_text();
+    return Invoke(in, value, has_dtype ? index.As<Sequence>()->items : std::vector{index}, {});
   }
   if (const auto* module = value.As<ir::IRModule>(); module != nullptr && index.is_text()) {
     if (const ir::BaseFunc* function = module->Find(index.text())) return Ref<Expr>(function);

@@ -3,6 +3,7 @@
 #include "builtin.h"
 #include "convert.h"
 #include "name_recording.h"
+#include "override.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
@@ -109,14 +110,13 @@ Value Symbols::EvalQuoted(std::string_view text, Span span, bool fresh) {
   quoted.quoted_at = &place;
   quoted.is_script = false;
   const Interpreter::Enter enter(in_, std::move(quoted));
-  const bool was_in_quotes = std::exchange(in_quotes_, true);
+  const Override quoting(in_quotes_, true);
   Value value;
   if (fresh && expression.kind == Kind::kName && home_.scope->Find(in_.Id(expression)) == nullptr) {
     value = Resolve(in_.Id(expression), {});
   }
   if (!value.is_bound()) value = Eval(in_, expression);
   if (in_.names != nullptr) RecordQuoted(in_, text, expression);
-  in_quotes_ = was_in_quotes;
   return value;
 }
 

@@ -1,6 +1,7 @@
 #include "value.h"
 
 #include "builtin.h"
+#include "traversal.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/stmt.h"
@@ -43,9 +44,7 @@ const Origin* FindUnknownWithin(const Value& value, uint32_t depth, uint64_t& st
   // A list can hold one part many times over.
   if (++steps > limits::kEvaluationSteps) Fail(codes::kLimitExceeded, "this value is too large");
   if (value.cell() == nullptr) return nullptr;
-  // A list can hold itself.
-  if (depth > limits::kNesting)
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  CheckNesting(depth);
   const Origin* found = nullptr;
   const auto search = [&](const Value& part) {
     if (found == nullptr) found = FindUnknownWithin(part, depth + 1, steps);

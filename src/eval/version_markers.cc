@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "eval/python/bindings.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -162,9 +163,8 @@ class TypeVariableSearch {
 
  private:
   [[nodiscard]] bool MakesTypeVar(const Node& value) const {
-    if (value.kind != Kind::kCall) return false;
-    const Node& name = value[0].kind == Kind::kAttribute ? value[0][1] : value[0];
-    return name.kind == Kind::kName && tree_.Spelling(name.symbol()) == "TypeVar";
+    const Node* name = value.kind == Kind::kCall ? LastName(value) : nullptr;
+    return name != nullptr && tree_.Spelling(name->symbol()) == "TypeVar";
   }
 
   /// The `TypeVar(...)` that a tuple or a list under `node` holds.

@@ -118,6 +118,34 @@ TEST(Factory, RejectsADefineThatNothingUses) {
             "error: `-D` sets `sise`, which no definition uses; did you mean `size`?");
 }
 
+TEST(Helper, ForgetsAListThatAnUnknownValueMayChange) {
+  const auto seen = [](const std::string& code) {
+    return Seen(
+        "def push(a):\n a.append(2)\n return 1\n"
+        "def relay(a): return push(a)\n"
+        "def maybe(a, n):\n if n: a.append(2)\n return 1\n"
+        "def build(n):\n x = [1]\n k = 0\n " +
+        code + "\n return x\ndef make(n):\n    x = build(n)" + Probe("x", 4));
+  };
+  for (const std::string change :
+       {"if n: k = push(x)", "if n: k = relay(x)", "k = maybe(x, n)", "k = 1 + maybe(x, n)",
+        "k += maybe(x, n)", "n and x.append(2)", "x.append(2) if n else None",
+        "[x.append(i) for i in range(n)]", "def add(): x.append(2)\n if n: add()",
+        "add = lambda: x.append(2)\n def twice(): add(), add()\n if n: twice()"})
+    EXPECT_EQ(seen(change), "unknown n") << change;
+  for (const std::string harmless :
+       {"if n: k = len(x)", "k = n + len(x)", "def first(): return x[0]\n if n: k = first()"})
+    EXPECT_EQ(seen(harmless), "[1]") << harmless;
+}
+
+TEST(Helper, MayRaiseWhereItMayNotBeCalled) {
+  for (const std::string use :
+       {"n and fail()", "n or fail()", "[fail() for i in n]", "[fail() for i in (1,) if n]"}) {
+    EXPECT_EQ(Seen("def fail(): raise ValueError\ndef make(n):" + Probe(use, 4)), "unknown n")
+        << use;
+  }
+}
+
 TEST(Helper, EmitsIntoTheCallingFunction) {
   const auto build = [](const std::string& helpers, const std::string& body) {
     const Source source(

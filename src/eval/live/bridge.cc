@@ -5,9 +5,12 @@
 
 #include "../convert.h"
 #include "../operators.h"
+#include "../override.h"
 #include "../python/world.h"
+#include "../traversal.h"
 #include "captured.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/overloaded.h"
 #include "tvmscript/ir/reflection.h"
 
 namespace tvmscript::eval {
@@ -16,13 +19,6 @@ namespace {
 using Action = Request::Action;
 using Form = Items::Form;
 using Tag = Value::Tag;
-
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 /// The names around a definition. None is remembered, since a helper may change any.
 class LiveNames final : public LazyNames {
@@ -42,21 +38,6 @@ class LiveNames final : public LazyNames {
  private:
   Bridge& bridge_;
   Value names_;
-};
-
-/// Sets a variable until its own end.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value)
-      : variable_(variable), outer_(std::exchange(variable, std::move(value))) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = std::move(outer_); }
-
- private:
-  T& variable_;
-  T outer_;
 };
 
 }  // namespace
@@ -187,9 +168,7 @@ Datum Bridge::ToDatum(const Value& value, uint32_t depth) {
   }
   if (const auto* foreign = value.As<ForeignValue>()) return {foreign->object};
   if (IsCopy(value)) return {copies_[value.cell()].second};
-  // A list can hold itself.
-  if (depth > limits::kNesting)
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
+  CheckNesting(depth);
   Items container;
   const auto add = [&](const Value& item) { container.items.push_back(ToDatum(item, depth + 1)); };
   if (const auto* sequence = value.As<Sequence>()) {

@@ -60,6 +60,15 @@ void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit) {
   }
 }
 
+bool HasOwn(const Node& code, std::initializer_list<Kind> kinds) {
+  bool found = false;
+  Walk(code, [&](const Node& node) {
+    found = found || std::ranges::count(kinds, node.kind) != 0;
+    return !found && node.kind != Kind::kFunction && node.kind != Kind::kLambda;
+  });
+  return found;
+}
+
 bool LooksLikeScript(const syntax::Tree& tree, const Node& statement) {
   if (!IsDefinition(statement)) return false;
   return std::ranges::any_of(statement[syntax::kDecoratorsPart].children(), [&](const Node& used) {
@@ -187,9 +196,9 @@ void Changes::ScanCall(const Node& call, bool is_statement) {
     return Add(callee[0]);
   }
   // A call whose result is dropped is there for what it changes.
-  const Node& last = callee.kind == Kind::kAttribute ? callee[1] : callee;
-  bool changes = is_statement || (last.kind == Kind::kName &&
-                                  IsOneOf(tree_.Spelling(last.symbol()), kChangingFunctions));
+  const Node* last = LastName(call);
+  bool changes = is_statement ||
+                 (last != nullptr && IsOneOf(tree_.Spelling(last->symbol()), kChangingFunctions));
   if (callee.kind == Kind::kName) {
     const auto known = functions_.find(callee.symbol());
     if (known != functions_.end()) changes = known->second;
@@ -210,7 +219,8 @@ void Changes::ScanFunction(const Node& function) {
   const Changes inner(tree_, body);
   const Span from_now_on{period_.begin, UINT32_MAX};
   bool changes_argument = false;
-  for (const Symbol name : inner.Names()) {
+  // Its own loans are judged later, where their callees can be looked up.
+  for (const Symbol name : inner.Names([](const Node& /*callee*/) { return false; })) {
     const Binding* local = locals.First(name);
     if (local == nullptr) {
       periods_[name].push_back(from_now_on);
@@ -258,8 +268,7 @@ std::vector<Symbol> Changes::WithAliases(std::vector<Symbol> names) const {
   return names;
 }
 
-bool Changes::Touch(Symbol name, Span period,
-                    FunctionRef<bool(const Node& callee)> changes_arguments) const {
+bool Changes::Touch(Symbol name, Span period, Judge changes_arguments) const {
   const auto overlaps = [&](Span change) {
     return change.begin <= period.end && change.end > period.begin;
   };
@@ -273,10 +282,16 @@ bool Changes::Touch(Symbol name, Span period,
   });
 }
 
-std::vector<Symbol> Changes::Names() const {
+std::vector<Symbol> Changes::Names(Judge changes_arguments) const {
   std::vector<Symbol> names;
   names.reserve(periods_.size());
   for (const auto& entry : periods_) names.push_back(entry.first);
+  for (const auto& [name, loans] : loans_) {
+    if (!periods_.contains(name) && std::ranges::any_of(loans, [&](const Loan& loan) {
+          return changes_arguments(*loan.callee);
+        }))
+      names.push_back(name);
+  }
   return WithAliases(std::move(names));
 }
 

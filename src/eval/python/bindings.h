@@ -16,6 +16,9 @@ using syntax::Node;
 
 /// Calls `visit` with each `kBlock` that belongs to the statement itself.
 void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit);
+/// Whether `code` is or holds a node of one of the kinds, outside the functions that it defines.
+bool HasOwn(const Node& code, std::initializer_list<syntax::Kind> kinds);
+
 /// Whether a `def` or `class` is decorated as TVMScript is, so that Python does not run its body.
 bool LooksLikeScript(const syntax::Tree& tree, const Node& statement);
 
@@ -71,11 +74,13 @@ class Changes {
  public:
   Changes(const syntax::Tree& tree, std::span<const Node> statements);
 
+  /// Whether the callee of a call that the syntax leaves open may change its arguments.
+  using Judge = FunctionRef<bool(const Node& callee)>;
+
   /// Whether the object may change, under this or another name, between the offsets of `period`.
-  /// `changes_arguments` judges the callee of a call that the syntax leaves open.
-  [[nodiscard]] bool Touch(syntax::Symbol name, Span period,
-                           FunctionRef<bool(const Node& callee)> changes_arguments) const;
-  [[nodiscard]] std::vector<syntax::Symbol> Names() const;
+  [[nodiscard]] bool Touch(syntax::Symbol name, Span period, Judge changes_arguments) const;
+  /// Those whose objects may change at any time.
+  [[nodiscard]] std::vector<syntax::Symbol> Names(Judge changes_arguments) const;
 
  private:
   /// A call that is handed an object, and whose result is kept.

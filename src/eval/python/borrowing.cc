@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "../contexts.h"
+#include "../override.h"
 #include "bindings.h"
+#include "data.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -31,8 +35,7 @@ bool MayChange(Interpreter& in, const Node& callee, Seen& seen) {
   if (closure == nullptr || !seen.insert(&closure->definition).second) return false;
 
   const Interpreter::Nested nested(in, 0);
-  const Interpreter::Enter enter(in,
-                                 {.file = closure->file, .scope = closure->scope, .is_host = true});
+  const Interpreter::Enter enter(in, Around(in, *closure));
   const syntax::Tree& tree = *closure->file->tree;
   const Node& body = closure->definition.back();
   in.Step(body.count);
@@ -44,9 +47,48 @@ bool MayChange(Interpreter& in, const Node& callee, Seen& seen) {
   });
 }
 
+/// The value of a name that running code has bound, and not the host; else null.
+const Value* FindLocal(const Interpreter& in, const Node& name) {
+  for (const Scope* scope = in.context.scope.get(); scope != nullptr && !scope->lazy;
+       scope = scope->parent.get()) {
+    if (const Value* value = scope->Find(in.Id(name))) return value;
+  }
+  return nullptr;
+}
+
+void AddChanged(Interpreter& in, const Node& code, Seen& seen, std::vector<NamedObject>& changed) {
+  const Interpreter::Nested nested(in, 0);
+  const File& file = *in.context.file;
+  CountSearch(in, code.span.end - code.span.begin);
+  const auto judge = [&](const Node& callee) { return MayChangeArguments(in, callee); };
+  for (const syntax::Symbol symbol : Changes(*file.tree, {&code, 1}).Names(judge)) {
+    if (Value object = in.Lookup(file.ids[symbol]); IsMutable(object))
+      changed.push_back({in.context.scope, file.ids[symbol], std::move(object)});
+  }
+  ForEachMention(code, [&](const Node& name) {
+    const Value* value = FindLocal(in, name);
+    const auto* closure = value != nullptr ? value->As<Closure>() : nullptr;
+    // The host has already given up the objects that its own functions change.
+    if (closure == nullptr || closure->scope->lazy || !seen.insert(&closure->definition).second)
+      return;
+    const Interpreter::Enter enter(in, Around(in, *closure));
+    AddChanged(in, closure->definition, seen, changed);
+  });
+}
+
 }  // namespace
 
+std::vector<NamedObject> ObjectsChangedBy(Interpreter& in, const Node& code) {
+  Seen seen;
+  std::vector<NamedObject> changed;
+  AddChanged(in, code, seen, changed);
+  return changed;
+}
+
 bool MayChangeArguments(Interpreter& in, const Node& callee) {
+  const Interpreter::Enter quietly(in, Quiet(in));
+  // What the callee's name needs is no gap of the code that asks.
+  const Override gaps(in.host_gaps, Value());
   Seen seen;
   return MayChange(in, callee, seen);
 }

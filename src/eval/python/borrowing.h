@@ -9,4 +9,15 @@ namespace tvmscript::eval {
 /// taken to follow Python's convention: one that has a result changes nothing.
 bool MayChangeArguments(Interpreter& in, const Node& callee);
 
+/// A list, dict or other object, under the name that it has in `scope`.
+struct NamedObject {
+  std::shared_ptr<Scope> scope;
+  NameId name;
+  Value object;
+};
+
+/// The objects that `code`, in the current scope, may change in place: itself, by handing them to a
+/// function, or through a local function that captures them.
+std::vector<NamedObject> ObjectsChangedBy(Interpreter& in, const Node& code);
+
 }  // namespace tvmscript::eval

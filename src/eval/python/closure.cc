@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "../override.h"
 #include "../relax/relax.h"
 #include "../tir/tir.h"
+#include "bindings.h"
 #include "data.h"
 #include "helper.h"
 #include "tvmscript/base/fail.h"
@@ -19,12 +21,6 @@ bool TakesPosition(const Node& parameter) {
 
 std::string_view NameOf(const Closure& closure, const Node& parameter) {
   return closure.file->tree->Spelling(parameter[0].symbol());
-}
-
-bool Yields(const Node& node) {
-  if (node.kind == Kind::kFunction || node.kind == Kind::kLambda) return false;
-  return node.kind == Kind::kYield || node.kind == Kind::kYieldFrom ||
-         std::ranges::any_of(node.children(), Yields);
 }
 
 /// The value of each parameter, by Python's rules.
@@ -126,13 +122,15 @@ Value Closure::Call(Interpreter& in, Arguments& arguments) {
   std::vector<Value> values = ArgumentMatcher(in, *this).Match(arguments);
   // A recursion that an unknown value ends has no known depth.
   if (is_running_ && std::ranges::any_of(values, FindUnknown)) return in.UnknownOf(values);
-  if (!is_generator_) is_generator_ = definition.Has(Node::kAsync) || Yields(definition.back());
+  if (!is_generator_)
+    is_generator_ =
+        definition.Has(Node::kAsync) || HasOwn(definition.back(), {Kind::kYield, Kind::kYieldFrom});
   if (*is_generator_) Fail(codes::kUnsupported, "{} is a generator, which is not run", Describe());
 
   in.Step();
   const Interpreter::Nested nested(in);
   const Value keep_alive = Value::Share(*this);
-  const Raised running(is_running_);
+  const Override running(is_running_, true);
   Context context = in.context;
   context.file = file;
   context.quoted_at = quoted_at_ ? &*quoted_at_ : nullptr;

@@ -16,26 +16,6 @@
 namespace tvmscript::eval {
 namespace {
 
-/// Searches `value` and the containers below it, each of which is read once.
-bool AnyPart(const Value& value, FunctionRef<bool(const Value&)> test) {
-  if (value.cell() == nullptr) return test(value);
-  std::unordered_set<const Cell*> seen;
-  for (std::vector<const Value*> pending{&value}; !pending.empty();) {
-    const Value& next = *pending.back();
-    pending.pop_back();
-    if (test(next)) return true;
-    if (next.cell() == nullptr || !seen.insert(next.cell()).second) continue;
-    if (const auto* sequence = next.As<Sequence>()) {
-      for (const Value& item : sequence->items) pending.push_back(&item);
-    } else if (const auto* dict = next.As<Dict>()) {
-      for (const auto& [key, item] : dict->entries) pending.insert(pending.end(), {&key, &item});
-    } else if (const auto* slice = next.As<Slice>()) {
-      pending.insert(pending.end(), {&slice->lower, &slice->upper, &slice->step});
-    }
-  }
-  return false;
-}
-
 bool IsPartial(const Value& value) {
   const auto* node = value.As<ir::Object>();
   const std::optional<ir::DataType> dtype = AsDType(value);
@@ -64,15 +44,30 @@ std::optional<std::string> AsText(const Value& value) {
   return std::nullopt;
 }
 
+bool AnyPart(const Value& value, FunctionRef<bool(const Value&)> test) {
+  if (value.cell() == nullptr) return test(value);
+  std::unordered_set<const Cell*> seen;
+  for (std::vector<const Value*> pending{&value}; !pending.empty();) {
+    const Value& next = *pending.back();
+    pending.pop_back();
+    if (test(next)) return true;
+    if (next.cell() == nullptr || !seen.insert(next.cell()).second) continue;
+    if (const auto* sequence = next.As<Sequence>()) {
+      for (const Value& item : sequence->items) pending.push_back(&item);
+    } else if (const auto* dict = next.As<Dict>()) {
+      for (const auto& [key, item] : dict->entries) pending.insert(pending.end(), {&key, &item});
+    } else if (const auto* slice = next.As<Slice>()) {
+      pending.insert(pending.end(), {&slice->lower, &slice->upper, &slice->step});
+    }
+  }
+  return false;
+}
+
 bool IsUncertain(const Value& value) {
   // A variable is itself, whatever is unknown about its type.
   return AnyPart(value, [](const Value& part) {
     return part.is_unknown() || (IsPartial(part) && part.As<ir::Var>() == nullptr);
   });
-}
-
-bool HoldsPartial(const Value& value) {
-  return AnyPart(value, [](const Value& part) { return IsPartial(part); });
 }
 
 void RequireKnown(const Value& value) {

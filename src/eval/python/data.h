@@ -8,19 +8,6 @@
 /// What Python's operators, containers and built-ins share.
 namespace tvmscript::eval {
 
-/// Sets a flag while it lives.
-class Raised {
- public:
-  explicit Raised(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
-  Raised(const Raised&) = delete;
-  Raised& operator=(const Raised&) = delete;
-  ~Raised() { flag_ = before_; }
-
- private:
-  bool& flag_;
-  bool before_;
-};
-
 /// A set. Python leaves its order open, so it can be searched and sorted, but not iterated over.
 class Set final : public Cell {
  public:
@@ -38,10 +25,10 @@ std::optional<ir::DataType> AsDType(const Value& value);
 /// The text of a string, or the name of a dtype, which TVM makes a kind of string.
 std::optional<std::string> AsText(const Value& value);
 
+/// Searches `value` and the containers below it, each of which is read once.
+bool AnyPart(const Value& value, FunctionRef<bool(const Value&)> test);
 /// Whether `value` is or holds an unknown value, or an expression that was built from one.
 bool IsUncertain(const Value& value);
-/// Whether `value` is or holds IR that was built from an unknown value.
-bool HoldsPartial(const Value& value);
 /// Throws `kUnsupported` if `IsUncertain`. It stands before a complaint that may then be wrong.
 void RequireKnown(const Value& value);
 

@@ -53,7 +53,7 @@ class Comprehension {
     if (index == node_.count) return AddElement();
     const Node& clause = node_[index];
     const Value iterable = Eval(in_, clause[1]);
-    if (iterable.is_unknown()) unknown_.push_back(iterable);
+    if (iterable.is_unknown()) Doubt(iterable);
     for (Value& item : iterable.is_unknown() ? std::vector{iterable} : Iterate(in_, iterable)) {
       in_.Step();
       Unpack(in_, clause[0], std::move(item), [&](const Node& target, Value part) {
@@ -68,10 +68,15 @@ class Comprehension {
     for (const Node& condition : conditions) {
       const Value value = Eval(in_, condition);
       const std::optional<bool> truth = Truth(value);
-      if (!truth) unknown_.push_back(value);
+      if (!truth) Doubt(value);
       if (truth == false) return false;
     }
     return true;
+  }
+
+  void Doubt(const Value& cause) {
+    unknown_.push_back(cause);
+    in_.context.may_not_run = true;
   }
 
   void AddElement() {

@@ -7,6 +7,7 @@
 #include "../recording.h"
 #include "../tir/tir.h"
 #include "bindings.h"
+#include "borrowing.h"
 #include "data.h"
 #include "objects.h"
 #include "tvmscript/base/fail.h"
@@ -130,7 +131,12 @@ class Helper {
   /// Evaluates the expression of a statement, which may change or emit anything if it is unknown.
   Value Effect(const Node& statement, const Node& expression) {
     Value value = Eval(in_, expression);
-    if (value.is_unknown() && expression.kind == Kind::kCall) Forget(statement, value);
+    if (!value.is_unknown()) return value;
+    if (expression.kind == Kind::kCall) {
+      Forget(statement, value);
+    } else if (HasOwn(expression, {Kind::kCall})) {
+      ForgetChanges(expression, value);
+    }
     return value;
   }
 
@@ -151,7 +157,7 @@ class Helper {
 
   void RunAugmented(const Node& statement) {
     const Value before = Eval(in_, statement[0]);
-    const Value operand = Eval(in_, statement[1]);
+    const Value operand = Effect(statement[1], statement[1]);
     const auto* sequence = before.As<Sequence>();
     const bool is_list = sequence != nullptr && sequence->is_list;
     if (is_list && operand.is_unknown()) return Forget(statement, operand);
@@ -347,22 +353,24 @@ class Helper {
     in_.NoteGap(doubt_.origin());
   }
 
-  /// Makes every object unknown that `code` may change, since it may or may not run.
+  /// For `code` that may or may not run.
   void Forget(const Node& code, const Value& cause) {
     Doubt(cause);
-    CountSearch(in_, code.span.end - code.span.begin);
-    std::vector<NameId> locals;
-    scope_.List(locals);
-    for (const syntax::Symbol symbol : Changes(tree_, {&code, 1}).Names()) {
-      const NameId changed = in_.context.file->ids[symbol];
-      const Value object = in_.Lookup(changed);
-      if (!IsMutable(object)) continue;
+    ForgetChanges(code, cause);
+  }
+
+  /// Makes every object unknown that `code` may change, with the local names that hold it.
+  void ForgetChanges(const Node& code, const Value& cause) {
+    for (const auto& [scope, name, object] : ObjectsChangedBy(in_, code)) {
+      Doubt(cause);
       has_forgotten_ = true;
       if (auto* instance = object.As<Instance>()) instance->Forget(doubt_);
-      scope_.Bind(changed, doubt_);
+      std::vector<NameId> locals;
+      scope->List(locals);
       for (const NameId local : locals) {
-        if (Holds(*scope_.Find(local), object)) scope_.Bind(local, doubt_);
+        if (Holds(*scope->Find(local), object)) scope->Bind(local, doubt_);
       }
+      scope->Bind(name, doubt_);
     }
   }
 
@@ -378,7 +386,8 @@ class Helper {
   [[nodiscard]] bool ChangesOutside() const {
     const Statements body = code_.back().children();
     const Bindings locals(tree_, &code_[syntax::kParametersPart], body);
-    return std::ranges::any_of(Changes(tree_, body).Names(), [&](syntax::Symbol name) {
+    const auto judge = [&](const Node& callee) { return MayChangeArguments(in_, callee); };
+    return std::ranges::any_of(Changes(tree_, body).Names(judge), [&](syntax::Symbol name) {
       const Binding* first = locals.First(name);
       return first == nullptr || first->binder->kind == Kind::kParameter;
     });

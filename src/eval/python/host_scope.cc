@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "../operators.h"
+#include "../override.h"
 #include "../recording.h"
 #include "borrowing.h"
 #include "data.h"
 #include "helper.h"
+#include "hidden_gaps.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 #include "world.h"
@@ -57,12 +59,6 @@ const Origin* FindUnsettable(const Origin& origin) {
     pending.insert(pending.end(), {next->right, next->left});
   }
   return nullptr;
-}
-
-/// Whether a value may hide that it was built from an unknown one, as IR does.
-bool MayHideGaps(const Value& value) {
-  return value.As<ir::BaseFunc>() != nullptr || value.As<ir::IRModule>() != nullptr ||
-         HoldsPartial(value);
 }
 
 }  // namespace
@@ -143,7 +139,7 @@ Value HostScope::Find(NameId name) {
 Value HostScope::FindInStars(NameId name) {
   const Scope& outermost = *scope_.lock()->parent;
   if (is_in_stars_ || bindings_->stars.empty()) return {};
-  const Raised searching(is_in_stars_);
+  const Override searching(is_in_stars_, true);
   Value unknown;
   for (size_t i = bindings_->stars.size(); i-- > 0;) {
     Value value = EvalStarImport(in_, *bindings_->stars[i].binder, in_.Spelling(name));
@@ -261,7 +257,7 @@ bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
   const auto changes_arguments = [&](const Node& callee) {
     // The callee may lead back to the object, as in `xs.index(xs[0])`.
     if (is_in_callee_) return false;
-    const Raised judging(is_in_callee_);
+    const Override judging(is_in_callee_, true);
     return MayChangeArguments(in_, callee);
   };
   return changes_->Touch(binding.name->symbol(), {binding.position, moment_.end},
@@ -280,7 +276,7 @@ Value HostScope::ValueOf(Entry& entry) {
     if (loop != nullptr) {
       value = ComputeAfterLoop(binding, *loop);
     } else {
-      const Raised evaluating(entry.is_evaluating);
+      const Override evaluating(entry.is_evaluating, true);
       value = Settled([&] { return Compute(binding); });
     }
   } catch (const Error& error) {
@@ -305,10 +301,9 @@ Value HostScope::ComputeAfterLoop(const Binding& binding, const Node& loop) {
 }
 
 Value HostScope::Settled(FunctionRef<Value()> compute) {
-  const Value outer = std::exchange(in_.host_gaps, {});
+  const Override gaps(in_.host_gaps, Value());
   const Value value = compute();
-  const Value gaps = std::exchange(in_.host_gaps, outer);
-  return gaps.is_bound() && MayHideGaps(value) ? gaps : value;
+  return in_.host_gaps.is_bound() && AnyPart(value, &MayHideGaps) ? in_.host_gaps : value;
 }
 
 Value HostScope::Compute(const Binding& binding) {

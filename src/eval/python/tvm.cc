@@ -8,7 +8,6 @@
 #include "data.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/dialect/target.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -17,10 +16,6 @@ using dialect::Until;
 using dialect::Version;
 
 Value MakeDType(Call& call) { return Value::DType(ToDType(call[0])); }
-
-Value MakeTarget(Call& call) {
-  return dialect::MakeTarget(*call[0].As<ir::Object>(), call[1].As<ir::Object>(), call.in.version);
-}
 
 Value Const(Call& call) {
   if (call[1].is_none()) return ToExpr(call.in, call[0]);
@@ -62,6 +57,8 @@ Value Forward(Call& call, std::string_view name, std::vector<Value> arguments) {
   Library& library = call.in.library();
   return Invoke(call.in, library.Find(library.Space("T"), name), std::move(arguments), call.span);
 }
+
+Value MakeTarget(Call& call) { return Forward(call, "target", {call[0], call[1]}); }
 
 Value Let(Call& call) {
   const auto* var = call[0].As<ir::Var>();

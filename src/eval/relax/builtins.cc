@@ -4,6 +4,7 @@
 
 #include "../tir/tir.h"
 #include "eval/convert.h"
+#include "eval/traversal.h"
 #include "relax.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -34,10 +35,7 @@ Ref<Expr> ToRelaxWithin(Interpreter& in, Value value, uint32_t depth) {
     return dialect::ToRelax(Box(in, in.is_dump ? KeepBoolean(std::move(value)) : value).get(),
                             in.version);
   }
-  // A list can hold itself.
-  if (depth > limits::kNesting) {
-    Fail(codes::kLimitExceeded, "this value is nested more than {} levels deep", limits::kNesting);
-  }
+  CheckNesting(depth);
   if (depth > 1) in.Step(sequence->items.size());
   ir::List<Expr> fields;
   fields.reserve(sequence->items.size());
@@ -106,7 +104,7 @@ Value RawCall(Call& call) {
   if (!call["attrs"].is_none() || (op != nullptr && op->attrs != nullptr)) {
     Fail(codes::kUnsupported, "`{}` is not supported with attributes", call.builtin.name);
   }
-  const Value& types = call[dialect::TypeArgumentsKeyword(call.in.version)];
+  const Value types = Frozen(call[dialect::TypeArgumentsKeyword(call.in.version)]);
   if (const auto* sequence = types.As<Sequence>()) {
     for (const Value& type : sequence->items) node.ty_args.push_back(ToRelaxType(call.in, type));
   } else if (!types.is_none()) {

@@ -6,6 +6,7 @@
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/relax_devices.h"
 #include "tvmscript/dialect/target.h"
+#include "unknown_infos.h"
 #include "values.h"
 
 namespace tvmscript::eval {
@@ -73,6 +74,7 @@ Value VirtualDevice(Call& call) {
 }
 
 Value LookUpVirtualDevice(Call& call) {
+  if (AreUnknown(GlobalInfos(call.in))) return Interpreter::StillUnknown();
   return dialect::FindVDevice(fmt::format("{}:{}", call[0].text(), call[1].integer()),
                               GlobalInfos(call.in));
 }
@@ -107,6 +109,7 @@ Value DeviceMesh(Call& call) {
   ir::DeviceMesh mesh;
   mesh.shape = Integers(call[0], "the shape of a mesh");
   mesh.device_range = call[1].As<ir::Range>();
+  if (mesh.device_range && mesh.device_range->partial()) return Interpreter::StillUnknown();
   mesh.device_ids = mesh.device_range ? IntegersIn(call.in, *mesh.device_range)
                                       : Integers(call[1], "the devices of a mesh");
   double places = 1;

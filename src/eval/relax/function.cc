@@ -4,6 +4,7 @@
 
 #include "annotations.h"
 #include "captures.h"
+#include "eval/python/bindings.h"
 #include "eval/symbols.h"
 #include "relax.h"
 #include "statements.h"
@@ -22,12 +23,6 @@ Context FunctionContext(const Interpreter& in) {
           .is_script = true,
           .is_host = in.context.is_host,
           .module = in.context.module};
-}
-
-/// The `return` of a function inside it does not count.
-bool MayReturn(const Node& node) {
-  if (node.kind == Kind::kReturn || node.kind == Kind::kError) return true;
-  return node.kind != Kind::kFunction && std::ranges::any_of(node.children(), MayReturn);
 }
 
 bool Calls(const Node& node, syntax::Symbol callee) {
@@ -75,7 +70,7 @@ class FunctionReader {
     ReadRelaxStatements(in_, body.children());
     in_.context.relax = nullptr;
     if (!builder.has_returned()) {
-      if (!MayReturn(body)) {
+      if (!HasOwn(body, {Kind::kReturn, Kind::kError})) {
         in_.Report(codes::kInvalidStatement, name.span,
                    "a Relax function must end by returning a value");
       }

@@ -5,11 +5,14 @@
 
 #include "../live/foreign.h"
 #include "eval/convert.h"
+#include "eval/python/data.h"
 #include "eval/python/python.h"
+#include "eval/traversal.h"
 #include "relax.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/relax_builder.h"
 #include "tvmscript/dialect/relax_operators.h"
+#include "unknown_infos.h"
 #include "values.h"
 
 namespace tvmscript::eval {
@@ -34,7 +37,7 @@ Ref<ir::Object> BoxTypes(Interpreter& in, const Value& value, bool are_outputs) 
 Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter,
                             const Call::Slot& slot) {
   if (parameter.type == "outputs" || parameter.type == "types") {
-    return BoxTypes(in, slot.value, parameter.type == "outputs");
+    return BoxTypes(in, Frozen(slot.value), parameter.type == "outputs");
   }
   // In a dump, `True` among the operands is a `bool`.
   if (const auto* operands = slot.value.As<Sequence>();
@@ -73,6 +76,9 @@ Value InvokeOperator(Call& call) {
       CheckOmitted(call, call.builtin.parameters[i]);
       continue;
     }
+    const std::string_view type = call.builtin.parameters[i].type;
+    if (call[i].is_text() && (type == "vdevice" || type == "mesh") && AreUnknown(GlobalInfos(in)))
+      return Interpreter::StillUnknown();
     try {
       arguments[i] = {true, BoxArgument(in, call.builtin.parameters[i], call.slots[i])};
     } catch (const Error& error) {
@@ -212,8 +218,10 @@ Value RelaxAttribute(Interpreter& in, const Expr& expr, std::string_view name) {
 }
 
 Value RelaxItem(Interpreter& in, const Expr& expr, const Value& index) {
+  if (IsUncertain(index)) return in.UnknownOf(std::array{index});
   if (const auto* shape = expr.As<ir::ShapeExpr>()) return ItemOfList(in, shape->values(), index);
   if (const auto* tuple = expr.As<ir::Tuple>()) return ItemOfList(in, tuple->fields, index);
+
   const auto* constant = index.As<ir::IntImm>();
   if (constant == nullptr && !index.is_int()) {
     Fail(codes::kTypeMismatch, "a Relax tuple is indexed by an int, not by {}", index.Describe());

@@ -107,7 +107,7 @@ class StatementReader {
   /// TVM prints an item of a tuple that is written in place, which Python would pick out itself.
   Value EvalValue(const Node& value) {
     if (in_.is_dump && value.kind == Kind::kSubscript && value[0].kind == Kind::kTuple &&
-        value[1].kind == Kind::kInteger) {
+        value[1].kind == Kind::kInteger && !value[1].Has(Node::kHuge)) {
       return build::RelaxTupleItem(ToRelaxExpr(in_, Eval(in_, value[0])),
                                    static_cast<int64_t>(value[1].integer()));
     }
@@ -378,6 +378,7 @@ Value ExpandRelaxMacro(Interpreter& in, const Node& body) {
       !statements.back()[0].present()) {
     Fail(codes::kInvalidStatement, "a Relax macro must end by returning a value");
   }
+  in.StepThrough(body);
   builder.BeginSequence();
   ReadRelaxStatements(in, statements.first(statements.size() - 1));
   RecordStatement(in, statements.back());

@@ -6,11 +6,14 @@
 #include "eval/convert.h"
 #include "eval/fixes.h"
 #include "eval/symbols.h"
+#include "eval/tir/buffers.h"
+#include "eval/traversal.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/dialect/relax_devices.h"
 #include "tvmscript/dialect/relax_operators.h"
 #include "tvmscript/dialect/relax_types.h"
+#include "unknown_infos.h"
 #include "values.h"
 
 namespace tvmscript::eval {
@@ -55,8 +58,12 @@ class DeferredType final : public Cell {
 
 template <MakeType kMake>
 Value Annotation(Call& call) {
-  if (call.in.context.symbols == nullptr) return Value::New<DeferredType>(kMake, call);
-  return kMake(call);
+  if (call.in.context.symbols != nullptr) return kMake(call);
+  // The binder has made the unknown dtype of an unknown value, whose origin is thereby lost.
+  if (const Value& dtype = call["dtype"];
+      dtype.tag() == Value::Tag::kDType && dtype.dtype().is_unknown())
+    return Interpreter::StillUnknown();
+  return Value::New<DeferredType>(kMake, call);
 }
 
 Value Unquoted(Interpreter& in, std::string_view text, Span span) {
@@ -67,7 +74,8 @@ Value Unquoted(Interpreter& in, std::string_view text, Span span) {
 }
 
 /// Null for a dtype that is left open.
-Ref<ir::PrimType> ElementType(const Interpreter& in, const Value& value) {
+Ref<ir::PrimType> ElementType(Interpreter& in, const Value& value) {
+  if (value.is_unknown()) in.NoteGap(value.origin());
   if (value.is_none() || (value.is_text() && value.text().empty())) return nullptr;
   const ir::DataType dtype = ToDType(value);
   return dtype.is_void() && !HasUnifiedTypes(in.version) ? nullptr : ir::PrimType::Get(dtype);
@@ -116,6 +124,7 @@ Ref<Type> Tensor(Call& call) {
   const Value& named = call[2];
   Ref<ir::VDevice> device = named.As<ir::VDevice>();
   if (named.is_text()) {
+    if (AreUnknown(GlobalInfos(call.in))) return ir::UnknownType::Get();
     device = dialect::FindVDevice(named.text(), GlobalInfos(call.in));
   } else if (!device && !named.is_none()) {
     Fail(codes::kTypeMismatch, "`vdevice` is a virtual device or its name, not {}",
@@ -127,7 +136,8 @@ Ref<Type> Tensor(Call& call) {
 
 Ref<Type> DistributedTensor(Call& call) {
   Ref<ir::TensorType> tensor = MakeTensor(call, nullptr);
-  if (!tensor) return ir::UnknownType::Get();
+  if (!tensor || (call[2].is_text() && AreUnknown(GlobalInfos(call.in))))
+    return ir::UnknownType::Get();
   Ref<ir::DeviceMesh> mesh = call[2].is_text()
                                  ? dialect::FindDeviceMesh(call[2].text(), GlobalInfos(call.in))
                                  : call[2].As<ir::DeviceMesh>();
@@ -158,7 +168,10 @@ Ref<Type> Shape(Call& call) {
   return ToShape(call.in, call[0], call.slots[0].span)->ty;
 }
 
-ir::List<Type> TypesOf(Interpreter& in, std::span<const Value> values) {
+/// From a tuple or list of annotations, or from one alone.
+ir::List<Type> TypesOf(Interpreter& in, const Value& annotations) {
+  const Value given = Frozen(annotations);
+  const std::span<const Value> values = ItemsOf(given);
   ir::List<Type> types;
   types.reserve(values.size());
   for (const Value& value : values) types.push_back(ToRelaxType(in, value));
@@ -166,11 +179,12 @@ ir::List<Type> TypesOf(Interpreter& in, std::span<const Value> values) {
 }
 
 Ref<Type> Tuple(Call& call) {
-  std::span<const Value> fields = call.Rest(0);
-  if (fields.size() == 1 && fields[0].As<Sequence>() != nullptr)
-    fields = fields[0].As<Sequence>()->items;
+  const std::vector<Value>& given = call.Rest(0);
+  // It may be one field, or a list of any number.
+  if (given.size() == 1 && given[0].is_unknown()) return ToType(call.in, given[0]);
+  ir::List<Type> fields = TypesOf(call.in, given.size() == 1 ? given[0] : call[0]);
   if (fields.empty()) return ir::TupleType::Void();
-  return ir::Make<ir::TupleType>(TypesOf(call.in, fields));
+  return ir::Make<ir::TupleType>(std::move(fields));
 }
 
 Ref<Type> Callable(Call& call) {
@@ -181,9 +195,7 @@ Ref<Type> Callable(Call& call) {
     if (call[3].is_text()) type.derive_func = call[3].text();
   } else {
     if (call[1].is_none()) Fail(codes::kInvalidCall, "an `R.Callable` with parameters needs `ret`");
-    const auto* params = call[0].As<Sequence>();
-    type.params =
-        TypesOf(call.in, params != nullptr ? std::span(params->items) : std::span(&call[0], 1));
+    type.params = TypesOf(call.in, call[0]);
   }
   type.ret = call[1].is_none() ? ir::AnyType::Get() : ToRelaxType(call.in, call[1]);
   return ir::Finish(std::move(type));
@@ -192,6 +204,7 @@ Ref<Type> Callable(Call& call) {
 Ref<Type> Scalar(Call& call) {
   if (Value value = call["value"]; !value.is_none()) {
     if (value.is_text()) value = Unquoted(call.in, value.text(), call.slots[1].span);
+    if (value.is_unknown()) return ToType(call.in, std::move(value));
     return dialect::ToRelaxScalar(Box(call.in, value).get(), call.in.version)->ty;
   }
   if (call[0].is_none()) Fail(codes::kInvalidCall, "`R.Prim` needs a dtype or a value");
@@ -283,7 +296,8 @@ Value WithMissingComma(Interpreter& in, const Value& size, Span span) {
 
 Ref<ir::ShapeExpr> ToShape(Interpreter& in, const Value& sizes, Span span) {
   if (const auto* shape = sizes.As<ir::ShapeExpr>()) return shape;
-  const auto* sequence = sizes.As<Sequence>();
+  const Value given = Frozen(sizes);
+  const auto* sequence = given.As<Sequence>();
   if (sequence == nullptr) {
     if (Value meant = WithMissingComma(in, sizes, span); meant.is_bound())
       return ToShape(in, meant, span);

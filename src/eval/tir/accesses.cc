@@ -110,7 +110,8 @@ Value AccessPointer(Call& call) {
   Ref<Expr> extent = type.shape.empty() ? ElementsOf(type) : arith::Sub(ElementsOf(type), offset);
   Ref<Expr> start = arith::Add(type.elem_offset, offset);
   ir::DataType element = type.dtype->dtype;
-  if (const int64_t lanes = call[3].integer(); lanes > 1 && lanes <= INT16_MAX) {
+  if (const int64_t lanes = call[3].integer(); lanes > 1) {
+    if (lanes > INT16_MAX) Fail(codes::kInvalidCall, "a dtype cannot have {} lanes", lanes);
     element = element.WithLanes(static_cast<int16_t>(lanes));
     extent = arith::Apply(ir::Kind::kDiv, extent, arith::Constant(start->dtype(), lanes));
     start = arith::Apply(ir::Kind::kDiv, type.elem_offset, arith::Constant(start->dtype(), lanes));

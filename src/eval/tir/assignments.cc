@@ -63,6 +63,8 @@ Ref<Expr> ToExprOrTuple(Interpreter& in, Value value) {
   const auto* sequence = value.As<Sequence>();
   if (sequence == nullptr) return ToExpr(in, std::move(value));
   const Interpreter::Nested nested(in);
+  // Each item takes a field and a type.
+  in.Step(2 * sequence->items.size());
   ir::List<Expr> fields;
   ir::List<ir::Type> types;
   for (const Value& item : sequence->items)

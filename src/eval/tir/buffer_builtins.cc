@@ -6,6 +6,7 @@
 #include "../convert.h"
 #include "../symbols.h"
 #include "../tirx/tirx.h"
+#include "../traversal.h"
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
@@ -33,8 +34,9 @@ List<Expr> ShapeOf(const Call& call, const Value& shape) {
   const bool unquotes =
       symbols != nullptr && symbols->in_signature() && HasUnifiedTypes(call.in.version);
   List<Expr> extents;
-  extents.reserve(ItemsOf(shape).size());
-  for (const Value& extent : ItemsOf(shape)) {
+  const Value given = Frozen(shape);
+  extents.reserve(ItemsOf(given).size());
+  for (const Value& extent : ItemsOf(given)) {
     extents.push_back(ToExpr(call.in, unquotes && extent.is_text()
                                           ? symbols->EvalQuoted(extent.text(), call.span)
                                           : extent));
@@ -61,6 +63,7 @@ List<Expr> StridesOf(const Call& call, ir::DataType dtype) {
 Ref<Expr> OffsetOf(const Call& call, ir::DataType dtype) {
   Ref<Expr> bytes = Call::Expr(call["byte_offset"]);
   if (!bytes) return Call::Expr(call["elem_offset"]);
+  if (dtype.is_unknown()) return ToExpr(call.in, Interpreter::StillUnknown());
   Ref<Expr> bits =
       arith::ApplyAsPython(ir::Kind::kMul, std::move(bytes), arith::Literal(int64_t{8}));
   return arith::ApplyAsPython(ir::Kind::kFloorDiv, std::move(bits),
@@ -217,6 +220,7 @@ Value AllocateMemory(Call& call) {
 }
 
 Value AllocateConstant(Call& call) {
+  if (call[1].dtype().is_unknown()) return Interpreter::StillUnknown();
   ir::Tensor data;
   data.dtype = call[1].dtype();
   for (const Value& number : ItemsOf(call[0])) dialect::AppendElement(data, ToElement(number));

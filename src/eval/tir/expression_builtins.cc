@@ -5,6 +5,7 @@
 
 #include "../convert.h"
 #include "../live/foreign.h"
+#include "../python/data.h"
 #include "../python/python.h"
 #include "buffers.h"
 #include "tvmscript/arith/construct.h"
@@ -48,7 +49,7 @@ Value Extreme(Call& call) {
 }
 
 Value Immediate(Call& call) {
-  if (!call[1].is_number() && call[1].As<ir::IntImm>() == nullptr) {
+  if (!call[1].is_number() && call[1].As<ir::IntImm>() == nullptr && !IsUncertain(call[1])) {
     Fail(codes::kTypeMismatch, "`{}` takes a number, not {}", call.builtin.name,
          call[1].Describe());
   }

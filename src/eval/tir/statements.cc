@@ -4,6 +4,7 @@
 
 #include "../convert.h"
 #include "../live/captured.h"
+#include "../override.h"
 #include "../python/objects.h"
 #include "../recording.h"
 #include "../symbols.h"
@@ -143,9 +144,7 @@ void RunWhile(Interpreter& in, const Node& loop) {
 /// Both branches of an `if` that Python would decide are checked. What either binds is unknown
 /// after.
 void RunUndecided(Interpreter& in, const Node& statement, const Value& condition) {
-  Context context = in.context;
-  context.may_not_run = true;
-  const Interpreter::Enter enter(in, std::move(context));
+  const Override doubt(in.context.may_not_run, true);
   std::vector<NameId> bound;
   for (const Node& branch : statement.children().subspan(1)) {
     if (!branch.present()) continue;
@@ -292,9 +291,8 @@ Value ExpandTirMacro(Interpreter& in, const Node& body) {
   if (in.context.tir == nullptr)
     Fail(codes::kInvalidCall, "a TIR macro can only be used in a prim_func");
   in.StepThrough(body);
-  const int outer = std::exchange(in.context.tir->macro_repeats, in.expansions[&body]++);
+  const Override repeats(in.context.tir->macro_repeats, in.expansions[&body]++);
   RunTirBlock(in, body);
-  in.context.tir->macro_repeats = outer;
   return Value::None();
 }
 

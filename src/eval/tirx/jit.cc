@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "../contexts.h"
 #include "../python/world.h"
 #include "tirx.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -15,19 +17,18 @@ using syntax::Kind;
 enum class Marker : uint8_t { kNone, kConstexpr, kOptional };
 
 bool IsSpelt(const Interpreter& in, const Node& path, std::string_view last) {
-  const Node& name = path.kind == Kind::kAttribute ? path[1] : path;
-  return name.kind == Kind::kName && in.Spelling(name) == last;
+  const Node* name = LastName(path);
+  return name != nullptr && in.Spelling(*name) == last;
 }
 
 /// As in TVM, `T.Optional` is told by its spelling, and `T.constexpr` by what it is.
 Marker MarkerOf(Interpreter& in, const Node& parameter, bool is_jit) {
   const Node& annotation = parameter[1];
   if (annotation.kind == Kind::kCall)
-    return IsSpelt(in, annotation[0], "Optional") ? Marker::kOptional : Marker::kNone;
+    return IsSpelt(in, annotation, "Optional") ? Marker::kOptional : Marker::kNone;
   if (!is_jit || (annotation.kind != Kind::kName && annotation.kind != Kind::kAttribute))
     return Marker::kNone;
-  const Interpreter::Enter quietly(
-      in, Context{.file = in.context.file, .scope = in.context.scope, .is_host = true});
+  const Interpreter::Enter quietly(in, Quiet(in));
   const Value named = Eval(in, annotation);
   const bool is_constexpr = named.is_unknown() ? IsSpelt(in, annotation, "constexpr")
                                                : named.tag() == Value::Tag::kBuiltin &&
@@ -71,10 +72,7 @@ class JitFunction final : public Cell {
 Value Specialize(Call& call) {
   const JitFunction& function = *call[0].As<JitFunction>();
   const Closure& closure = *function.closure.As<Closure>();
-  Context context = call.in.context;
-  context.file = closure.file;
-  context.scope = closure.scope;
-  const Interpreter::Enter enter(call.in, std::move(context));
+  const Interpreter::Enter enter(call.in, Around(call.in, closure));
   for (const auto& entry : call[1].As<Dict>()->entries) {
     const auto takes = [&](const Node& parameter) {
       return call.in.Spelling(parameter[0]) == entry.first.text() &&
