@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "git.h"
 #include "paths.h"
@@ -17,6 +17,7 @@ namespace {
 struct Entry {
   std::string name;
   bool is_folder = false;
+  bool may_be_link = false;
 };
 
 /// What matters of a folder's contents.
@@ -46,7 +47,7 @@ void Note(const std::string& folder, const dirent& entry, Listing& listing) {
   // Editors mark a file that is open with a link to nowhere, such as `.#kernel.py`.
   if (is_folder || entry.d_type == DT_REG || IsFile(Join(folder, name)) ||
       (!name.starts_with('.') && !Exists(Join(folder, name))))
-    listing.entries.push_back({std::string(name), is_folder});
+    listing.entries.push_back({std::string(name), is_folder, entry.d_type != DT_REG});
 }
 
 Listing List(const std::string& folder) {
@@ -69,6 +70,7 @@ class Finder {
     const std::string path = Resolve(name);
     const Settings& settings = settings_.InFolder(path);
     if (path != settings.folder && IsForcedOut(settings, path, true)) return;
+    searched_ = path;
     const std::optional<Patterns> ignored = InheritedIgnores(path);
     Search(name == "." ? "" : name, path, List(path), ignored ? &*ignored : nullptr);
   }
@@ -90,7 +92,17 @@ class Finder {
   }
 
   void Add(FoundFile file) {
-    if (seen_.insert(file.path).second) files_.push_back(std::move(file));
+    const auto [place, is_new] = seen_.try_emplace(file.path, files_.size());
+    if (is_new) {
+      files_.push_back(std::move(file));
+    } else if (!file.leaves_project) {
+      files_[place->second].leaves_project = false;
+    }
+  }
+
+  [[nodiscard]] bool LeavesProject(const std::string& link) const {
+    const std::string root = ProjectRoot(searched_);
+    return Below(root.empty() ? searched_ : root, Resolve(link)).empty();
   }
 
   /// `ignored` is null outside a repository.
@@ -112,7 +124,11 @@ class Finder {
           ignored->Match(inner, entry.is_folder))
         continue;
       if (!entry.is_folder) {
-        Add({Join(name, entry.name), std::move(inner), &settings});
+        const bool leaves = entry.may_be_link && LeavesProject(inner);
+        Add({.name = Join(name, entry.name),
+             .path = std::move(inner),
+             .settings = &settings,
+             .leaves_project = leaves});
       } else if (const Listing contents = List(inner); !contents.is_environment) {
         Search(Join(name, entry.name), inner, contents, ignored);
       }
@@ -122,7 +138,10 @@ class Finder {
   SettingsFinder& settings_;
   /// The folders of named files, by how they were written.
   std::map<std::string, std::string> resolved_;
-  std::unordered_set<std::string> seen_;
+  /// The folder that was named.
+  std::string searched_;
+  /// The index in `files_` of each path.
+  std::unordered_map<std::string, size_t> seen_;
   std::vector<FoundFile> files_;
 };
 

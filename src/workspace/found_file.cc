@@ -1,6 +1,6 @@
 #include "found_file.h"
 
-#include "tvmscript/base/error.h"
+#include "tvmscript/base/fail.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/workspace/rewrite.h"
 
@@ -9,6 +9,10 @@ namespace tvmscript::workspace {
 std::optional<Diagnostic> ReadInto(std::unique_ptr<Source>& source, const FoundFile& file,
                                    const std::string& stdin_text) {
   try {
+    if (file.leaves_project)
+      Fail(codes::kUnreadableFile,
+           "`{}` is a link that leads outside the project; name it to have it read, or exclude it",
+           file.name);
     source =
         file.is_stdin ? std::make_unique<Source>(file.name, stdin_text) : ReadSource(file.name);
     return std::nullopt;

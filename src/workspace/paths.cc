@@ -60,6 +60,16 @@ std::string Resolve(std::string_view path) {
   return resolved;
 }
 
+std::string ProjectRoot(std::string_view folder) {
+  for (; folder.size() > 1; folder = FolderOf(folder)) {
+    if (NameOf(folder) == "site-packages" || NameOf(folder) == "dist-packages") break;
+    for (const char* marker : {"pyproject.toml", "setup.py", ".git"}) {
+      if (Exists(Join(folder, marker))) return std::string(folder);
+    }
+  }
+  return {};
+}
+
 bool Exists(const std::string& path) { return TypeOf(path) != 0; }
 bool IsFile(const std::string& path) { return TypeOf(path) == S_IFREG; }
 bool IsFolder(const std::string& path) { return TypeOf(path) == S_IFDIR; }

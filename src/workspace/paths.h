@@ -20,6 +20,9 @@ std::string Absolute(std::string_view working_folder, std::string_view name);
 
 /// Absolute, and without links as far as it exists. An empty path is the working folder.
 std::string Resolve(std::string_view path);
+/// The nearest folder, from the absolute `folder` upwards, that is the top of a project. Empty if
+/// there is none. An installed package is no part of a project that lies around it.
+std::string ProjectRoot(std::string_view folder);
 /// Links are followed.
 bool Exists(const std::string& path);
 bool IsFile(const std::string& path);

@@ -12,7 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kRootMarkers{"pyproject.toml", "setup.py", ".git"};
 constexpr std::array kSourceFolders{"src", "python"};
 
 bool IsWithin(const fs::path& path, const fs::path& folder) {
@@ -25,16 +24,6 @@ fs::path OutermostPackage(fs::path folder) {
        folder = folder.parent_path())
     package = folder;
   return package;
-}
-
-/// Empty if there is none. An installed package is no part of a project that lies around it.
-fs::path ProjectRoot(fs::path folder) {
-  for (; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (folder.filename() == "site-packages" || folder.filename() == "dist-packages") break;
-    if (std::ranges::any_of(kRootMarkers, [&](const char* name) { return Exists(folder / name); }))
-      return folder;
-  }
-  return {};
 }
 
 /// The folder that `dots` leading dots name.
@@ -62,7 +51,7 @@ const Project::Layout* Project::LayoutOf(const Source& source) {
     const bool in_package = !layout.package.empty();
     layout.boundary = in_package ? layout.package : layout.folder;
     layout.roots = {in_package ? layout.package.parent_path() : layout.folder};
-    if (const Path root = ProjectRoot(layout.boundary); !root.empty()) {
+    if (const Path root = ProjectRoot(layout.boundary.native()); !root.empty()) {
       layout.boundary = root;
       layout.roots.push_back(root);
       for (const char* name : kSourceFolders) layout.roots.push_back(root / name);

@@ -36,6 +36,21 @@ class Search(FilesTest):
         self.assertEqual(self.listed("notes.txt", ".tox"), ["notes.txt", ".tox/k.py"])
         self.assertEqual(self.listed("..", within="a"), ["../a/k.py", "../b.py"])
 
+    def test_link_out_of_the_project_is_read_only_if_named(self) -> None:
+        self.write("outside.py", BAD)
+        self.write("project/setup.py", "")
+        self.write("project/inside.py", BAD)
+        links = self.folder / "project/links"
+        links.mkdir()
+        (links / "near.py").symlink_to("../inside.py")
+        (links / "far.py").symlink_to("../../outside.py")
+        for command in ("check", "format", "migrate"):
+            status, out, err = self.call(command, cwd=links)
+            self.assertEqual(status, 2)
+            self.assertIn("`far.py` is a link that leads outside the project", out + err)
+        both = ["far.py:3 undefined-name", "near.py:3 undefined-name"]
+        self.assertEqual(self.found(".", "far.py", cwd=links), both)
+
     def test_excludes(self) -> None:
         self.touch("a.py gen/b.py src/gen/c.py src/d.py venv/e.py")
         self.configure('extend-exclude = ["gen"]')

@@ -14,6 +14,8 @@ struct FoundFile {
   std::string path;
   const Settings* settings = nullptr;
   bool is_stdin = false;
+  /// A link that a search has met and nobody has named. It is not to be read.
+  bool leaves_project = false;
 };
 
 /// The files that `paths` stand for, each once. `-` is standard input, which counts as a file at
