@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "kinds.h"
 #include "tvmscript/base/error.h"
@@ -23,12 +25,22 @@ struct Step {
   std::string_view name;
   /// Null for the result.
   const ir::Type* type = nullptr;
-  /// Earlier steps.
+  /// Earlier steps, in the order of their first use.
   std::vector<size_t> inputs;
   /// It takes one item of a tuple, and only that flows along its edge.
   bool is_item = false;
+  /// The order of its inputs matters.
+  bool is_ordered = false;
   uint32_t depth = kUnreached;
 };
+
+bool HasOrderedOperands(const ir::Expr& value) {
+  constexpr auto kCommutative =
+      std::to_array<std::string_view>({"add", "multiply", "maximum", "minimum"});
+  const auto* call = value.As<ir::Call>();
+  const auto* op = call != nullptr ? call->op.As<ir::Op>() : nullptr;
+  return call != nullptr && (op == nullptr || std::ranges::count(kCommutative, op->name) == 0);
+}
 
 class Dataflow {
  public:
@@ -44,6 +56,7 @@ class Dataflow {
         if (!ir::IsVoid(*var.ty) && var.name != vertex.lines[0]) vertex.lines.push_back(var.name);
         Define(var, std::move(vertex), InputsOf(*binding->value));
         steps_.back().is_item = binding->value->Is<ir::TupleGetItem>();
+        steps_.back().is_ordered = HasOrderedOperands(*binding->value);
       }
     }
     std::vector<size_t> results = InputsOf(*function.body->body);
@@ -86,9 +99,9 @@ class Dataflow {
         continue;
       }
       const size_t to = vertex_of(i);
-      for (const size_t input : steps_[i].inputs)
-        graph.edges.push_back(
-            {vertex_of(input), to, Label(*steps_[steps_[i].is_item ? i : input].type)});
+      std::vector<std::string> labels = InputLabels(steps_[i]);
+      for (size_t k = 0; k < labels.size(); ++k)
+        graph.edges.push_back({vertex_of(steps_[i].inputs[k]), to, std::move(labels[k])});
     }
     for (size_t i = 0; i < steps_.size(); ++i) {
       if (!IsShown(i) || hidden_uses[i] == 0) continue;
@@ -102,6 +115,18 @@ class Dataflow {
 
  private:
   [[nodiscard]] bool IsShown(size_t index) const { return steps_[index].depth != kUnreached; }
+
+  /// They are numbered where the types do not tell the operands apart.
+  [[nodiscard]] std::vector<std::string> InputLabels(const Step& step) const {
+    std::vector<std::string> labels;
+    for (const size_t input : step.inputs)
+      labels.push_back(Label(*(step.is_item ? step : steps_[input]).type));
+    if (!step.is_ordered ||
+        std::unordered_set<std::string_view>(labels.begin(), labels.end()).size() == labels.size())
+      return labels;
+    for (size_t i = 0; i < labels.size(); ++i) labels[i] = fmt::format("{}: {}", i + 1, labels[i]);
+    return labels;
+  }
 
   /// Of several variables with one name, the first.
   [[nodiscard]] size_t Named(std::string_view name) const {
@@ -125,11 +150,11 @@ class Dataflow {
         inputs.push_back(found->second);
       } else if (&node != &value && IsTensorConstant(node)) {
         inputs.push_back(steps_.size());
-        steps_.push_back({{{"const"}, Look::kTerminal}, {}, node.To<ir::Expr>().ty.get()});
+        steps_.push_back({ConstantVertex(node.To<ir::Expr>()), {}, node.To<ir::Expr>().ty.get()});
       }
     });
-    std::ranges::sort(inputs);
-    inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    std::unordered_set<size_t> seen;
+    std::erase_if(inputs, [&](size_t input) { return !seen.insert(input).second; });
     return inputs;
   }
 
@@ -137,6 +162,16 @@ class Dataflow {
     const auto* constant = node.As<ir::GenericConst>();
     return constant != nullptr ? constant->value->Is<ir::Tensor>()
                                : node.Is<ir::OmittedMetadata>() && node.To<ir::Expr>().ty;
+  }
+
+  /// A scalar shows its value.
+  [[nodiscard]] Vertex ConstantVertex(const ir::Expr& constant) const {
+    const auto* type = constant.ty.As<ir::TensorType>();
+    const std::string text = type != nullptr && type->ndim == 0 ? Text(constant) : "";
+    constexpr std::string_view kOpening = "R.const(";
+    if (!text.starts_with(kOpening)) return {{"const"}, Look::kTerminal};
+    return {{"const " + text.substr(kOpening.size(), text.find(',') - kOpening.size())},
+            Look::kTerminal};
   }
 
   static Vertex VertexOf(const ir::Call& call) {
@@ -149,12 +184,12 @@ class Dataflow {
     return {{op != nullptr ? std::string(op->name) : "call"}};
   }
 
-  static Vertex VertexOf(const ir::Expr& value) {
+  [[nodiscard]] Vertex VertexOf(const ir::Expr& value) const {
     if (const auto* call = value.As<ir::Call>()) return VertexOf(*call);
     if (const auto* item = value.As<ir::TupleGetItem>())
       return {{fmt::format("[{}]", item->index)}};
     if (const auto* global = value.As<ir::GlobalVar>()) return {{global->name_hint}, Look::kKernel};
-    if (IsTensorConstant(value)) return {{"const"}, Look::kTerminal};
+    if (IsTensorConstant(value)) return ConstantVertex(value);
     if (value.Is<ir::Var>()) return {{"alias"}};
     if (value.Is<ir::Tuple>()) return {{"tuple"}};
     if (value.Is<ir::ShapeExpr>()) return {{"shape"}};

@@ -60,6 +60,13 @@ class GraphTest(ProgramTest):
         self.assertEqual(self.edges("--from=kernel"), ["kernel -> erfc"])
         self.assertEqual(self.edges("--depth=1"), ["main -> end/calls 1 more"])
 
+    def test_operands_that_look_alike_are_numbered(self) -> None:
+        text = "@R.function\ndef f(x: R.Tensor((4,), 'int8'), y: R.Tensor((4,), 'int8')):\n"
+        text += "    z = R.{}(y, x)\n    return z\n"
+        expected = ["y -> subtract/z 1: (4,) int8", "x -> subtract/z 2: (4,) int8"]
+        self.assertEqual(self.edges(text=text.format("subtract"))[:2], expected)
+        self.assertEqual(self.edges(text=text.format("add"))[0], "y -> add/z (4,) int8")
+
     def test_recursion_has_no_root(self) -> None:
         function = "    @T.prim_func\n    def {}():\n        Module.{}()\n"
         text = "@I.ir_module\nclass Module:\n" + "".join(map(function.format, "abc", "bac"))
@@ -79,9 +86,9 @@ class GraphTest(ProgramTest):
             "end/v -> multiply/a (4,) float32",
             "multiply/a -> sum/b (n, 4) float32",
             "sum/b -> add/c (4,) float32",
-            "const -> add/c () float32",
-            "multiply/a -> return (n, 4) float32",
+            "const 1.0 -> add/c () float32",
             "add/c -> return (4,) float32",
+            "multiply/a -> return (n, 4) float32",
         ]
         self.assertEqual(self.edges("--name=main"), expected)
         rest = ["multiply/a -> 2 more uses (n, 4) float32"]
