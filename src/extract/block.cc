@@ -27,13 +27,13 @@ void AppendEscaped(const Block& block, std::string_view text, std::string& out) 
 }
 
 /// As the file would have them, with no separator at either end.
-std::string Written(const Block& block, std::span<const std::string_view> lines) {
+std::string Written(const Block& block, std::span<const std::string> lines) {
   std::string out;
-  for (const std::string_view& line : lines) {
+  for (const std::string& line : lines) {
     if (&line != lines.data()) out += block.separator;
     const std::string whole = line.empty()
                                   ? block.margin.substr(0, block.margin.find_last_not_of(" \t") + 1)
-                                  : block.margin + std::string(line);
+                                  : block.margin + line;
     if (block.is_json) {
       AppendEscaped(block, whole, out);
     } else {
@@ -44,8 +44,7 @@ std::string Written(const Block& block, std::span<const std::string_view> lines)
 }
 
 /// Puts `added` in the place of the lines from `first` up to `last`.
-Edit Replace(const Block& block, size_t first, size_t last,
-             std::span<const std::string_view> added) {
+Edit Replace(const Block& block, size_t first, size_t last, std::span<const std::string> added) {
   const std::vector<Block::Line>& lines = block.lines;
   const uint32_t end = lines.back().in_file.end;
   if (first == lines.size()) return {{end, end}, block.separator + Written(block, added)};
@@ -54,8 +53,27 @@ Edit Replace(const Block& block, size_t first, size_t last,
   if (!added.empty()) return {{begin, lines[last - 1].in_file.end}, Written(block, added)};
   if (last < lines.size()) return {{begin, lines[last].in_file.begin}, ""};
   if (first > 0) return {{lines[first - 1].in_file.end, end}, ""};
-  const std::string_view nothing;
+  const std::string nothing;
   return {{begin, end}, Written(block, {&nothing, 1})};
+}
+
+/// Puts the commands of the `removed` lines back before their statements. False if one is lost.
+bool RestoreMagics(std::span<const Block::Line> removed, std::span<std::string> added) {
+  auto next = added.begin();
+  for (const Block::Line& line : removed) {
+    if (line.is_magic) return false;
+    if (line.command.empty()) continue;
+    while (next != added.end() && !next->ends_with(line.mark)) ++next;
+    if (next == added.end()) return false;
+    next->resize(next->size() - line.mark.size());
+    next->insert(Indentation(*next), line.command);
+    ++next;
+  }
+  return true;
+}
+
+bool IsCellMagic(const Block::Line& line) {
+  return line.command.starts_with("%%") || (line.is_magic && line.text.starts_with("pass  # %%"));
 }
 
 /// Joins edits that touch, as those around an empty line do.
@@ -97,7 +115,7 @@ bool Rewrite(const Block& block, std::string_view text, std::vector<Edit>& edits
   std::vector<uint64_t> before;
   before.reserve(block.lines.size());
   for (const Block::Line& line : block.lines) before.push_back(hash(line.text));
-  std::vector<std::string_view> lines;
+  std::vector<std::string> lines;
   std::vector<uint64_t> after;
   for (Lines each(text); !each.done(); each.Next())
     after.push_back(hash(lines.emplace_back(each.line())));
@@ -109,10 +127,15 @@ bool Rewrite(const Block& block, std::string_view text, std::vector<Edit>& edits
   size_t new_first = 0;
   // The last mark stands for the end.
   for (const char mark : Align(before, after) + ' ') {
-    if (mark == '-' && block.lines[old_row].is_magic) return false;
     if (mark == ' ') {
       if (old_first < old_row || new_first < new_row) {
         const auto added = std::span(lines).subspan(new_first, new_row - new_first);
+        if (!RestoreMagics(std::span(block.lines).subspan(old_first, old_row - old_first), added))
+          return false;
+        // It works only on a cell's first line.
+        if (old_first == 0 && IsCellMagic(block.lines[0]) &&
+            (old_row == 0 || !added[0].starts_with("%%")))
+          return false;
         Append(Replace(block, old_first, old_row, added), edits);
       }
       old_first = old_row + 1;

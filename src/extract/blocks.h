@@ -13,7 +13,8 @@ namespace tvmscript::extract {
 /// The code cells, unless the kernel is for another language. Throws `Error` with a place.
 std::vector<Block> ReadNotebook(std::string_view text);
 
-/// The fences that are marked as Python.
+/// The fences that are marked as Python, and as skipped blocks the plain ones that show a
+/// definition.
 std::vector<Block> ReadMarkdown(std::string_view text);
 
 /// Moves the indentation that all lines share into the margin.

@@ -51,6 +51,24 @@ bool LacksBody(std::string_view text) {
          last.starts_with('#');
 }
 
+/// With no import to tell, TileLang's `T` would pass for TVM's.
+void TurnOffTileLang(std::string_view text, std::vector<Block>& blocks) {
+  const auto any = [&](bool (*test)(std::string_view code)) {
+    return std::ranges::any_of(blocks, [&](const Block& block) { return AnyLine(block, test); });
+  };
+  const auto mentions = [](std::string_view words) {
+    return Has(words, "tilelang") || Has(words, "TileLang");
+  };
+  const auto imports_tvm = [](std::string_view code) {
+    return code.starts_with("import tvm") || code.starts_with("from tvm");
+  };
+  if (!mentions(text) || any(ImportsDialect) || (any(imports_tvm) && !any(mentions))) return;
+  for (Block& block : blocks) {
+    if (AnyLine(block, [](std::string_view code) { return Has(code, "T."); }))
+      block.is_off = block.is_skipped = true;
+  }
+}
+
 std::vector<Block> ReadBlocks(const Source& file) {
   const std::string& text = file.text();
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
@@ -60,10 +78,7 @@ std::vector<Block> ReadBlocks(const Source& file) {
     Dedent(block);
     MaskMagics(block);
   }
-  // With no import to tell, TileLang's `T` would pass for TVM's.
-  const auto imports = [](const Block& block) { return AnyLine(block, ImportsDialect); };
-  if (std::ranges::none_of(blocks, imports) && (Has(text, "tilelang") || Has(text, "TileLang")))
-    blocks.clear();
+  TurnOffTileLang(text, blocks);
   return blocks;
 }
 
@@ -118,7 +133,8 @@ std::vector<std::string> CodeOf(const std::vector<Block>& blocks, const NewTexts
 bool NamesNotebook(std::string_view name) { return HasExtension(name, ".ipynb"); }
 
 bool NamesDocument(std::string_view name) {
-  return NamesNotebook(name) || HasExtension(name, ".md") || HasExtension(name, ".markdown");
+  return NamesNotebook(name) || HasExtension(name, ".md") || HasExtension(name, ".markdown") ||
+         HasExtension(name, ".qmd");
 }
 
 const Part::Member& Part::MemberAt(uint32_t offset) const {
@@ -129,7 +145,7 @@ const Part::Member& Part::MemberAt(uint32_t offset) const {
 
 Document::Document(const Source& file) : file_(file), blocks_(ReadBlocks(file)) {
   const bool has_imports = std::ranges::any_of(blocks_, [](const Block& block) {
-    return !block.is_skipped && AnyLine(block, ImportsDialect);
+    return !block.is_skipped && !block.is_file && AnyLine(block, ImportsDialect);
   });
   std::vector<Part::Member> shared;
   parts_.emplace_back();
@@ -148,14 +164,15 @@ Document::Document(const Source& file) : file_(file), blocks_(ReadBlocks(file)) 
     const bool is_printed = has_imports && !block.is_run && FindHeader(block.lines[0].text) == 0;
     may_define_anything_ |= is_sketch || (!block.is_run && !has_imports);
     const Part::Member member{&block, {}, is_sketch};
-    if (is_broken || is_printed) {
-      parts_.push_back(Join(is_broken ? Part::Kind::kBroken : Part::Kind::kPrinted, {member}));
+    if (is_broken || is_printed || block.is_file) {
+      parts_.push_back(Join(is_broken ? Part::Kind::kBroken : Part::Kind::kOwn, {member}));
       left_out_ += source.text();
       continue;
     }
     shared.push_back(member);
     for (const Block::Line& line : block.lines) {
-      if (line.is_magic && Has(line.text, "=")) (left_out_ += line.text) += '\n';
+      if (line.is_magic ? Has(line.text, "=") : Has(line.command, "="))
+        (left_out_ += line.text) += '\n';
     }
   }
   parts_.front() = Join(Part::Kind::kShared, std::move(shared));

@@ -30,24 +30,28 @@ std::vector<size_t> FindNamed(std::span<const DumpLabel> labels, std::string_vie
   for (size_t i = 0; i < labels.size(); ++i) {
     if ((labels[i].moment == Moment::kBeforePass) != is_before) continue;
     if (labels[i].name == name) exact.push_back(i);
-    if (WithoutNamespace(labels[i].name) == name) shortened.push_back(i);
+    // A logger puts its own words before a heading.
+    if (WithoutNamespace(labels[i].name) == name ||
+        labels[i].name.ends_with(": " + std::string(name)))
+      shortened.push_back(i);
   }
   return exact.empty() ? shortened : exact;
 }
 
 size_t SelectByName(std::span<const DumpLabel> labels, std::string_view wanted) {
-  constexpr std::string_view kBefore = "before:";
   constexpr size_t kMostListed = 12;
-  const bool is_before = wanted.starts_with(kBefore);
-  const std::string_view name = wanted.substr(is_before ? kBefore.size() : 0);
+  const bool is_before = wanted.starts_with("before:");
+  const bool has_moment = is_before || wanted.starts_with("after:");
+  const std::string_view name = wanted.substr(has_moment ? wanted.find(':') + 1 : 0);
   std::vector<size_t> found = FindNamed(labels, name, is_before);
-  if (found.empty() && !is_before) found = FindNamed(labels, name, /*is_before=*/true);
+  if (found.empty() && !has_moment) found = FindNamed(labels, name, /*is_before=*/true);
   if (found.size() == 1) return found.front();
 
   if (found.empty()) {
     std::vector<std::string_view> names;
     for (const DumpLabel& label : labels) names.push_back(WithoutNamespace(label.name));
-    Fail(codes::kNoDefinition, "no dump is {} `{}`{}", is_before ? "from before" : "named", name,
+    Fail(codes::kNoDefinition, "no dump is {} `{}`{}",
+         has_moment ? fmt::format("from {}", is_before ? "before" : "after") : "named", name,
          DidYouMean(name, names));
   }
   std::string indexes;

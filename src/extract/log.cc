@@ -2,6 +2,8 @@
 
 #include "tvmscript/extract/log.h"
 
+#include <utility>
+
 #include "extract/lines.h"
 #include "extract/log_lines.h"
 #include "tvmscript/extract/excerpt.h"
@@ -51,13 +53,15 @@ std::optional<Start> FindStart(Lines lines, bool follows_banner) {
 /// Reads one dump, and leaves `lines` at the first line that is not of it.
 class DumpReader {
  public:
-  DumpReader(Lines& lines, const Start& start) : lines_(lines), margin_(start.margin) {
+  /// `is_item` for a dump in a list or a dict, whose last line goes on with the rest of that.
+  DumpReader(Lines& lines, const Start& start, bool is_item)
+      : lines_(lines), margin_(start.margin), is_item_(is_item) {
     const std::string_view first = lines_.visible().substr(start.column);
     TakeInPreamble(first, first);
   }
 
   /// Nothing if the header leads to no definition, unless the log ends before one could come.
-  std::vector<Piece> Read() && {
+  std::vector<Piece> Read() {
     while (!lines_.done()) {
       const std::optional<std::string_view> text = Unmargined(lines_);
       if (IsUnderline(text.value_or(lines_.visible()))) {
@@ -68,6 +72,17 @@ class DumpReader {
     }
     if (part_ < Part::kHead && !lines_.done()) pieces_.clear();
     return std::move(pieces_);
+  }
+
+  /// After `Read`: whether the dump seems to go on, beyond output that could not be passed over.
+  [[nodiscard]] bool IsInterrupted() const {
+    if (part_ != Part::kBody || !blanks_.empty()) return false;
+    for (Lines ahead = lines_; !ahead.done(); ahead.Next()) {
+      if (StartsRest(ahead)) return true;
+      const std::string_view text = Unmargined(ahead).value_or(ahead.visible());
+      if (text.empty() || StartsOtherCode(text) || LooksLikeScript(text)) break;
+    }
+    return false;
   }
 
  private:
@@ -111,12 +126,7 @@ class DumpReader {
     if (indentation > 0) {
       if (!MayContinue(indentation, code)) return false;
       if (part_ == Part::kBody && indentation_ == 0) indentation_ = indentation;
-      // In a list of functions, the next one starts where this one ends.
-      const size_t header = FindHeader(code);
-      if (header == kNowhere || header == 0) return Add(text);
-      Append(PieceOf(text.substr(0, indentation + Trim(code.substr(0, header), ", ").size())));
-      part_ = Part::kOver;
-      return true;
+      return AddOwnPart(text);
     }
     if (part_ == Part::kHead && (code.starts_with("def ") || code.starts_with("class "))) {
       part_ = Part::kBody;
@@ -126,7 +136,19 @@ class DumpReader {
       // The one closes a signature that black has broken. The other stands for lines left out.
       return false;
     }
-    return Add(text);
+    return part_ == Part::kOver ? AddOwnPart(text) : Add(text);
+  }
+
+  /// The next dump may start on this one's last line, and a list may end there.
+  bool AddOwnPart(std::string_view text) {
+    size_t end = FindHeader(text);
+    if (end == Indentation(text)) return Add(text);
+    if (is_item_ && (end != kNowhere || FindEndOfList(text) != kNowhere))
+      end = std::min(end, FindEndOfItem(text));
+    if (end == kNowhere) return Add(text);
+    Append(PieceOf(text.substr(0, text.substr(0, end).find_last_not_of(", ") + 1)));
+    part_ = Part::kOver;
+    return true;
   }
 
   /// After an empty line TVM starts no function without its decorator, but a traceback does.
@@ -136,14 +158,31 @@ class DumpReader {
            !(code.starts_with("def ") || (code.starts_with('@') && FindDecorator(code) != 0));
   }
 
+  static bool StartsOtherCode(std::string_view text) {
+    return IsFrame(text) || ReadBanner(text) || FindOpening(text) != kNowhere;
+  }
+
+  /// Whether statements of the body start here. No function ends in bindings such as `tile = 32`.
+  [[nodiscard]] bool StartsRest(Lines ahead) const {
+    for (uint32_t i = 0; i < kLongestInterruption && !ahead.done(); ++i, ahead.Next()) {
+      const std::string_view text = Unmargined(ahead).value_or("");
+      const std::string_view code = Unindented(text);
+      if (Indentation(text) < std::max<size_t>(indentation_, 1) || !MayBeStatement(code)) break;
+      if (!code.substr(FirstWord(code).size()).starts_with(" = ") || FindFragment(code))
+        return true;
+    }
+    return false;
+  }
+
   /// Passes over what another stream wrote in between, if the dump goes on after it.
   bool SkipInterruption() {
     if (part_ == Part::kOver) return false;
     Lines ahead = lines_;
     for (uint32_t i = 0; i < kLongestInterruption && !ahead.done(); ++i) {
       const std::string_view text = Unmargined(ahead).value_or(ahead.visible());
-      const bool is_heading = text.ends_with(':') && !LooksLikeScript(text);
-      if (is_heading || ReadBanner(text) || FindOpening(text) != kNowhere) return false;
+      // Or the head of a loop or a block that was printed by itself.
+      const bool is_heading = text.ends_with(':');
+      if (is_heading || StartsOtherCode(text)) return false;
       ahead.Next();
       const std::optional<std::string_view> next = Unmargined(ahead);
       if (part_ != Part::kBody) {
@@ -153,7 +192,7 @@ class DumpReader {
       }
       if (!next || Trim(*next).empty() || Indentation(*next) < std::max<size_t>(indentation_, 1))
         continue;
-      if (!LooksLikeScript(Unindented(*next))) return false;
+      if (!StartsRest(ahead)) return false;
       SkipTo(ahead);
       return true;
     }
@@ -200,6 +239,7 @@ class DumpReader {
 
   Lines& lines_;
   Margin margin_;
+  bool is_item_;
   Part part_ = Part::kPreamble;
   /// That of the body's first line, or 0.
   size_t indentation_ = 0;
@@ -228,6 +268,7 @@ Log::Log(const Source& file) : file_(file), plain_(WithoutControls(file.text()))
   // Its row is 0 while there is none.
   DumpLabel banner{.row = 0};
   std::string_view above;
+  bool is_item = false;
   for (Lines lines(text()); !lines.done();) {
     const std::string_view line = lines.visible();
     const uint32_t row = lines.row();
@@ -242,19 +283,23 @@ Log::Log(const Source& file) : file_(file), plain_(WithoutControls(file.text()))
       lines.Next();
       continue;
     }
-    std::vector<Piece> pieces = DumpReader(lines, *start).Read();
-    if (pieces.empty()) continue;
     const std::string_view lead = line.substr(0, start->column);
+    const bool shares_line = !pieces_.empty() && pieces_.back().back().span.end > lines.offset();
+    is_item = shares_line ? is_item : OpensBracket(lead);
+    DumpReader reader(lines, *start, is_item);
+    std::vector<Piece> pieces = reader.Read();
+    if (pieces.empty()) continue;
     const uint32_t begin = pieces.front().span.begin;
     if (IsShortenedByPytest(lead, text().substr(begin, pieces.back().span.end - begin))) continue;
 
-    std::string_view heading = HeadingIn(lead, start->margin);
+    std::string_view heading = is_item || shares_line ? "" : HeadingIn(lead, start->margin);
     if (heading.empty()) heading = HeadingIn(above, start->margin);
     DumpLabel label = banner.row != 0 ? banner : DumpLabel{0, std::string(heading)};
     label.index = labels_.size();
     label.row = row;
     labels_.push_back(std::move(label));
     pieces_.push_back(std::move(pieces));
+    is_interrupted_.push_back(reader.IsInterrupted());
     banner.row = 0;
     above = {};
   }
@@ -268,9 +313,31 @@ std::unique_ptr<Source> Log::Excerpt(size_t index) const {
 }
 
 Log::Ending Log::EndingOf(size_t index) const {
+  if (is_interrupted_[index]) return Ending::kInterrupted;
   const std::string_view rest = text().substr(pieces_[index].back().span.end);
   if (Trim(rest).empty()) return Ending::kWithinLine;
   return rest.find_first_not_of(" \t\n") == kNowhere ? Ending::kWithLog : Ending::kBeforeMore;
+}
+
+std::vector<std::shared_ptr<const Source>> Log::Fragments(size_t first) const {
+  std::vector<std::shared_ptr<const Source>> fragments;
+  for (size_t next = first; next <= pieces_.size(); ++next) {
+    const Piece last = next > 0 ? pieces_[next - 1].back() : Piece();
+    const size_t end = next < pieces_.size() ? pieces_[next].front().span.begin : text().size();
+    bool is_quoted = false;
+    for (Lines lines(text().substr(last.span.end, end - last.span.end)); !lines.done();
+         lines.Next()) {
+      if (std::exchange(is_quoted, IsFrame(lines.line())) || !ShowsScript(lines.visible()))
+        continue;
+      // The first of these lines is the end of the dump's last.
+      const uint32_t row = last.place.row + last.rows - 1 + lines.row() - 1;
+      ExcerptBuilder builder;
+      builder.Add(lines.visible(), {row, 1});
+      fragments.push_back(std::move(builder).Finish(file_.name()));
+      break;
+    }
+  }
+  return fragments;
 }
 
 }  // namespace tvmscript::extract

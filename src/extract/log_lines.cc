@@ -31,6 +31,26 @@ size_t EscapeLength(std::string_view text) {
   return std::min(last + 1, skip(last, '0', '~'));
 }
 
+/// The first of `stops` that stands outside every bracket and string.
+size_t FindOutside(std::string_view text, std::string_view stops) {
+  size_t depth = 0;
+  bool is_in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view c = text.substr(at, 1);
+    is_in_string ^= c == "\"";
+    if (is_in_string) {
+      at += c == "\\" ? 1 : 0;
+    } else if (depth == 0 && Has(stops, c)) {
+      return at;
+    } else if (Has("([{", c)) {
+      ++depth;
+    } else if (Has(")]}", c) && depth > 0) {
+      --depth;
+    }
+  }
+  return kNowhere;
+}
+
 }  // namespace
 
 size_t FindHeader(std::string_view line) {
@@ -107,13 +127,43 @@ bool LooksLikeScript(std::string_view text) {
   const std::string_view word = FirstWord(text);
   const std::string_view rest = text.substr(word.size());
   if (text.starts_with('@')) return FindDecorator(text) == 0;
-  if (word == "for" || word == "with" || word == "if" || word == "else" || word == "while")
+  if (word == "for" || word == "with" || word == "if" || word == "elif" || word == "else" ||
+      word == "while")
     return text.ends_with(':');
   if (word == "T" || word == "R" || word == "I") return rest.starts_with('.') || Has(rest, " = ");
   if (word == "return" || word == "assert" || text.starts_with("# with ")) return true;
   const bool is_target = !word.empty() && !rest.empty() && Has("[,:", rest.substr(0, 1));
   return rest.starts_with(" = ") || (is_target && Has(rest, " = "));
 }
+
+bool MayBeStatement(std::string_view text) {
+  // The C that TVM generates often follows a dump.
+  if (text.ends_with(';') || text.ends_with('{')) return false;
+  const size_t name = Leading(text, [](char c) { return IsWordByte(c) || c == '.'; });
+  const bool is_call = name > 0 && text.substr(name).starts_with('(') && text.ends_with(')');
+  return is_call || text == "break" || text == "continue" || LooksLikeScript(text);
+}
+
+bool IsFrame(std::string_view line) { return Has(line, "  File \""); }
+
+bool ShowsScript(std::string_view line) {
+  const std::optional<Span> call = FindFragment(line);
+  if (!call) return false;
+  const std::string_view before = line.substr(0, call->begin);
+  return Trim(before).empty() || Has(before, " = ") || Has(line, "\\n@") ||
+         (line.ends_with(':') && (before.ends_with("with ") || before.ends_with(" in ")));
+}
+
+bool OpensBracket(std::string_view text) {
+  const auto count = [&](std::string_view brackets) {
+    return std::ranges::count_if(text, [&](char c) { return Has(brackets, {&c, 1}); });
+  };
+  return count("([{") > count(")]}");
+}
+
+size_t FindEndOfItem(std::string_view text) { return FindOutside(text, ",)]}"); }
+
+size_t FindEndOfList(std::string_view text) { return FindOutside(text, ")]}"); }
 
 size_t Margin::WidthIn(std::string_view line) const {
   size_t at = 0;

@@ -24,6 +24,19 @@ bool IsRecord(std::string_view line);
 bool IsUnderline(std::string_view line);
 /// Whether unindented text reads as a statement of a function.
 bool LooksLikeScript(std::string_view text);
+/// Likewise, but also what other output may well hold, such as a call of any name.
+bool MayBeStatement(std::string_view text);
+/// The line of a traceback that names a file. The next one quotes it.
+bool IsFrame(std::string_view line);
+/// Whether the line has a statement of TVMScript behind any margin, or a dump in a string.
+bool ShowsScript(std::string_view line);
+
+/// Whether the text leaves a bracket open.
+bool OpensBracket(std::string_view text);
+/// The offset of the first `,` outside brackets and strings, or of a closing bracket too many.
+size_t FindEndOfItem(std::string_view text);
+/// The offset of the first closing bracket too many.
+size_t FindEndOfList(std::string_view text);
 
 /// What stands before each line of a dump, such as a time stamp or pytest's `E`.
 class Margin {

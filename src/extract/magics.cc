@@ -7,6 +7,7 @@
 #include "extract/blocks.h"
 #include "extract/lines.h"
 #include "extract/python_lines.h"
+#include "tvmscript/syntax/tree.h"
 
 namespace tvmscript::extract {
 namespace {
@@ -20,6 +21,15 @@ constexpr auto kLoadNames = std::to_array<std::string_view>({"load", "pylab", "r
 constexpr auto kAutomatic = std::to_array<std::string_view>(
     {"cat", "cd", "conda", "cp", "env", "load", "load_ext", "ls", "matplotlib", "mkdir", "mv",
      "pip", "rm", "run", "time", "timeit", "uv"});
+
+/// A magic that runs the rest of its line as Python.
+struct Runner {
+  std::string_view name;
+  /// The letters of its options that take a value.
+  std::string_view valued;
+};
+constexpr auto kRunners =
+    std::to_array<Runner>({{"time", ""}, {"timeit", "nrpv"}, {"prun", "lsTD"}, {"memit", "rtic"}});
 
 bool IsAmong(std::string_view word, std::span<const std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -60,19 +70,80 @@ std::optional<std::string> StandIn(std::string_view code) {
   return std::string(code.substr(0, targets)) + " get_ipython()";
 }
 
+std::string_view TakeArgument(std::string_view& rest) {
+  const std::string_view argument = rest.substr(0, rest.find_first_of(" \t"));
+  rest = Unindented(rest.substr(argument.size()));
+  return argument;
+}
+
+/// The Python at the end of `%timeit -n 3 f()`; empty for other commands.
+std::string_view StatementOf(std::string_view command) {
+  const std::string_view name = Trim(TakeArgument(command), "%");
+  const auto* runner = std::ranges::find(kRunners, name, &Runner::name);
+  if (runner == kRunners.end()) return {};
+  while (command.starts_with('-')) {
+    const std::string_view option = TakeArgument(command);
+    if (option.find_first_of(runner->valued) == option.size() - 1) TakeArgument(command);
+  }
+  return command;
+}
+
+bool IsPython(std::string_view statement) {
+  const Source source("", std::string(statement) + '\n');
+  return !statement.ends_with('\\') && !HasErrors(syntax::Parse(source).diagnostics());
+}
+
+/// A comment tells the result from any line of Python, and keeps the names that it may bind.
+void Mask(Block::Line& line, const std::string& stand_in) {
+  const std::string margin = line.text.substr(0, Indentation(line.text));
+  const std::string code = line.text.substr(margin.size());
+  const size_t targets = TargetsOfCommand(code);
+  const std::string_view statement =
+      StatementOf(Unindented(std::string_view(code).substr(targets)));
+  if (statement.empty() || stand_in.empty() || !IsPython(statement)) {
+    line.is_magic = true;
+    line.hides_code = !statement.empty();
+    line.text = margin + stand_in + "  # " + std::string(Trim(code));
+    return;
+  }
+  line.command = code.substr(0, code.size() - statement.size());
+  line.mark = (targets > 0 ? "; " + stand_in : "") + "  # " + std::string(Trim(line.command));
+  line.place.column += utf8::Length(line.command);
+  line.text = margin + std::string(statement) + line.mark;
+}
+
+/// `%%writefile a.py`, but not with `-a`, which adds to a script that we do not have.
+bool WritesScript(std::string_view command) {
+  const std::string_view name = TakeArgument(command);
+  return (name == "%%writefile" || name == "%%file") && !command.starts_with('-') &&
+         Trim(command, "\"'").ends_with(".py");
+}
+
+/// Whether the first line that has text keeps IPython from running the cell as it stands.
+bool ReadCellMagic(Block& block) {
+  const auto first = std::ranges::find_if(
+      block.lines, [](const Block::Line& line) { return !Trim(line.text).empty(); });
+  if (first == block.lines.end()) return false;
+  const std::string_view code = Trim(first->text);
+  if (WritesScript(code) && first + 1 != block.lines.end()) {
+    block.lines.erase(block.lines.begin(), first + 1);
+    block.is_file = true;
+    return true;
+  }
+  // IPython strips the prompts of a pasted session.
+  block.is_skipped = (code.starts_with("%%") && !IsAmong(FirstWord(code.substr(2)), kRunTheCell)) ||
+                     (block.is_run && code.starts_with(">>> "));
+  return block.is_skipped;
+}
+
 }  // namespace
 
 void MaskMagics(Block& block) {
+  if (block.is_skipped || ReadCellMagic(block)) return;
   PythonLines python;
-  bool is_first = true;
   bool continues_magic = false;
   for (Block::Line& line : block.lines) {
     const std::string_view code = Trim(line.text);
-    if (is_first && code.starts_with("%%") && !IsAmong(FirstWord(code.substr(2)), kRunTheCell)) {
-      block.is_skipped = true;
-      return;
-    }
-    is_first = is_first && code.empty();
     std::optional<std::string> stand_in;
     if (continues_magic) stand_in = "";
     if (!continues_magic && python.starts_statement()) stand_in = StandIn(code);
@@ -82,10 +153,7 @@ void MaskMagics(Block& block) {
     }
     block.loads_names |= IsAmong(FirstWord(Trim(code, "%")), kLoadNames);
     continues_magic = code.ends_with('\\');
-    line.is_magic = true;
-    // The comment tells it from any line of Python, and keeps the names that the command may bind.
-    line.text =
-        line.text.substr(0, Indentation(line.text)) + *stand_in + "  # " + std::string(code);
+    Mask(line, *stand_in);
   }
 }
 

@@ -7,14 +7,18 @@
 
 #include "extract/blocks.h"
 #include "extract/lines.h"
+#include "extract/log_lines.h"
 #include "extract/markdown_line.h"
 #include "tvmscript/base/limits.h"
 
 namespace tvmscript::extract {
 namespace {
 
-constexpr auto kPython =
-    std::to_array<std::string_view>({"python", "python3", "py", "py3", "ipython", "ipython3"});
+constexpr auto kPython = std::to_array<std::string_view>(
+    {"python", "python3", "py", "py3", "ipython", "ipython3", "pycon"});
+/// The fences in which people paste what they have run, and what it printed.
+constexpr auto kPlain =
+    std::to_array<std::string_view>({"", "text", "txt", "plaintext", "console"});
 constexpr auto kCodeDirectives =
     std::to_array<std::string_view>({"code-cell", "code-block", "code", "sourcecode"});
 
@@ -32,10 +36,12 @@ struct Content {
   bool has_options = false;
   /// A directive such as `{note}`.
   bool is_markdown = false;
+  bool is_plain = false;
 };
 
 Content ContentOf(std::string_view info) {
-  if (!info.starts_with('{')) return {.is_python = NamesPython(info)};
+  if (!info.starts_with('{'))
+    return {.is_python = NamesPython(info), .is_plain = std::ranges::count(kPlain, info) > 0};
   // Pandoc's attributes, `{.python .input}`, and Quarto's `{python}`.
   const std::string_view inner = Unindented(info.substr(1));
   if (inner.starts_with('.')) return {NamesPython(inner.substr(1)), Has(inner, " .input")};
@@ -47,6 +53,8 @@ Content ContentOf(std::string_view info) {
   const bool is_cell = name == "code-cell";
   return {NamesPython(language) || (is_cell && language.empty()), is_cell, /*has_options=*/true};
 }
+
+bool IsDecorator(const Block::Line& line) { return FindDecorator(Unindented(line.text)) == 0; }
 
 /// `:tags: [...]` lines, or YAML between two `---`.
 void DropOptions(std::vector<Block::Line>& lines) {
@@ -188,12 +196,13 @@ class Scanner {
              {.margin = MarginFor(line.taken()),
               .is_run = content.is_run,
               .is_format_off = is_format_off_,
-              .is_skipped = is_off_}};
+              .is_off = is_off_,
+              .is_skipped = is_off_ || content.is_plain}};
   }
 
   void ReadCode(MarkdownLine line, const Lines& lines) {
     if (code_->fence.IsClosedBy(line)) return EndLeaf();
-    if (!code_->content.is_python) return;
+    if (!code_->content.is_python && !code_->content.is_plain) return;
     line.Unindent(code_->indentation);
     const auto column = static_cast<uint32_t>(line.taken().size() + 1);
     const auto end = static_cast<uint32_t>(lines.offset() + lines.line().size());
@@ -204,6 +213,8 @@ class Scanner {
   /// Ends the paragraph, the HTML or the code.
   void EndLeaf() {
     if (code_ && code_->content.has_options) DropOptions(code_->block.lines);
+    if (code_ && code_->content.is_plain && std::ranges::none_of(code_->block.lines, IsDecorator))
+      code_.reset();
     if (code_ && !code_->block.lines.empty()) blocks_.push_back(std::move(code_->block));
     code_.reset();
     html_closer_ = {};

@@ -43,6 +43,16 @@ bool IsProse(std::string_view line) {
   return line.ends_with(':') || (rest.starts_with(' ') && !FirstWord(Unindented(rest)).empty());
 }
 
+/// A prompt of a pasted session, or a fence of a bug report. The imports after it are quoted.
+bool QuotesCode(std::string_view line) {
+  constexpr auto kMarks = std::to_array<std::string_view>(
+      {">>> ", "In [", "(Pdb) ", "ipdb> ", "(gdb) ", "(lldb) ", "```"});
+  // As in `me@host:~$ python` or `(venv) $ python`.
+  const bool is_shell = Has(line, "$ ") && line.find("$ ") < line.find_first_of("\"'#");
+  return is_shell ||
+         std::ranges::any_of(kMarks, [&](std::string_view mark) { return line.starts_with(mark); });
+}
+
 /// An import that TVM would not print.
 bool IsOwnImport(std::string_view line) {
   return line.starts_with("import ") ||
@@ -53,13 +63,17 @@ bool ReadsAsLog(std::string_view text) {
   PythonLines python;
   bool has_header = false;
   bool has_prose = false;
+  bool is_quoting = false;
   for (Lines lines(text); !lines.done(); lines.Next()) {
     const std::string_view line = lines.visible();
     if (!python.is_in_string()) {
-      if (IsOwnImport(line)) return false;
+      // Most lines of a large module are indented, and need no look.
+      is_quoting |= !line.starts_with(' ') && QuotesCode(line);
+      if (!is_quoting && IsOwnImport(line)) return false;
       const size_t header = FindHeader(line);
       has_header |= header != kNowhere;
-      has_prose |= IsProse(line) || (header != kNowhere && header != Indentation(line));
+      has_prose |=
+          is_quoting || IsProse(line) || (header != kNowhere && header != Indentation(line));
       if (IsSignOfLog(line) || (has_header && has_prose)) return true;
     }
     // Only strings matter here, and few lines can open one that outlasts them.

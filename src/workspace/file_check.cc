@@ -72,6 +72,11 @@ FileReport CheckDump(const extract::Log& log, size_t index, const lint::Options&
       finding.related.push_back({dump.get(), {}, "in " + DumpTitle(log.labels()[index])});
   }
   NoteCutOff(*dump, log.EndingOf(index), report.findings);
+  if (log.EndingOf(index) == extract::Log::Ending::kInterrupted && !report.coverage.empty()) {
+    lint::Coverage& last = report.coverage.back();
+    last.depth = std::max(last.depth, lint::Depth::kPartly);
+    last.reason = "other output inside a dump";
+  }
   if (!report.findings.empty()) report.excerpts.push_back(dump);
   return report;
 }
@@ -84,7 +89,8 @@ FileReport CheckLog(const Source& source, const lint::Options& options, Acceptan
   std::vector<std::optional<FileReport>> dumps(log.labels().size());
   // A baseline's counts are used up in order.
   ForEachInParallel(dumps.size(), acceptance.expected.empty() ? threads : 1, [&](size_t index) {
-    if (index == 0 || log.Excerpt(index)->text() != log.Excerpt(index - 1)->text())
+    if (index == 0 || log.EndingOf(index) == extract::Log::Ending::kInterrupted ||
+        log.Excerpt(index)->text() != log.Excerpt(index - 1)->text())
       dumps[index] = CheckDump(log, index, options, acceptance);
   });
   FileReport whole;
@@ -93,6 +99,9 @@ FileReport CheckLog(const Source& source, const lint::Options& options, Acceptan
     if (dump) last = &*dump;
     whole.Append(dump ? *dump : FileReport{.coverage = last->coverage});
   }
+  if (!ReportsUnsupported(options)) return whole;
+  for (const std::shared_ptr<const Source>& fragment : log.Fragments())
+    whole.Append({.findings = {NoteUnread(*fragment)}, .excerpts = {fragment}});
   return whole;
 }
 

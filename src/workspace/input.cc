@@ -32,6 +32,7 @@ struct InputFile::State {
     const std::span<const extract::DumpLabel> found = log.emplace(*file).labels();
     labels.assign(found.begin(), found.end());
     if (labels.empty()) problems.push_back(NoDump(*file));
+    last_fragments = log->Fragments(labels.size());
   }
 
   void List(const std::string& folder) {
@@ -58,7 +59,7 @@ struct InputFile::State {
   /// Throws `Error` for a folder's file that cannot be read.
   [[nodiscard]] std::shared_ptr<const Source> Text(size_t index) const {
     if (log) return log->Excerpt(index);
-    if (document) return document->parts().front().source;
+    if (document) return ChoosePart(*document, options.evaluation.name).source;
     return paths.empty() ? file : ReadSource(paths[index]);
   }
 
@@ -79,6 +80,8 @@ struct InputFile::State {
   /// Empty, but named, for a folder or what cannot be read.
   std::shared_ptr<const Source> file;
   std::optional<extract::Log> log;
+  /// What follows the log's last dump.
+  std::vector<std::shared_ptr<const Source>> last_fragments;
   std::optional<extract::Document> document;
   std::vector<extract::DumpLabel> labels;
   /// A folder's files.
@@ -86,16 +89,6 @@ struct InputFile::State {
 };
 
 namespace {
-
-/// The mistakes of the blocks whose definitions would otherwise be missed in silence.
-void AddBrokenScripts(const extract::Document& document, Diagnostics& diagnostics) {
-  for (const extract::Document::Part& part : document.parts()) {
-    if (part.kind != extract::Document::Part::Kind::kBroken ||
-        !lint::MayHoldScript(part.source->text()))
-      continue;
-    for (Diagnostic& mistake : MistakesIn(part)) diagnostics.push_back(std::move(mistake));
-  }
-}
 
 void Refuse(Input& input, const Error& error) {
   input.readable = false;
@@ -157,11 +150,16 @@ std::unique_ptr<Input> InputFile::Read(size_t index,
   if (!evaluation.version) evaluation.version = presumed;
   input->result = eval::Evaluate(*input->tree, evaluation);
   Diagnostics& diagnostics = input->result.diagnostics;
-  if (state_->document) AddBrokenScripts(*state_->document, diagnostics);
+  if (state_->document)
+    ReportOtherParts(*state_->document, source, state_->options.evaluation.name, diagnostics);
   if (input->result.definitions.empty() && diagnostics.empty()) {
     if (auto fragment = DescribeFragment(source)) diagnostics.push_back(std::move(*fragment));
   }
-  if (state_->log) NoteCutOff(source, state_->log->EndingOf(index), diagnostics);
+  if (!state_->log) return input;
+  const extract::Log::Ending ending = state_->log->EndingOf(index);
+  NoteCutOff(source, ending, diagnostics);
+  // Its IR would pass for that of the whole.
+  if (ending == extract::Log::Ending::kInterrupted) diagnostics.back().severity = Severity::kError;
   return input;
 }
 
@@ -184,6 +182,8 @@ std::unique_ptr<Input> InputFile::ReadSelected(std::optional<dialect::Version> p
     return refused;
   }
   std::unique_ptr<Input> input = Read(index, presumed);
+  if (pass.empty() && !state_->last_fragments.empty())
+    input->result.diagnostics.push_back(NoteUnread(*state_->last_fragments.front()));
   if (pass.empty() && size() > 1) {
     input->result.diagnostics.push_back(
         {codes::kNoDefinition, Severity::kNote, state_->file.get(), Span(),

@@ -23,12 +23,21 @@ std::optional<Diagnostic> DescribeFragment(const Source& source) {
                         "print the whole function");
 }
 
+Diagnostic NoteUnread(const Source& fragment) {
+  return Diagnostic::At(
+      codes::kUnsupported, fragment, extract::FindFragment(fragment.text()).value_or(Span()),
+      "this is no part of a whole module or function that TVM printed, so it is not read");
+}
+
 void NoteCutOff(const Source& dump, extract::Log::Ending ending, Diagnostics& findings) {
   using enum extract::Log::Ending;
   if (ending == kBeforeMore || (ending == kWithLog && !HasErrors(findings))) return;
   const auto end = static_cast<uint32_t>(dump.text().size() - 1);
   findings.push_back(Diagnostic::At(lint::kCutOff, dump, {end, end},
-                                    "the log ends here, so this dump may be cut off"));
+                                    ending == kInterrupted
+                                        ? "other output follows here, and then what may be the "
+                                          "rest of this dump; delete one or the other"
+                                        : "the log ends here, so this dump may be cut off"));
 }
 
 std::string DumpTitle(const extract::DumpLabel& label) {

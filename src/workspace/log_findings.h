@@ -14,7 +14,10 @@ Diagnostic NoDump(const Source& log);
 /// The error for a text without definitions, if it is a piece of a function.
 std::optional<Diagnostic> DescribeFragment(const Source& source);
 
-/// Adds a note to the `findings` of a dump, if the end of the log may have cut it off.
+/// The note for one of `Log::Fragments`.
+Diagnostic NoteUnread(const Source& fragment);
+
+/// Adds a note to the `findings` of a dump, if other output or the log's end may have cut it off.
 void NoteCutOff(const Source& dump, extract::Log::Ending ending, Diagnostics& findings);
 
 /// "dump 3, after `FuseOps`"

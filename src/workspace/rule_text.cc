@@ -16,6 +16,8 @@ An `error` is what the file's TVM version rejects, a `warning` is accepted but p
 `note` is neither and leaves the exit status alone. [check.md](check.md) says how to turn rules on and
 off. This page is the output of `tvmscript rule --all`, and `tvmscript rule NAME` shows one section.
 
+<!-- tvmscript: off -->
+
 | Rule | Kind | Finds |
 |---|---|---|
 )";

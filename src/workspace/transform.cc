@@ -134,7 +134,7 @@ Transformed TransformSource(const Source& source, const Transformation& transfor
   Transformed outcome{.diagnostics = std::move(plan.diagnostics)};
   if (plan.edits.empty()) return outcome;
 
-  const Fix all{.edits = std::move(plan.edits)};
+  Fix all{.edits = std::move(plan.edits)};
   Edited edited = ApplyFixes(source.text(), {&all, 1});
   std::string fault = edited.fixes == 0 ? "overlap" : "";
   const bool changes = fault.empty() && edited.text != source.text();
@@ -150,6 +150,7 @@ Transformed TransformSource(const Source& source, const Transformation& transfor
     }
     if (fault.empty()) outcome.text = changed.text();
   }
+  if (outcome.text && !source.origins().empty()) outcome.edits = std::move(all.edits);
   if (!fault.empty()) {
     outcome.failure = fmt::format("`{}` was left alone, since our edits {}; please report this",
                                   source.name(), fault);

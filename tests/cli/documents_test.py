@@ -3,7 +3,7 @@
 import json
 import textwrap
 
-from program import BAD, GOOD, KERNEL, ProgramTest, main
+from program import BAD, GOOD, KERNEL, ROOT, ProgramTest, main
 
 IMPORT = "from tvm.script import tirx as T\n"
 UNTIDY = KERNEL.format("f", "1+2")
@@ -64,7 +64,7 @@ class Notebooks(ProgramTest):
             self.assertIn("checked only in part", out)
 
     def test_a_skipped_definition_is_counted(self) -> None:
-        self.write("a.ipynb", notebook(GOOD, "%%writefile a.py\n" + BAD))
+        self.write("a.ipynb", notebook(GOOD, "%%writefile -a a.py\n" + BAD))
         self.assertIn("nothing found; 1 definition not checked", self.call("check").out)
 
     def test_format_changes_only_the_lines_of_definitions(self) -> None:
@@ -80,6 +80,35 @@ class Notebooks(ProgramTest):
         text = notebook(IMPORT.replace("tirx", "tir"), "n = 1\n%time f()", OLD)
         status, out, err = self.call("migrate", "-", "--stdin-filename=a.ipynb", stdin=text)
         self.assertEqual((status, out, err), (0, notebook(IMPORT, "n = 1\n%time f()", NEW), ""))
+
+    def test_migrate_takes_the_code_that_magics_run_or_write(self) -> None:
+        def cells(module: str) -> str:
+            return notebook(
+                f"from tvm import {module}\n%time {module}.Schedule(m)",
+                f"took = %timeit -o {module}.Schedule(m)",
+                f"%%writefile a.py\nimport tvm\ntvm.{module}.Schedule(m)",
+                "%%bash\npip install apache-tvm",
+            )
+
+        self.write("a.ipynb", cells("tir"))
+        self.assertEqual(self.call("migrate", "-q"), (0, "", ""))
+        self.assertEqual(self.read("a.ipynb"), cells("s_tir"))
+
+    def test_migrate_names_the_code_that_it_cannot_read(self) -> None:
+        for code in ("%time tvm.tir.f(\\\n1)", "%%python\ntvm.tir.f()", ">>> tvm.tir.f()"):
+            self.write("a.ipynb", notebook("import tvm", code))
+            self.assertIn("cell 3:1:1: note[unsupported]", self.call("migrate").err)
+
+    def test_a_broken_cell_keeps_the_import_that_it_needs(self) -> None:
+        text = notebook("from tvm import tir", "tir.Schedule(m", "tir.Var('a', 'int32')")
+        self.write("a.ipynb", text)
+        self.assertIn("left alone because of errors", self.call("migrate").err)
+        self.assertEqual(self.read("a.ipynb"), text)
+
+    def test_a_written_file_is_a_script_by_itself(self) -> None:
+        written = "%%writefile a.py\n" + IMPORT + KERNEL.format("f", "n")
+        self.write("a.ipynb", notebook(IMPORT + "n = 1", written))
+        self.assertEqual(self.places(), [(3, 5, "undefined-name")])
 
     def test_fixes_are_made(self) -> None:
         self.write("a.ipynb", notebook(MODULE, MODULE))
@@ -149,6 +178,26 @@ class Pages(ProgramTest):
         self.assertEqual(finding["fix"]["edits"][0]["content"], ">         cls = Net\n")
         self.assertEqual(self.call("check", "--fix").status, 0)
         self.assertEqual(self.read("a.md"), page(FIXED, margin="> "))
+
+    def test_a_definition_in_a_plain_fence_is_not_passed_over_in_silence(self) -> None:
+        self.write("a.qmd", page(GOOD, info="{python}") + page(OLD, "ls\n", info=""))
+        self.assertIn("nothing found; 1 definition not checked", self.call("check").out)
+        for command in ("print", "migrate"):
+            self.assertIn("a.qmd:9:1: note[unsupported]", self.call(command, "a.qmd").err)
+
+    def test_print_finds_a_dump_by_its_name_or_says_that_it_is_left_out(self) -> None:
+        self.write("a.md", page(IMPORT + GOOD, "# " + IMPORT + KERNEL.format("shown", 7)))
+        self.assertIn("A[0] = 7", self.printed("a.md", "--name=shown"))
+        self.assertIn("a.md:10:1: note[unsupported]", self.call("print", "a.md").err)
+
+    def test_tilelang_in_the_prose_hides_only_what_may_be_tilelangs(self) -> None:
+        self.write("a.md", "Unlike TileLang.\n" + page("import tvm\ntvm.tir.Schedule(m)\n"))
+        self.write("b.md", "In TileLang.\n" + page(OLD))
+        self.assertIn("1 file migrated, 1 file unchanged", self.call("migrate").err)
+        self.assertIn("1 definition not checked", self.call("check").out)
+
+    def test_our_own_pages_have_no_findings(self) -> None:
+        self.assertEqual(self.found("docs", "README.md", cwd=ROOT), [])
 
     def test_a_baseline_holds_its_findings(self) -> None:
         self.write("a.md", page(IMPORT, BAD))

@@ -92,6 +92,18 @@ class LogsTest(ProgramTest):
             self.assertEqual(status, 1)
             self.assertIn(message, out)
 
+    def test_a_fragment_among_dumps_gets_a_note(self) -> None:
+        self.write("a.log", dump("A[0] = 1") + 'body:\nwith T.sblock("b"):\n    A[0] = 1\n')
+        for command in ("check", "print"):
+            status, out, err = self.call(command, "a.log")
+            self.assertEqual((status, "all clean" in out), (0, False))
+            self.assertIn("a.log:8:6: note[unsupported]", out + err)
+
+    def test_a_dump_whose_end_is_in_doubt_is_not_printed(self) -> None:
+        self.write("a.log", dump("A[0] = 1") + "Loaded these:\n    A[1] = 2\n")
+        self.assertIn("a.log:6:13: error[cut-off]", self.refused(1, "print", "a.log"))
+        self.assertIn("1 definition checked only in part", self.call("check", "a.log").out)
+
     def test_a_free_callee_is_a_global_only_under_tvms_header(self) -> None:
         relax = "# from tvm.script import relax as R\n\n" + CALLER
         for text in (relax, dump("g(A.data)"), dump("A[0] = g(A[1])")):

@@ -95,6 +95,19 @@ TEST(Notebook, KeepsTheFormOfItsSource) {
   EXPECT_EQ(edited(R"("a")", "a", "("), "refused");
 }
 
+TEST(Notebook, EditsTheStatementThatAMagicRuns) {
+  for (const std::string command : {"%time ", "%timeit  -n 3 -r2 -o ", "x, y = %time ", "%%timeit ",
+                                    "time ", "if a:\\n  %prun -s time "}) {
+    const auto cell = [&](const char* code) { return Notebook('"' + command + code + '"'); };
+    EXPECT_EQ(Edited("a.ipynb", cell("old(1) # why\\nb"), "old", "new"), cell("new(1) # why\\nb"));
+  }
+  EXPECT_EQ(Edited("a.ipynb", Notebook(R"("a\n%time b")"), "a\nb", "c\nd\ne"),
+            Notebook(R"("c\nd\n%time e")"));
+  EXPECT_EQ(Edited("a.ipynb", Notebook(R"("%time b\nc")"), "b  # %time\n", ""), "refused");
+  EXPECT_EQ(Edited("a.ipynb", Notebook(R"("%%time\nb")"), "", "import a\n"), "refused");
+  EXPECT_EQ(Edited("a.ipynb", Notebook(R"("%%timeit a\nb")"), "", "import a\n"), "refused");
+}
+
 TEST(Notebook, NamesWhatIsWrongWithIt) {
   const auto error = [](const std::string& text) -> std::string {
     try {

@@ -88,6 +88,35 @@ TEST(Log, GoesOnAfterAnotherStreamsLines) {
     EXPECT_EQ(DumpsIn(kHead + "    T.evaluate(0)\n" + noise + "    T.evaluate(1)\n"), Texts{kDump});
 }
 
+TEST(Log, GoesOnWithAnyStatement) {
+  for (const char* rest : {"    Tx.copy(A)\n", "    g(A)\n", "    break\n", "    elif a:\n",
+                           "    a = 1\n    A[a] = 1\n", "    a = T.int32()\n"})
+    EXPECT_EQ(DumpsIn(kDump + "INFO done\n" + rest), Texts{kDump + rest});
+}
+
+TEST(Log, EndsADumpInsideAListOrADict) {
+  const std::string plain = kHead + "    T.evaluate(f(\"]\\\",\", 1))";
+  for (const std::string& f : {plain, plain + "\n\n# Metadata omitted. Use script()."}) {
+    for (const std::string& text :
+         {"[" + f + ", " + f + "]", "all: (" + f + ", " + f + ", 3) ok", f + " " + f,
+          "{I.GlobalVar(\"a\"): " + f + ", 'b': " + f + "}", "[(1, " + f + "), (2, " + f + ")]"}) {
+      EXPECT_EQ(DumpsIn(text + "\n"), Texts(2, f + "\n")) << text;
+      EXPECT_EQ(NamesIn(text + "\n"), Texts(2, "")) << text;
+    }
+  }
+  EXPECT_EQ(DumpsIn(plain + "]\n"), Texts{plain + "]\n"});
+}
+
+TEST(Log, FindsScriptBetweenTheDumps) {
+  const Source file("a.log", "    A[0] = T.int64(1)\n    T.evaluate(0)\n" + kDump +
+                                 "ok\nE with T.sblock(\"a\"):\n" + kDump +
+                                 "Check failed: T.int64(1) vs 2\n  File \"a\"\n    x = T.f()\n" +
+                                 kDump + R"({"text": "\n@T.prim_func(s_tir=True)\n"})");
+  std::vector<uint32_t> rows;
+  for (const auto& fragment : Log(file).Fragments()) rows.push_back(fragment->Place(0).row);
+  EXPECT_EQ(rows, (std::vector<uint32_t>{1, 10, 26}));
+}
+
 TEST(Log, KeepsWhatMakesADumpWrong) {
   for (const char* line : {"T.evaluate(2)\n", "  T.evaluate(2)\n", "(... 3 lines skipped ...)\n"}) {
     const std::string dump = kDump + line + "    T.evaluate(3)\n";
@@ -99,6 +128,8 @@ TEST(Log, EndsADumpBeforeOtherIndentedText) {
   for (const char* rest :
        {"Traceback (most recent call last):\n  File \"a\"\n    x = f()\n", "  File \"a\"\n",
         "\n    def test(a):\n        x = 1\n", "the loop is:\n    T.evaluate(5)\n",
+        "\nbest config\n    tile = 32\n", "body\nfor i in range(4):\n    A[i] = 0\n",
+        "void f() {\n    return 0;\n", "best\n    a = 1\n    b = 2\n", "  File \"a\"\n    f(x)\n",
         "\n    @pytest.mark.slow\n    def test():\n        @T.prim_func\n        def g():\n"})
     EXPECT_EQ(DumpsIn(kDump + rest), Texts{kDump}) << rest;
 }
@@ -126,6 +157,13 @@ TEST(Log, TellsHowADumpEnds) {
   EXPECT_EQ(ending(kDump + "bye"), Log::Ending::kBeforeMore);
   EXPECT_EQ(ending(kDump + "\n"), Log::Ending::kWithLog);
   EXPECT_EQ(ending(kDump + "    T.e"), Log::Ending::kWithinLine);
+  std::string flood;
+  for (int i = 0; i < 20; ++i) flood += "INFO step\n";
+  for (const std::string& other : {std::string("Loaded these:\n"), flood})
+    EXPECT_EQ(ending(kDump + other + "    A[1] = 2\n"), Log::Ending::kInterrupted);
+  for (const char* other : {"best:\n    tile = 32\n", "loop:\nfor i in x:\n    A[i] = 0\n",
+                            "Traceback:\n  File \"a\"\n    f(x)\n"})
+    EXPECT_EQ(ending(kDump + other), Log::Ending::kBeforeMore) << other;
 }
 
 TEST(Log, GivesOnlyTheLogsOwnLinesHoweverItIsCut) {
@@ -152,7 +190,9 @@ TEST(Log, GivesOnlyTheLogsOwnLinesHoweverItIsCut) {
 TEST(IsLog, TakesOutputForALog) {
   for (const std::string& text :
        {"\x1b[1m" + kDump, Banner("After", "A") + kDump, "building the model\n" + kDump,
-        kDump + "=====\n", kDump + "    ^^^\n", "mod: " + kDump})
+        kDump + "=====\n", kDump + "    ^^^\n", "mod: " + kDump, "me@host:~$ python a.py\n" + kDump,
+        ">>> f\n" + kDump, "(Pdb) p f\n" + kDump,
+        "```python\nimport tvm\n```\n```\n" + kDump + "```\n"})
     EXPECT_TRUE(IsLog(Source("<stdin>", text))) << text;
   EXPECT_TRUE(IsLog(Source("a.py", "\x1b[1m" + kDump)));
 }
@@ -186,6 +226,9 @@ TEST(SelectDump, TakesAnIndexOrANameThatOneDumpHas) {
   EXPECT_EQ(select("Fold"), "4");
   EXPECT_EQ(select("before:tirx.Fold"), "3");
   EXPECT_EQ(select("Failed"), "7");
+  EXPECT_EQ(select("after:Fold"), "4");
+  EXPECT_TRUE(select("after:Failed").starts_with("no dump is from after `Failed`"));
+  EXPECT_EQ(SelectDump(std::vector<DumpLabel>{{0, "a"}, {1, "INFO root: tiled"}}, "tiled"), 1);
   EXPECT_EQ(select("Twice"), "2 dumps are named `Twice`; choose one by its index: 5, 6");
   EXPECT_EQ(select("Twise"), "no dump is named `Twise`; did you mean `Twice`?");
   EXPECT_EQ(select("-6"), "there is no dump -6; the indexes run from 3 to 7");

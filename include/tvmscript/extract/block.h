@@ -18,6 +18,12 @@ struct Block {
     Span in_file;
     /// Whether `text` stands in for a command of IPython.
     bool is_magic = false;
+    /// Whether that command runs Python which `text` lacks.
+    bool hides_code = false;
+    /// For a statement that a magic runs: the `%time ` before it in the file, and what `text` has
+    /// after it instead.
+    std::string command;
+    std::string mark;
   };
   /// Never empty.
   std::vector<Line> lines;
@@ -33,8 +39,12 @@ struct Block {
   bool is_run = false;
   /// Under `<!-- fmt: off -->`.
   bool is_format_off = false;
-  /// Under `<!-- tvmscript: off -->`, or in another language by a magic.
+  /// Under `<!-- tvmscript: off -->`, or TileLang's.
+  bool is_off = false;
+  /// Turned off, handed to another program by a magic, or a fence that is not marked as Python.
   bool is_skipped = false;
+  /// A script by itself, as under `%%writefile a.py`.
+  bool is_file = false;
   /// Whether a magic such as `%run` brings in names that the file does not spell.
   bool loads_names = false;
 

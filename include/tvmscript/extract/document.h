@@ -27,10 +27,10 @@ class Document {
   /// Blocks that are read as one script.
   struct Part {
     enum class Kind : uint8_t {
-      kShared,   ///< All blocks that share their names.
-      kPrinted,  ///< A fence that shows what TVM printed, and owes nothing to the page's imports.
+      kShared,  ///< All blocks that share their names.
+      kOwn,  ///< What TVM printed, or a file that a cell writes. It owes nothing to other blocks.
       kBroken,   ///< A block with a syntax error.
-      kSkipped,  ///< A block that is turned off, or that a magic hands to another program.
+      kSkipped,  ///< A block that `is_skipped`.
     };
     struct Member {
       const Block* block = nullptr;

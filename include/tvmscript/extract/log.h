@@ -32,8 +32,8 @@ std::string Describe(const DumpLabel& label);
 std::optional<DumpLabel> LabelOfDumpFile(std::string_view name);
 
 /// The position in `labels` of the dump that `wanted` means: an index, a negative number that
-/// counts from the end, a name, or `before:NAME`. A pass's name may lack its `tirx.`, and means the
-/// dump after it if there is one. Throws `Error` unless exactly one dump is meant.
+/// counts from the end, a name, `before:NAME` or `after:NAME`. A pass's name may lack its `tirx.`,
+/// and means the dump after it if there is one. Throws `Error` unless exactly one dump is meant.
 size_t SelectDump(std::span<const DumpLabel> labels, std::string_view wanted);
 
 /// Whether the file is a program's output and not Python. For a `.py` file only the first line is
@@ -53,11 +53,15 @@ class Log {
   [[nodiscard]] std::unique_ptr<Source> Excerpt(size_t index) const;
 
   enum class Ending : uint8_t {
-    kBeforeMore,  ///< Other output follows.
-    kWithLog,     ///< Its last line is the log's.
-    kWithinLine,  ///< Likewise, and that line has no end.
+    kBeforeMore,   ///< Other output follows.
+    kWithLog,      ///< Its last line is the log's.
+    kWithinLine,   ///< Likewise, and that line has no end.
+    kInterrupted,  ///< After other output, lines follow that may or may not be its rest.
   };
   [[nodiscard]] Ending EndingOf(size_t index) const;
+
+  /// The first line of TVMScript in each stretch of other output, from that before dump `first` on.
+  [[nodiscard]] std::vector<std::shared_ptr<const Source>> Fragments(size_t first = 0) const;
 
   /// A line of a dump, or several that need no change, without the last line end.
   struct Piece {
@@ -74,6 +78,7 @@ class Log {
   std::optional<std::string> plain_;
   std::vector<DumpLabel> labels_;
   std::vector<std::vector<Piece>> pieces_;
+  std::vector<bool> is_interrupted_;
 };
 
 }  // namespace tvmscript::extract

@@ -50,6 +50,8 @@ struct Transformed {
   std::string failure;
   /// The parts of a notebook or a page that the diagnostics point into.
   std::vector<std::shared_ptr<const Source>> excerpts;
+  /// For one of those parts: the edits that give `text`.
+  std::vector<Edit> edits;
 };
 
 /// Plans the edits, makes them and reads the result back. Needs a stack of `limits::kStackBytes`.

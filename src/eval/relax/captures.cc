@@ -19,6 +19,13 @@ bool Binds(const syntax::Tree& tree, const Node& scope, const Node& name) {
   return bindings.First(name.symbol()) != nullptr || !bindings.stars.empty();
 }
 
+/// They see all the variables of the enclosing functions.
+bool UsesOurDecorators(const syntax::Tree& tree) {
+  const std::string& text = tree.source().text();
+  return tree.Find("tvmscript") && (text.find("tvmscript.script") != std::string::npos ||
+                                    text.find("from tvmscript import script") != std::string::npos);
+}
+
 }  // namespace
 
 void CheckCaptures(Interpreter& in, const Node& definition) {
@@ -31,7 +38,7 @@ void CheckCaptures(Interpreter& in, const Node& definition) {
   std::ranges::copy_if(path, std::back_inserter(factories), [&](const Node* node) {
     return node->kind == Kind::kFunction && node != &definition;
   });
-  if (factories.empty()) return;
+  if (factories.empty() || UsesOurDecorators(tree)) return;
   const std::span<const Node> functions =
       is_member ? path.end()[-2]->children() : std::span(&definition, 1);
 

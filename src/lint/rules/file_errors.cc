@@ -139,9 +139,10 @@ def main(x: R.Tensor((4,), "float32")):
 )md"},
 
     {.code = kCutOff,
-     .summary = "A log ends in a dump, which may lack its rest.",
+     .summary = "A dump in a log may lack its rest.",
      .explanation =
-         R"md(The dump's last line has no end, or the dump has errors and nothing follows it.
+         R"md(The dump's last line has no end, or the dump has errors and nothing follows it. Or other
+output follows, and then lines that may be more of the dump; `print` refuses such a dump.
 )md"},
 });
 
