@@ -110,20 +110,20 @@ void Dedent(Block& block) {
   }
 }
 
-bool Rewrite(const Block& block, std::string_view text, std::vector<Edit>& edits) {
+bool Rewrite(const Block& block, size_t first, size_t last, std::string_view text,
+             std::vector<Edit>& edits) {
   const std::hash<std::string_view> hash;
   std::vector<uint64_t> before;
-  before.reserve(block.lines.size());
-  for (const Block::Line& line : block.lines) before.push_back(hash(line.text));
+  for (size_t row = first; row < last; ++row) before.push_back(hash(block.lines[row].text));
   std::vector<std::string> lines;
   std::vector<uint64_t> after;
   for (Lines each(text); !each.done(); each.Next())
     after.push_back(hash(lines.emplace_back(each.line())));
 
-  size_t old_row = 0;
+  size_t old_row = first;
   size_t new_row = 0;
   // Where the lines that differ start.
-  size_t old_first = 0;
+  size_t old_first = first;
   size_t new_first = 0;
   // The last mark stands for the end.
   for (const char mark : Align(before, after) + ' ') {

@@ -23,8 +23,9 @@ void Dedent(Block& block);
 /// Puts Python in the place of IPython's commands, line for line.
 void MaskMagics(Block& block);
 
-/// Appends the edits that give `block` the lines of `text`. False if one of its magics would
-/// change.
-bool Rewrite(const Block& block, std::string_view text, std::vector<Edit>& edits);
+/// Appends the edits that put `text` in the place of the lines from `first` up to `last`. False if
+/// a magic would change.
+bool Rewrite(const Block& block, size_t first, size_t last, std::string_view text,
+             std::vector<Edit>& edits);
 
 }  // namespace tvmscript::extract

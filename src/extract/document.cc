@@ -82,12 +82,23 @@ std::vector<Block> ReadBlocks(const Source& file) {
   return blocks;
 }
 
-using NewTexts = std::map<const Block*, std::string>;
+/// A block's text after its edits.
+struct NewText {
+  [[nodiscard]] std::string Joined() const {
+    return std::string(before).append(changed).append(after);
+  }
+
+  std::string_view before;
+  std::string changed;
+  std::string_view after;
+};
+using NewTexts = std::map<const Block*, NewText>;
 
 /// What edits to parts do to their blocks, and to the file.
 struct Changes {
   /// False if they cannot be made.
   bool Add(const Part& part, std::span<const Edit> edits);
+  bool Add(const Source& source, const Part::Member& member, Fix fix);
 
   NewTexts texts;
   std::vector<Edit> in_file;
@@ -97,23 +108,39 @@ bool Changes::Add(const Part& part, std::span<const Edit> edits) {
   while (!edits.empty()) {
     const Part::Member& member = part.MemberAt(edits.front().span.begin);
     const auto inside = [&](uint32_t offset) {
-      return std::clamp(offset, member.span.begin, member.span.end) - member.span.begin;
+      return std::clamp(offset, member.span.begin, member.span.end);
     };
-    Fix own;
+    std::vector<Edit> own;
     for (; !edits.empty() && &part.MemberAt(edits.front().span.begin) == &member;
          edits = edits.subspan(1)) {
       const auto& [span, text] = edits.front();
       // What is inserted between the blocks goes to the edge of one.
       if (!span.empty() && !member.span.Contains(span)) return false;
-      own.edits.push_back({{inside(span.begin), inside(span.end)}, text});
+      own.push_back({{inside(span.begin), inside(span.end)}, text});
     }
-    Edited edited = ApplyFixes(part.source->Text(member.span), {&own, 1});
-    const Source changed(part.source->name(), std::move(edited.text));
-    if (edited.fixes == 0 || HasErrors(syntax::Parse(changed).diagnostics()) ||
-        !Rewrite(*member.block, changed.text(), in_file))
-      return false;
-    texts[member.block] = changed.text();
+    if (!Add(*part.source, member, {.edits = std::move(own)})) return false;
   }
+  return true;
+}
+
+bool Changes::Add(const Source& source, const Part::Member& member, Fix fix) {
+  // Only the lines that it touches, since a large block may have a fix on each of them.
+  const uint32_t top = source.Locate(member.span.begin).row;
+  const auto row_of = [&](uint32_t offset) {
+    return source.Locate(std::min(offset, member.span.end - 1)).row;
+  };
+  std::ranges::stable_sort(fix.edits, {}, [](const Edit& edit) { return edit.span.begin; });
+  const uint32_t first = row_of(fix.edits.front().span.begin);
+  const uint32_t last = row_of(fix.edits.back().span.end);
+  const Span lines{source.Line(first).begin, source.Line(last).end + 1};
+  for (Edit& edit : fix.edits)
+    edit.span = {edit.span.begin - lines.begin, edit.span.end - lines.begin};
+  Edited edited = ApplyFixes(source.Text(lines), {&fix, 1});
+  if (edited.fixes == 0 ||
+      !Rewrite(*member.block, first - top, last + 1 - top, edited.text, in_file))
+    return false;
+  texts[member.block] = {source.Text({member.span.begin, lines.begin}), std::move(edited.text),
+                         source.Text({lines.end, member.span.end})};
   return true;
 }
 
@@ -122,7 +149,7 @@ std::vector<std::string> CodeOf(const std::vector<Block>& blocks, const NewTexts
   std::vector<std::string> code;
   for (const Block& block : blocks) {
     const auto found = changed.find(&block);
-    code.emplace_back(Trim(found != changed.end() ? found->second : block.Text(), "\n"));
+    code.emplace_back(Trim(found != changed.end() ? found->second.Joined() : block.Text(), "\n"));
   }
   std::erase(code, "");
   return code;
@@ -217,6 +244,10 @@ std::optional<std::string> Document::Rewritten(std::span<const std::vector<Edit>
   Changes changes;
   for (size_t i = 0; i < parts_.size(); ++i) {
     if (!changes.Add(parts_[i], edits[i])) return std::nullopt;
+  }
+  for (const auto& [block, text] : changes.texts) {
+    const Source code(file_.name(), text.Joined());
+    if (HasErrors(syntax::Parse(code).diagnostics())) return std::nullopt;
   }
   std::ranges::stable_sort(changes.in_file, {}, [](const Edit& edit) { return edit.span.begin; });
   const Fix all{.edits = std::move(changes.in_file)};

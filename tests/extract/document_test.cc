@@ -92,7 +92,6 @@ TEST(Notebook, KeepsTheFormOfItsSource) {
             Notebook(R"(["d # \u00E9\ud83d\ude00\/\n", "c"])"));
   EXPECT_EQ(edited(R"("%a\nb")", "b", "c"), Notebook(R"("%a\nc")"));
   EXPECT_EQ(edited(R"("%a\nb")", "pass", "c"), "refused");
-  EXPECT_EQ(edited(R"("a")", "a", "("), "refused");
 }
 
 TEST(Notebook, EditsTheStatementThatAMagicRuns) {
@@ -134,6 +133,7 @@ TEST(Document, IsRewrittenOnlyIfItReadsBack) {
     return Document(file).Rewritten({&edits, 1}).value_or("refused");
   };
   EXPECT_EQ(rewritten("A.IPYNB", Notebook(R"(["a"])"), ""), Notebook(R"([""])"));
+  EXPECT_EQ(rewritten("a.md", "```py\na\n```\n", "(\n"), "refused");
   EXPECT_EQ(rewritten("A.MD", "```py\na\n```\n", "b\n"), "```py\nb\n```\n");
   EXPECT_EQ(rewritten("a.md", "```py\na\n```\n", "'''\n```\n'''\n"), "refused");
 }

@@ -63,12 +63,12 @@ class Document {
   void Declare(std::span<const std::string> names);
 
   /// The edits to the file for edits to a part, both in order and apart. Lines that stay the same
-  /// keep their bytes. Nothing if they would join blocks, change a magic or break a block's syntax.
+  /// keep their bytes. Nothing if they would join blocks or change a magic.
   [[nodiscard]] static std::optional<std::vector<Edit>> InFile(const Part& part,
                                                                std::span<const Edit> edits);
 
-  /// The file's text after the edits to each of `parts()`. Nothing where `InFile` refuses them, or
-  /// if the result does not hold the code that they give.
+  /// The file's text after the edits to each of `parts()`. Nothing where `InFile` refuses them, if
+  /// they break a block's syntax, or if the result does not hold the code that they give.
   [[nodiscard]] std::optional<std::string> Rewritten(
       std::span<const std::vector<Edit>> edits) const;
 
