@@ -1,6 +1,7 @@
 #include "tvmscript/base/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,7 +42,12 @@ std::unique_ptr<Source> ReadAll(int descriptor, const std::string& name) {
   std::string text;
   std::array<char, size_t{1} << 16> chunk;
   while (const ssize_t bytes = read(descriptor, chunk.data(), chunk.size())) {
-    if (bytes < 0 && errno == EINTR) continue;
+    if (bytes < 0 && (errno == EINTR || errno == EAGAIN)) {
+      // Another program on the same pipe or terminal may have made it non-blocking.
+      pollfd input{descriptor, POLLIN, 0};
+      poll(&input, 1, /*timeout=*/-1);
+      continue;
+    }
     if (bytes < 0) FailToRead(name);
     if (text.empty() && std::cmp_equal(bytes, chunk.size())) ReserveFor(descriptor, name, text);
     CheckSize(name, text.size() + bytes);
@@ -54,6 +60,8 @@ std::unique_ptr<Source> ReadAll(int descriptor, const std::string& name) {
 
 std::unique_ptr<Source> ReadSource(const std::string& path) {
   if (path == "-") return ReadAll(STDIN_FILENO, "<stdin>");
+  if (path.find('\0') != std::string::npos)
+    Fail(codes::kUnreadableFile, "a path cannot hold a NUL byte");
   const struct File {
     int descriptor;
     ~File() {

@@ -1,5 +1,7 @@
 #include "tvmscript/base/shown.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "tvmscript/base/utf8.h"
@@ -7,15 +9,9 @@
 namespace tvmscript {
 namespace {
 
-/// Controls, and the marks that reorder text or break a line.
-bool IsUnsafe(char32_t c) {
-  return c < ' ' || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
-         (c >= 0x2066 && c <= 0x2069);
-}
-
 /// The cells that a terminal gives a character: none for accents, two for East Asian and emoji.
 size_t Width(char32_t c) {
-  if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200F)) return 0;
+  if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200D)) return 0;
   const bool wide = (c >= 0x1100 && c <= 0x115F) || (c >= 0x2E80 && c <= 0xA4CF) ||
                     (c >= 0xAC00 && c <= 0xD7A3) || (c >= 0xF900 && c <= 0xFAFF) ||
                     (c >= 0xFF00 && c <= 0xFF60) || (c >= 0x1F300 && c <= 0x3FFFD);
@@ -23,6 +19,13 @@ size_t Width(char32_t c) {
 }
 
 }  // namespace
+
+bool IsUnsafe(char32_t c) {
+  const bool is_control = c < ' ' || (c >= 0x7F && c <= 0x9F);
+  const bool is_direction_mark = c == 0x61C || c == 0x200E || c == 0x200F;
+  return is_control || is_direction_mark || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069);
+}
 
 Shown Show(std::string_view text) {
   constexpr char32_t kReplacement = 0xFFFD;
@@ -40,6 +43,21 @@ Shown Show(std::string_view text) {
     text.remove_prefix(std::max(bytes, uint32_t{1}));
   }
   return shown;
+}
+
+std::string QuotedPath(std::string_view path) {
+  std::string escaped;
+  for (std::string_view rest = path; !rest.empty();) {
+    const auto [code_point, bytes] = utf8::Decode(rest);
+    const std::string_view character = rest.substr(0, std::max(bytes, uint32_t{1}));
+    rest.remove_prefix(character.size());
+    if (bytes == 0 || IsUnsafe(code_point) || code_point == '"' || code_point == '\\') {
+      for (const unsigned char byte : character) escaped += fmt::format("\\{:03o}", byte);
+    } else {
+      escaped += character;
+    }
+  }
+  return escaped == path ? escaped : '"' + escaped + '"';
 }
 
 std::string Styled(std::string_view text, std::string_view style, bool colour) {

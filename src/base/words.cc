@@ -15,4 +15,8 @@ bool HasWord(std::string_view text, std::string_view word) {
   return false;
 }
 
+std::string Counted(size_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 }  // namespace tvmscript

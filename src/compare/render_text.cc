@@ -4,6 +4,7 @@
 
 #include "tvmscript/base/shown.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/compare/render.h"
 
 namespace tvmscript::compare {
@@ -24,10 +25,6 @@ struct Look {
 constexpr Look kBefore{'-', "31", "1;7;31"};
 constexpr Look kAfter{'+', "32", "1;7;32"};
 constexpr Look kBoth{'=', "33", "33"};
-
-std::string Counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string PlaceOf(const Entry::Version& version, const Quote& quote) {
   if (!quote.place) return version.file;

@@ -1,10 +1,15 @@
 #include "writer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <iterator>
+
+#include "tvmscript/base/shown.h"
+#include "tvmscript/base/utf8.h"
 
 namespace tvmscript::print {
 namespace {
@@ -15,6 +20,22 @@ Writer& WriteNumber(Writer& out, auto... number_and_format) {
   const char* end =
       std::to_chars(digits.data(), digits.data() + digits.size(), number_and_format...).ptr;
   return out << std::string_view(digits.data(), end);
+}
+
+/// Writes the first character of `text`, which is not printable ASCII, and returns its bytes.
+size_t WriteUnusual(Writer& out, std::string_view text) {
+  const auto [code_point, bytes] = utf8::Decode(text);
+  const std::string_view character = text.substr(0, std::max(bytes, uint32_t{1}));
+  if (bytes == 0 || !IsUnsafe(code_point)) {
+    out << character;
+  } else if (const size_t named = std::string_view("\n\t\r").find(text[0]);
+             named != std::string_view::npos) {
+    out << '\\' << "ntr"[named];
+  } else {
+    const auto number = static_cast<uint32_t>(code_point);
+    out << (bytes == 1 ? fmt::format("\\x{:02X}", number) : fmt::format("\\u{:04X}", number));
+  }
+  return character.size();
 }
 
 }  // namespace
@@ -31,19 +52,15 @@ Writer& Writer::operator<<(double number) {
 }
 
 Writer& Writer::Quoted(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
   *this << '"';
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
     if (c == '"' || c == '\\') {
       *this << '\\' << c;
-    } else if (byte >= ' ' && byte != 0x7f) {
+    } else if (c >= ' ' && c <= '~') {
       *this << c;
-    } else if (const size_t named = std::string_view("\n\t\r").find(c);
-               named != std::string_view::npos) {
-      *this << '\\' << "ntr"[named];
     } else {
-      *this << "\\x" << kHex[byte / 16] << kHex[byte % 16];
+      at += WriteUnusual(*this, text.substr(at)) - 1;
     }
   }
   return *this << '"';

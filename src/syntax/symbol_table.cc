@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "syntax/characters.h"
+#include "tvmscript/syntax/name.h"
 
 namespace tvmscript::syntax {
 
@@ -17,6 +18,11 @@ size_t NameLength(std::string_view word) {
   re2::StringPiece rest(word.data(), word.size());
   RE2::Consume(&rest, kName);
   return word.size() - rest.size();
+}
+
+bool IsName(std::string_view text) {
+  return !text.empty() && !IsDigit(text.front()) && std::ranges::all_of(text, IsWordByte) &&
+         NameLength(text) == text.size() && KeywordOrName(text) == TokenKind::kName;
 }
 
 std::optional<Symbol> SymbolTable::Find(std::string_view word) const {

@@ -10,6 +10,7 @@
 #include "paths.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/parallel.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/graph_input.h"
@@ -74,7 +75,7 @@ class Run {
     if (!result.refusals.empty()) return;
     if (options_.action == Action::kListFiles) {
       result.output.emplace();
-      for (const Task& task : tasks_) *result.output += task.file.name + '\n';
+      for (const Task& task : tasks_) *result.output += QuotedPath(task.file.name) + '\n';
       return;
     }
     if (std::ranges::count(options_.paths, "-") > 0) {

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "tvmscript/base/words.h"
+
 namespace tvmscript::workspace {
 namespace {
 
@@ -20,16 +22,12 @@ constexpr std::array kDepths{DepthName{Depth::kFully, "fully", "fully"},
                              DepthName{Depth::kPartly, "partly", "partly"},
                              DepthName{Depth::kNotAtAll, "not at all", "not_at_all"}};
 
-std::string Count(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// Empty if there are none.
 std::string FindingsInWords(const Statistics& statistics) {
   const size_t errors = statistics.Findings(Severity::kError) - statistics.unreadable_files;
   const size_t warnings = statistics.Findings(Severity::kWarning);
-  if (warnings == 0) return errors == 0 ? "" : Count(errors, "error");
-  return (errors == 0 ? "" : Count(errors, "error") + " and ") + Count(warnings, "warning");
+  if (warnings == 0) return errors == 0 ? "" : Counted(errors, "error");
+  return (errors == 0 ? "" : Counted(errors, "error") + " and ") + Counted(warnings, "warning");
 }
 
 std::string Verdict(const Statistics& statistics) {
@@ -38,8 +36,9 @@ std::string Verdict(const Statistics& statistics) {
   const size_t partly = statistics.Definitions(Depth::kPartly);
   const size_t skipped = statistics.Definitions(Depth::kNotAtAll);
   const size_t checked = statistics.Definitions(Depth::kFully) + partly;
-  const std::string files = Count(statistics.files, "file");
-  const std::string scope = fmt::format("Checked {} in {}: ", Count(checked, "definition"), files);
+  const std::string files = Counted(statistics.files, "file");
+  const std::string scope =
+      fmt::format("Checked {} in {}: ", Counted(checked, "definition"), files);
 
   if (const std::string findings = FindingsInWords(statistics); !findings.empty())
     return scope + findings;
@@ -99,7 +98,7 @@ size_t Statistics::Findings(Severity severity) const {
 std::string Summary(const Statistics& statistics) {
   std::string text = Verdict(statistics);
   const auto add = [&](size_t count, std::string_view noun, std::string_view rest) {
-    if (count > 0) text += fmt::format("; {} {}", Count(count, noun), rest);
+    if (count > 0) text += fmt::format("; {} {}", Counted(count, noun), rest);
   };
   size_t fixable = 0;
   for (const auto& [name, count] : statistics.rules) fixable += count.fixable;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tvmscript/base/align.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/workspace/rewrite.h"
 
 namespace tvmscript::workspace {
@@ -44,12 +45,7 @@ std::string AlignLines(Lines before, Lines after) {
 std::string Header(std::string_view side, std::string_view name) {
   const std::string path =
       std::string(side) + std::filesystem::path(name).lexically_normal().relative_path().string();
-  std::string escaped;
-  for (const unsigned char c : path) {
-    const bool is_special = c < ' ' || c == 0x7F || c == '"' || c == '\\';
-    escaped += is_special ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
-  }
-  if (escaped != path) return fmt::format("\"{}\"", escaped);
+  if (std::string quoted = QuotedPath(path); quoted != path) return quoted;
   return path.find(' ') == std::string::npos ? path : path + '\t';
 }
 

@@ -7,6 +7,8 @@ import json
 import os
 import pty
 import re
+import subprocess
+import time
 
 from program import (
     BAD,
@@ -14,6 +16,7 @@ from program import (
     COLOUR,
     GOOD,
     KERNEL,
+    PROGRAM,
     UNSUPPORTED,
     ProgramTest,
     example,
@@ -37,7 +40,9 @@ class Usage(ProgramTest):
             ("print a.py b.py", "b.py"),
             ("print - --tvm-version 0.9", "0.23 to 0.27"),
             ("print - -D n", "NAME=VALUE"),
+            ("print - -D if=1", "NAME=VALUE"),
             ("print - --indent 0", "--indent"),
+            ("print - --indent 0x2", "1 to 16"),
             ("print - --int-dtype integer", "integer"),
             ("print - --tir-prefix 1T", "1T"),
             ("check --output-format xml", "text|concise|json"),
@@ -51,6 +56,35 @@ class Usage(ProgramTest):
         ]:
             with self.subTest(arguments):
                 self.assertIn(word, self.refused(2, *arguments.split(), stdin=GOOD))
+
+
+class UsersText(ProgramTest):
+    NAME = "a\x1b[1m\n\u202e\u200f.py"
+
+    def test_a_name_cannot_steer_the_terminal(self) -> None:
+        self.write(self.NAME, BAD.replace(" = ", "="))
+        for arguments in [
+            ["check"],
+            ["check", "--statistics"],
+            ["check", "--show-files"],
+            ["check", "--write-baseline", "--baseline", f"missing/{self.NAME}"],
+            ["check", "--select", self.NAME],
+            ["format", "--check"],
+            ["format", "--diff"],
+            ["print", "-", self.NAME],
+            ["print", "-", "--print-as", self.NAME],
+            ["rule", self.NAME],
+        ]:
+            with self.subTest(arguments):
+                _, out, err = self.call(*arguments)
+                self.assertRegex(out + err, "^[^\x1b\u202e\u200f]+$")
+
+    def test_a_list_quotes_a_name_as_git_does(self) -> None:
+        for name in (self.NAME, "b \u00b5.py"):
+            self.write(name, GOOD.replace(" = ", "="))
+        listed = '"a\\033[1m\\012\\342\\200\\256\\342\\200\\217.py"\nb \u00b5.py\n'
+        self.assertEqual(self.call("check", "--show-files").out, listed)
+        self.assertEqual(self.call("format", "--check").out, listed)
 
 
 class Print(ProgramTest):
@@ -146,6 +180,26 @@ class Output(ProgramTest):
         for command, text, status in [("print", GOOD, 0), ("check", BAD, 1)]:
             outcome = self.call(command, "-", stdin=text, stdout=writer)
             self.assertEqual((outcome.status, outcome.err), (status, ""))
+
+    def test_pipes_that_do_not_block_lose_nothing(self) -> None:
+        text = "".join(KERNEL.format(f"f{i}", i) for i in range(2000))
+        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        for end in (their_in, their_out):
+            os.set_blocking(end, False)
+        with subprocess.Popen([PROGRAM, "print", "-"], stdin=their_in, stdout=their_out) as program:
+            os.close(their_in)
+            os.close(their_out)
+            # Each pause lets the program meet an empty pipe, or a full one.
+            time.sleep(0.2)
+            with os.fdopen(our_out, "w") as pipe:
+                pipe.write(text)
+            time.sleep(0.2)
+            with os.fdopen(our_in) as pipe:
+                out = pipe.read()
+        self.assertEqual((program.returncode, out), (0, self.printed("-", stdin=text)))
+
+    def test_a_number_is_decimal(self) -> None:
+        self.assertIn("\n" + " " * 10 + "A[0]", self.printed("-", "--indent", "010", stdin=GOOD))
 
     def test_failed_write_is_an_error(self) -> None:
         self.write("read_only", "")

@@ -113,7 +113,7 @@ class GraphTest(ProgramTest):
         self.assertIn("no function `kernal`; did you mean `kernel`?", err)
         self.assertIn("only a module or a Relax", self.refused(2, "graph", "-", stdin=GOOD))
         self.assertIn("`--name good`", self.refused(1, "graph", "-", stdin=MODULE + GOOD))
-        self.assertIn("a count", self.refused(2, "graph", "-", "--depth=-1", stdin=MODULE))
+        self.assertIn("expected 0 to", self.refused(2, "graph", "-", "--depth=-1", stdin=MODULE))
 
 
 if __name__ == "__main__":

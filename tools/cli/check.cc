@@ -30,7 +30,7 @@ void WriteFindings(const CheckCommand& command, const workspace::CheckResult& re
       out.Write(Render(result.findings, format, {out.colour(), TVMSCRIPT_VERSION}));
     if (command.shows_statistics) remarks.Write(StatisticsText(result.statistics));
   }
-  for (const std::string& failure : result.failures) console.err.Write("error: " + failure + '\n');
+  for (const std::string& failure : result.failures) console.err.Write(ErrorLine(failure));
   if (!command.is_quiet) remarks.Write(Summary(result.statistics));
 }
 

@@ -4,21 +4,22 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <cctype>
+#include <charconv>
 #include <sstream>
 
 #include "tvmscript/base/error.h"
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/format/format.h"
+#include "tvmscript/syntax/name.h"
 
 namespace tvmscript::cli {
 namespace {
 
 constexpr const char* kPrinterGroup = "Printer options";
 constexpr const char* kSelectionGroup = "Rules and files";
-constexpr size_t kMostJobs = 1024;
+constexpr uint32_t kMostJobs = 1024;
 constexpr int kHelpColumn = 30;
-constexpr int kWidestIndent = 16;
+constexpr uint32_t kWidestIndent = 16;
 
 /// An option whose value `read` stores. If it cannot, the error says what was `expected`.
 CLI::Option* AddOption(CLI::App& app, const std::string& name, const std::string& value_name,
@@ -49,10 +50,17 @@ CLI::Option* AddChoice(CLI::App& app, const std::string& name, Enum& target,
   });
 }
 
-bool IsIdentifier(std::string_view text) {
-  const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; };
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
-         std::all_of(text.begin(), text.end(), is_word);
+/// An option that takes a decimal number. CLI11 would read `010` as octal.
+template <class Target>
+CLI::Option* AddNumber(CLI::App& app, const std::string& name, Target& target, uint32_t least,
+                       uint32_t most, const std::string& help) {
+  const std::string range = std::to_string(least) + " to " + std::to_string(most);
+  return AddOption(app, name, "N", help, range, [&target, least, most](const std::string& value) {
+    uint32_t number = 0;
+    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+    target = number;
+    return error == std::errc() && *end == '\0' && number >= least && number <= most;
+  });
 }
 
 void AddVersion(CLI::App& app, const std::string& name, const std::string& help,
@@ -86,10 +94,7 @@ void AddSettingsOptions(CLI::App& app, workspace::SettingsOptions& settings,
 }
 
 void AddJobs(CLI::App& app, size_t& jobs) {
-  AddOption(app, "-j,--jobs", "N", "The most threads to use [default: one a core]",
-            "1 to " + std::to_string(kMostJobs), [&jobs](const std::string& value) {
-              return CLI::detail::lexical_cast(value, jobs) && jobs >= 1 && jobs <= kMostJobs;
-            });
+  AddNumber(app, "-j,--jobs", jobs, 1, kMostJobs, "The most threads to use [default: one a core]");
 }
 
 /// How to read a file: for every command that evaluates it.
@@ -101,7 +106,7 @@ void AddInputOptions(CLI::App& app, workspace::SettingsOptions& settings,
             [&defines](const std::string& value) {
               const size_t equals = value.find('=');
               const std::string name = value.substr(0, equals);
-              if (equals == std::string::npos || !IsIdentifier(name)) return false;
+              if (equals == std::string::npos || !syntax::IsName(name)) return false;
               defines.push_back({name, value.substr(equals + 1)});
               return true;
             })
@@ -153,12 +158,8 @@ void AddPrinterOptions(CLI::App& app, print::Options& options) {
   name("--ir-prefix", options.ir_prefix, "The name of the IR dialect [default: I]");
   name("--tir-prefix", options.tir_prefix, "The name of the TIR dialect [default: T]");
   name("--relax-prefix", options.relax_prefix, "The name of the Relax dialect [default: R]");
-  AddOption(app, "--indent", "SPACES", "The width of one level [default: 4]",
-            "1 to " + std::to_string(kWidestIndent),
-            [&indent = options.indent](const std::string& value) {
-              return CLI::detail::lexical_cast(value, indent) && indent >= 1 &&
-                     indent <= kWidestIndent;
-            })
+  AddNumber(app, "--indent", options.indent, 1, kWidestIndent,
+            "The spaces of one level [default: 4]")
       ->group(kPrinterGroup);
   dtype("--int-dtype", options.int_dtype, "Integers that print as bare numbers [default: int32]");
   dtype("--float-dtype", options.float_dtype, "Floats that print as bare numbers [default: none]");
@@ -218,10 +219,8 @@ void Declare(CLI::App& app, GraphCommand& command) {
   app.add_option("--from", command.graph.from,
                  "Only what this function calls, or this variable feeds")
       ->type_name("NAME");
-  AddOption(app, "--depth", "N", "Only this many calls or operators deep", "a count",
-            [&depth = command.graph.depth](const std::string& value) {
-              return !value.starts_with('-') && CLI::detail::lexical_cast(value, depth.emplace());
-            });
+  AddNumber(app, "--depth", command.graph.depth, 0, UINT32_MAX,
+            "Only this many calls or operators deep");
 }
 
 /// An option that takes items between commas, and may be repeated. `add` throws `Error`.
@@ -338,13 +337,8 @@ void AddTransformOptions(CLI::App& app, TransformCommand& command) {
 void Declare(CLI::App& app, FormatCommand& command) {
   AddTransformOptions(app, command);
   workspace::Choices& choices = command.files.settings.overrides;
-  AddOption(app, "--line-length", "N",
-            "The width to fill [default: the setting, ruff's, black's, or 88]",
-            "1 to " + std::to_string(format::kLongestLine), [&choices](const std::string& value) {
-              uint32_t& length = choices.line_length.emplace();
-              return CLI::detail::lexical_cast(value, length) && length >= 1 &&
-                     length <= format::kLongestLine;
-            });
+  AddNumber(app, "--line-length", choices.line_length, 1, format::kLongestLine,
+            "The width to fill [default: the setting, ruff's, black's, or 88]");
   app.add_flag_function(
          "--only-fmt-off,!--no-only-fmt-off",
          [&choices](int64_t sign) { choices.only_fmt_off = sign > 0; },
@@ -404,7 +398,7 @@ class CommandLine {
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.require_subcommand(0, 1);
     app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
-      return "error: " + std::string(error.what()) + "\nRun with `--help` for the usage.\n";
+      return ErrorLine(error.what()) + "Run with `--help` for the usage.\n";
     });
     AddColour(app_);
 

@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -7,6 +8,7 @@
 #include <system_error>
 
 #include "tvmscript/base/render.h"
+#include "tvmscript/base/shown.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -24,6 +26,8 @@ bool WantsColour(int descriptor, Colour colour) {
 
 }  // namespace
 
+std::string ErrorLine(std::string_view message) { return "error: " + Show(message).text + '\n'; }
+
 Stream::Stream(int descriptor, Colour colour)
     : descriptor_(descriptor), colour_(WantsColour(descriptor, colour)) {}
 
@@ -34,6 +38,10 @@ void Stream::Write(std::string_view text) const {
       text.remove_prefix(written);
     } else if (errno == EPIPE) {
       return;
+    } else if (errno == EAGAIN) {
+      // Another program on the same pipe or terminal has made it non-blocking.
+      pollfd output{descriptor_, POLLOUT, 0};
+      poll(&output, 1, /*timeout=*/-1);
     } else if (errno != EINTR) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "tvmscript/base/diagnostic.h"
@@ -8,6 +9,9 @@
 namespace tvmscript::cli {
 
 enum class Colour : uint8_t { kAuto, kAlways, kNever };
+
+/// The line for a failure that has no place in a file. The message may hold users' text.
+std::string ErrorLine(std::string_view message);
 
 /// Standard output or standard error, unbuffered.
 class Stream {

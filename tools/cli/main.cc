@@ -15,7 +15,7 @@ void ReportFailure(const std::exception_ptr& failure) {
   } catch (const std::bad_alloc&) {
     std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
+    std::fputs(tvmscript::cli::ErrorLine(error.what()).c_str(), stderr);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/workspace/format.h"
 
 namespace tvmscript::cli {
@@ -14,10 +15,10 @@ Status Report(const TransformCommand& command, const workspace::TransformResult&
   }
   const workspace::TransformMode mode = command.files.mode;
   console.err.Report(result.diagnostics);
-  for (const std::string& failure : result.failures) console.err.Write("error: " + failure + '\n');
+  for (const std::string& failure : result.failures) console.err.Write(ErrorLine(failure));
   if (mode == workspace::TransformMode::kCheck) {
     std::string names;
-    for (const std::string& name : result.changed) names += name + '\n';
+    for (const std::string& name : result.changed) names += QuotedPath(name) + '\n';
     console.out.Write(names);
   }
   const bool is_filter = mode == workspace::TransformMode::kInPlace && result.output;

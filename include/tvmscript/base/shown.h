@@ -11,8 +11,15 @@ struct Shown {
   size_t width = 0;
 };
 
-/// Replaces what could steer a terminal, break the line or reorder it, and what is not UTF-8.
+/// Whether the character could steer a terminal, break the line or reorder it.
+bool IsUnsafe(char32_t c);
+
+/// Replaces such characters, and what is not UTF-8.
 Shown Show(std::string_view text);
+
+/// A path for a list that programs read too. As in git, one that needs escapes stands in quotes,
+/// with those bytes in octal.
+std::string QuotedPath(std::string_view path);
 
 /// `text` in a terminal's `style`, such as `1;31`, if `colour` is on.
 std::string Styled(std::string_view text, std::string_view style, bool colour);
