@@ -4,6 +4,7 @@
 
 #include "library/depth.h"
 #include "library/entries.h"
+#include "tvmscript/arith/extent.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
@@ -43,7 +44,8 @@ void BindRange(arith::Analyzer& analyzer, const Node& key, const Node& value) {
   const auto end = [&](size_t i) {
     return IsPlain(value.At(i).To()) ? Const(value.At(i), var.To<Expr>().dtype()) : value.At(i);
   };
-  bind(*ir::Make<ir::Range>(ToScalar(end(0)), ToScalar(end(1) - end(0))));
+  const Ref<Expr> begin = ToScalar(end(0));
+  bind(*ir::Make<ir::Range>(begin, arith::Extent(begin, ToScalar(end(1)))));
 }
 
 /// The analyzer takes it that nothing overflows, which is fair only for the types of indices.

@@ -22,13 +22,15 @@ inline bool HoldsMap(const ir::FieldInfo& field) {
 }
 
 /// What tells one key of a map from another.
-using Key = std::variant<std::string_view, int64_t, const ir::Object*>;
+using Key = std::variant<std::string_view, int64_t, uint64_t, const ir::Object*>;
 
 inline Key KeyOf(const ir::Object& key) {
   if (const auto* text = key.As<ir::String>()) return text->value;
   if (const auto* number = key.As<ir::Int>()) return number->value;
-  if (const auto* constant = key.As<ir::IntImm>()) return constant->value;
-  return &key;
+  const auto* constant = key.As<ir::IntImm>();
+  if (constant == nullptr) return &key;
+  const bool is_above_int64 = constant->value < 0 && constant->dtype().is_uint();
+  return is_above_int64 ? Key(static_cast<uint64_t>(constant->value)) : Key(constant->value);
 }
 
 }  // namespace tvmscript

@@ -1,6 +1,7 @@
 #include "tvmscript/library/node.h"
 
 #include <system_error>
+#include <tuple>
 
 #include "library/entries.h"
 #include "tvmscript/base/fail.h"
@@ -49,19 +50,12 @@ Node ItemOf(const Node& container, const ir::FieldInfo& list, size_t index) {
 }  // namespace
 
 Location Location::At(std::string filename, Position begin, Position end) {
-  constexpr uint32_t kFarthest = 1 << 24;
-  const bool ascends = std::pair(begin.row, begin.column) <= std::pair(end.row, end.column);
-  if (!ascends || std::min({begin.row, begin.column, end.column}) < 1 ||
-      std::max({end.row, begin.column, end.column}) > kFarthest) {
-    Fail(codes::kInvalidCall, "a span ends after it begins, and counts from 1 to {}", kFarthest);
-  }
-  // Blank text that has the two positions.
-  std::string text = std::string(begin.row - 1, '\n').append(begin.column - 1, ' ');
-  const auto start = static_cast<uint32_t>(text.size());
-  text.append(end.row - begin.row, '\n');
-  text.append(end.column - (end.row == begin.row ? begin.column : 1), ' ');
-  const Span span{start, static_cast<uint32_t>(text.size())};
-  return {std::make_shared<Source>(std::move(filename), std::move(text)), span};
+  const auto order = [](Position place) { return std::tuple(place.cell, place.row, place.column); };
+  if (order(end) < order(begin) || std::min({begin.row, begin.column, end.row, end.column}) < 1)
+    Fail(codes::kInvalidCall, "a span ends after it begins, and counts from 1");
+  // An excerpt of two empty rows, which stand at the two positions.
+  const std::vector<RowOrigin> origins{{1, begin}, {2, end}};
+  return {std::make_shared<Source>(std::move(filename), "\n", origins), {0, 1}};
 }
 
 void Provenance::Merge(const Provenance& other) {

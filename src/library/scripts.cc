@@ -9,10 +9,10 @@
 #include "tvmscript/eval/whole.h"
 #include "tvmscript/extract/document.h"
 #include "tvmscript/lint/check.h"
-#include "tvmscript/lint/suppression.h"
 #include "tvmscript/migrate/migrate.h"
 #include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/format.h"
+#include "tvmscript/workspace/graph_input.h"
 #include "tvmscript/workspace/input.h"
 #include "tvmscript/workspace/project.h"
 
@@ -54,6 +54,10 @@ bool HoldsExcerpts(const Source& source) {
   return extract::IsDocument(source) || extract::IsLog(source);
 }
 
+bool IsPlainScript(const Source& source) {
+  return !HoldsExcerpts(source) && !workspace::IsGraph(source);
+}
+
 /// Lets `sources` keep `more` alive too.
 template <class More>
 Sources With(const Sources& sources, More more) {
@@ -74,7 +78,7 @@ struct Reader {
   /// Afterwards `sources.main` is the script itself: a log's dump, or the code of a notebook.
   eval::Result Evaluate() {
     const Source& source = *sources.main;
-    if (pass.empty() && !HoldsExcerpts(source))
+    if (pass.empty() && IsPlainScript(source))
       return eval::Evaluate(syntax::Parse(source), evaluation);
     const workspace::SettingsOptions settings{.isolated = true,
                                               .overrides = {.tvm_version = evaluation.version}};
@@ -122,20 +126,23 @@ bool Concerns(const Finding& finding, const Location& definition) {
          std::ranges::any_of(finding.related, is_inside, &Finding::Note::location);
 }
 
-std::vector<Finding> Checked(const Reader& reader, const CheckOptions& options) {
-  lint::Options lint{reader.evaluation};
+/// As under `--select` and `--ignore`.
+workspace::RuleList ChosenRules(const CheckOptions& options) {
+  if (!options.select && options.ignore.empty()) return lint::DefaultRules();
+  workspace::Choices choices;
   if (options.select) {
-    std::erase_if(lint.rules,
-                  [](const lint::Rule* rule) { return !lint::IsMandatory(rule->code); });
-    for (const std::string& name : *options.select) {
-      const lint::Rule* rule = &lint::RequireRule(name, false);
-      if (std::ranges::count(lint.rules, rule) == 0) lint.rules.push_back(rule);
-    }
+    workspace::RuleNames& selected = choices.select.emplace();
+    for (const std::string& name : *options.select) selected.Add(name, /*to_ignore=*/false);
   }
-  for (const std::string& name : options.ignore)
-    std::erase(lint.rules, &lint::RequireRule(name, true));
+  for (const std::string& name : options.ignore) choices.ignore.Add(name, /*to_ignore=*/true);
+  workspace::SettingsFinder finder({.isolated = true, .overrides = std::move(choices)});
+  return finder.ForFile("").rules;
+}
+
+std::vector<Finding> Checked(const Reader& reader, const CheckOptions& options) {
+  const lint::Options lint{reader.evaluation, ChosenRules(options)};
   const Source& source = *reader.sources.main;
-  if (!HoldsExcerpts(source))
+  if (IsPlainScript(source))
     return reader.sources.Keep(lint::Check(syntax::Parse(source), lint).diagnostics);
   const workspace::FileReport report = workspace::CheckText(source, lint, {});
   return With(reader.sources, report.excerpts).Keep(report.findings);

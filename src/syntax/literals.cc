@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cstdlib>
 
 #include "syntax/characters.h"
@@ -143,7 +144,9 @@ double DecodeFloat(std::string_view text) {
   double value = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
     return value;
-  return std::strtod(std::string(text).c_str(), nullptr);  // Out of range: infinity or zero.
+  // Out of range: infinity or zero. The program around us may have a locale with a decimal comma.
+  static const locale_t kPlainLocale = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strtod_l(std::string(text).c_str(), nullptr, kPlainLocale);
 }
 
 void DecodeString(std::string_view text, uint32_t offset, uint8_t flags, std::string& value) {

@@ -18,7 +18,7 @@ template <class T>
 void CheckMatchesSource(const List<T>& values, const Reduction& reduction,
                         std::string_view argument) {
   if (values.size() != reduction.source.size()) {
-    Refuse("`{}` gives {}, but `expr` has {}", argument, Count(values.size(), "value"),
+    Refuse("`{}` gives {}, but `expr` has {}", argument, Counted(values.size(), "value"),
            reduction.source.size());
   }
   for (size_t i = 0; i < values.size(); ++i) {
@@ -40,10 +40,6 @@ void CheckReduceAxes(const List<IterVar>& axes) {
 }
 
 }  // namespace
-
-std::string Count(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string Item(std::string_view argument, size_t index) {
   return fmt::format("{}[{}]", argument, index);
@@ -91,7 +87,7 @@ void CheckAlike(const ir::Var& buffer, const ir::Var& model, std::string_view ar
            theirs.dtype->dtype.Name());
   }
   if (mine.shape.size() != theirs.shape.size()) {
-    Refuse("`{}` has {}, but `{}` has {}", argument, Count(mine.shape.size(), "dimension"),
+    Refuse("`{}` has {}, but `{}` has {}", argument, Counted(mine.shape.size(), "dimension"),
            model.name, theirs.shape.size());
   }
   for (size_t i = first; i < mine.shape.size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/te/operation.h"
 
 /// Checks of arguments. Each message names the `argument`.
@@ -11,8 +12,6 @@ template <class... Args>
   FailWith(codes::kInvalidCall, message, fmt::make_format_args(args...));
 }
 
-/// `1 output`, `2 outputs`
-std::string Count(size_t count, std::string_view noun);
 /// `shape[1]`
 std::string Item(std::string_view argument, size_t index);
 

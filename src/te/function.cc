@@ -1,5 +1,7 @@
 #include "te/function.h"
 
+#include <set>
+
 #include "te/checks.h"
 #include "te/structure.h"
 #include "tvmscript/arith/analyzer.h"
@@ -140,8 +142,8 @@ Iteration Function::OpenLoops(const Stage& stage) {
 std::string Function::BlockName(std::string wanted) {
   std::ranges::replace(wanted, '.', '_');
   std::string name = wanted;
-  for (size_t count = 1; !block_names_.insert(name).second; ++count)
-    name = fmt::format("{}_{}", wanted, count);
+  while (!block_names_.try_emplace(name).second)
+    name = fmt::format("{}_{}", wanted, ++block_names_[wanted]);
   return name;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 
 #include "tvmscript/build/tir_builder.h"
@@ -58,7 +57,8 @@ class Function {
   std::map<std::pair<const ir::Object*, size_t>, Ref<ir::Var>> buffers_;
   /// The variables that the parameters define.
   Renaming declared_;
-  std::set<std::string> block_names_;
+  /// With the last suffix that each has been given, to make another name of it.
+  std::map<std::string, size_t> block_names_;
 };
 
 }  // namespace tvmscript::te

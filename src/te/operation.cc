@@ -69,7 +69,7 @@ Ref<Expr> Tensor::operator()(List<Expr> indices) const {
   if (indices.empty() && !shape().empty())
     Refuse("`{}` is a whole tensor; index it to get an element", name());
   if (indices.size() != shape().size()) {
-    Refuse("`{}` has {}, but `indices` has {}", name(), Count(shape().size(), "dimension"),
+    Refuse("`{}` has {}, but `indices` has {}", name(), Counted(shape().size(), "dimension"),
            indices.size());
   }
   for (size_t i = 0; i < indices.size(); ++i) CheckInteger(indices[i], Item("indices", i));
@@ -89,8 +89,8 @@ Operation Compute(const List<Expr>& shape, std::span<const std::string> axis_nam
                   Ref<ir::Map> attrs) {
   CheckShape(shape);
   if (axis_names.size() > shape.size()) {
-    Refuse("`axis_names` has {}, but `shape` has {}", Count(axis_names.size(), "name"),
-           Count(shape.size(), "dimension"));
+    Refuse("`axis_names` has {}, but `shape` has {}", Counted(axis_names.size(), "name"),
+           Counted(shape.size(), "dimension"));
   }
   Record record{
       .kind = Operation::Kind::kCompute, .name = std::string(name), .attrs = std::move(attrs)};

@@ -5,6 +5,7 @@
 
 #include "te/checks.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/extent.h"
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/dialect/intrinsics.h"
 
@@ -39,7 +40,7 @@ Ref<Expr> Fitted(Ref<Expr> value, ir::DataType dtype) {
 Ref<ir::Range> Interval(Ref<Expr> begin, Ref<Expr> end) {
   CheckInteger(begin, "begin");
   CheckInteger(end, "end");
-  Ref<Expr> extent = ir::IsConstant(*begin, 0) ? std::move(end) : arith::Sub(std::move(end), begin);
+  Ref<Expr> extent = ir::IsConstant(*begin, 0) ? std::move(end) : arith::Extent(begin, end);
   return ir::Make<ir::Range>(std::move(begin), std::move(extent));
 }
 
@@ -75,7 +76,7 @@ Ref<ir::Var> Buffer(List<Expr> shape, ir::DataType dtype, std::string_view name,
   if (data && !data->ty->Is<ir::PointerType>() && !(data->is_prim() && data->dtype().is_handle()))
     Refuse("`data` must be a variable of the dtype `handle`, and `{}` is not", data->name);
   if (!strides.empty() && strides.size() != shape.size()) {
-    Refuse("`strides` has {}, but `shape` has {}", Count(strides.size(), "item"), shape.size());
+    Refuse("`strides` has {}, but `shape` has {}", Counted(strides.size(), "item"), shape.size());
   }
   for (size_t i = 0; i < strides.size(); ++i) CheckInteger(strides[i], Item("strides", i));
   const Ref<ir::Var> plain = build::MakeBuffer(
@@ -90,7 +91,7 @@ Ref<Expr> Call(std::string_view name, List<Expr> args) {
   const dialect::Intrinsic* intrinsic = dialect::FindIntrinsic(name);
   if (intrinsic == nullptr || args.empty() || args.size() > kSignatures.size() ||
       intrinsic->signature != kSignatures[args.size() - 1]) {
-    Refuse("`name` is `{}`, which is no function of {}", name, Count(args.size(), "number"));
+    Refuse("`name` is `{}`, which is no function of {}", name, Counted(args.size(), "number"));
   }
   for (const Ref<Expr>& operand : args) CheckElement(operand, "args");
   if (name == "fmod") arith::Promote(args[0], args[1]);

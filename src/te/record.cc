@@ -121,7 +121,7 @@ std::optional<Reduction> Operation::reduction() const {
 
 Tensor Operation::output(int64_t index) const {
   if (static_cast<size_t>(index) >= num_outputs())
-    Refuse("`index` is {}, but `{}` has {}", index, name(), Count(num_outputs(), "output"));
+    Refuse("`index` is {}, but `{}` has {}", index, name(), Counted(num_outputs(), "output"));
   ir::BufferType type = record_->outputs[index]->buffer();
   type.handle = HandleTo(node_, index);
   return Tensor(

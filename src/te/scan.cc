@@ -153,8 +153,8 @@ Operation Scan(std::span<const Tensor> init, std::span<const Tensor> update,
   if (state_placeholder.empty()) Refuse("`state_placeholder` needs at least one tensor");
   for (const auto& [argument, tensors] : {std::pair("init", init), std::pair("update", update)}) {
     if (tensors.size() == state_placeholder.size()) continue;
-    Refuse("`{}` has {}, but `state_placeholder` has {}", argument, Count(tensors.size(), "tensor"),
-           state_placeholder.size());
+    Refuse("`{}` has {}, but `state_placeholder` has {}", argument,
+           Counted(tensors.size(), "tensor"), state_placeholder.size());
   }
   Record record{.kind = Operation::Kind::kScan,
                 .name = std::string(name),

@@ -1,5 +1,7 @@
 #include "tvmscript/te/schedule.h"
 
+#include <set>
+
 #include "te/blocks.h"
 #include "te/checks.h"
 #include "te/structure.h"

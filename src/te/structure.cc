@@ -5,18 +5,21 @@
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::te {
-
-List<IterVar> AllAxes(const Operation& op) {
-  List<IterVar> axes = op.axis();
-  for (Ref<IterVar>& axis : op.reduce_axis()) axes.push_back(std::move(axis));
-  return axes;
-}
+namespace {
 
 bool UsesAxis(const ir::Object& node, const List<IterVar>& axes) {
   return ir::UsesVar(node, [&](const ir::Var& var) {
     return std::ranges::any_of(axes,
                                [&](const Ref<IterVar>& axis) { return axis->var.get() == &var; });
   });
+}
+
+}  // namespace
+
+List<IterVar> AllAxes(const Operation& op) {
+  List<IterVar> axes = op.axis();
+  for (Ref<IterVar>& axis : op.reduce_axis()) axes.push_back(std::move(axis));
+  return axes;
 }
 
 std::vector<List<IterVar>> AxisLevels(const Operation& op) {

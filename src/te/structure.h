@@ -15,9 +15,6 @@ bool Contains(const Items& items, const Item& item) {
 /// The operation's axes, then those that it reduces.
 List<IterVar> AllAxes(const Operation& op);
 
-/// Whether `node` mentions the variable of one of `axes`.
-bool UsesAxis(const ir::Object& node, const List<IterVar>& axes);
-
 /// All axes in groups, from the outside in: a range depends only on axes of earlier groups. There
 /// is at least one group.
 std::vector<List<IterVar>> AxisLevels(const Operation& op);

@@ -307,3 +307,9 @@ def test_daemon_threads_do_not_spoil_the_exit(tmp_path):
     (tmp_path / "daemons.py").write_text(DAEMONS)
     result = subprocess.run([sys.executable, tmp_path / "daemons.py"], capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_keys_with_the_same_bits_stay_apart():
+    low, high = ts.const(-1, "int64"), ts.const(2**64 - 1)
+    table = ts.convert({low: ts.const(1), high: ts.const(2)})
+    assert (int(table[low]), int(table[high])) == (1, 2)

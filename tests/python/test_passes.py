@@ -1,5 +1,6 @@
 import pickle
 import threading
+from types import MappingProxyType
 
 import pytest
 import tvmscript as ts
@@ -260,8 +261,26 @@ def test_bounds_allow_for_wrapping():
     assert ts.bounds(2**31 - 1) == (2**31 - 1, 2**31 - 1)
 
 
-@pytest.mark.parametrize("values", [range(0), (5, 3), ts.Range(4, 4)])
+@pytest.mark.parametrize(
+    "values",
+    [range(0), (5, 3), ts.Range(4, 4), (2**31 - 1, -(2**31)), ts.Range(2**31 - 1, -(2**31))],
+)
 def test_an_empty_range_is_refused(values):
     x = ts.Var("x")
     with pytest.raises(ts.Error, match="the range of `x` is empty"):
         ts.bounds(x, {x: values})
+
+
+def test_the_extent_of_a_range_never_wraps_around():
+    x, small, far = ts.Var("x"), ts.Var("small", "uint8"), 2 * 10**9
+    with pytest.raises(ts.Error, match="the range of `small` is empty"):
+        ts.bounds(small, {small: (5, 3)})
+    assert int(ts.te.reduce_axis((far, -far)).dom.extent) == 0
+    for make in (
+        lambda ends: ts.bounds(x, {x: ends}),
+        lambda ends: ts.Range(*ends),
+        ts.te.reduce_axis,
+    ):
+        with pytest.raises(ts.Error, match=f"from -{far} to {far} has more values than `int32`"):
+            make((-far, far))
+    assert ts.bounds(x, MappingProxyType({x: range(far)})) == (0, far - 1)

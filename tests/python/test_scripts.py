@@ -1,6 +1,9 @@
 import io
+import json
+import locale
 import pickle
 import re
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -202,3 +205,69 @@ def test_migrate_gives_the_text_and_what_is_left():
     marked = new.replace("@", "# tvmscript-migrate: written for 0.23\n@")
     assert text == marked + "    T.create_barriers(1)\n"
     assert [finding.code for finding in left] == ["not-migrated"]
+
+
+BEYOND = """\
+@T.prim_func
+def f(A: T.Buffer((4,), "int32")):
+    A[4] = 1  # tvmscript: ignore[host-call]
+"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "codes"),
+    [
+        ({"select": "ALL"}, ["out-of-bounds", "unused-suppression"]),
+        ({"select": "host-call, out-of-bounds"}, ["out-of-bounds"]),
+        ({"select": "ALL", "ignore": ["out-of-bounds"]}, ["unused-suppression"]),
+        ({"ignore": "ALL"}, []),
+    ],
+)
+def test_rules_are_chosen_as_on_the_command_line(rules, codes):
+    assert [found.code for found in ts.check(BEYOND, **rules)] == codes
+
+
+def test_a_graph_is_read_as_the_program_reads_it(tmp_path):
+    kernel, path = ts.parse(BEYOND), tmp_path / "kernel.json"
+    path.write_text(ts.save_json(kernel))
+    ts.assert_structural_equal(ts.parse_file(path)[0].ir, kernel)
+    path.write_text("{}")
+    assert [found.code for found in ts.check(path)] == ["invalid-graph"]
+
+
+def test_a_path_is_not_cut_at_a_nul():
+    with pytest.raises(ts.Error, match="NUL"):
+        ts.parse_file(f"{ROOT}/examples/mlp.py\0.txt")
+
+
+def test_a_finding_keeps_its_cell_and_shows_no_escape_code():
+    cells = [{"cell_type": "markdown", "source": ""}, {"cell_type": "code", "source": BEYOND}]
+    notebook = json.dumps({"cells": cells, "metadata": {}, "nbformat": 4})
+    (found,) = ts.check(notebook.encode(), filename="a\x1b.ipynb")
+    copied = pickle.loads(pickle.dumps(found))
+    assert copied.span == found.span
+    assert repr(copied.span) == "a\ufffd.ipynb:cell 2:3:7-3:8"
+    assert repr(copied).startswith("<a\ufffd.ipynb:cell 2:3:7: warning[out-of-bounds] index 4")
+
+
+def test_a_negative_line_length_is_refused():
+    with pytest.raises(ts.Error, match="the line length must be from 1"):
+        ts.format_source(BEYOND, line_length=-1)
+
+
+def test_a_decimal_comma_changes_no_number(tmp_path, monkeypatch):
+    (tmp_path / "source").write_text('LC_NUMERIC\ndecimal_point ","\nEND LC_NUMERIC\n')
+    made = tmp_path / "comma"
+    subprocess.run(
+        ["localedef", "-ci", tmp_path / "source", made], capture_output=True, check=False
+    )
+    if not (made / "LC_NUMERIC").exists():
+        pytest.skip("this system cannot build a locale")
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    before = locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    try:
+        kernel = ts.parse("@T.prim_func\ndef f():\n    T.evaluate(T.float64(1.5e999))\n")
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, before)
+    assert float(kernel.body.value) == float("inf")

@@ -1,10 +1,14 @@
 // What the methods of nodes call: identity, containers, conversion, edits, text and functions.
 
+#include <nanobind/stl/optional.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "bridge.h"
+#include "tvmscript/arith/extent.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/library/edit.h"
 #include "tvmscript/library/function.h"
 #include "tvmscript/library/text.h"
@@ -27,12 +31,13 @@ std::optional<Location> ToLocation(nb::handle span) {
 
 void BindSpan(nb::module_& module) {
   const auto make = [](Location* self, nb::handle filename, uint32_t line, uint32_t end_line,
-                       uint32_t column, uint32_t end_column) {
-    new (self) Location(Location::At(ToText(filename), {line, column}, {end_line, end_column}));
+                       uint32_t column, uint32_t end_column, std::optional<uint32_t> cell) {
+    new (self) Location(Location::At(ToText(filename), {line, column, cell.value_or(0)},
+                                     {end_line, end_column, cell.value_or(0)}));
   };
   nb::class_<Location>(module, "Span")
       .def("__init__", make, nb::arg("source_name"), nb::arg("line"), nb::arg("end_line"),
-           nb::arg("column"), nb::arg("end_column"))
+           nb::arg("column"), nb::arg("end_column"), nb::arg("cell") = nb::none())
       .def_prop_ro("source_name", [](const Location& at) { return ToString(at.source->name()); })
       .def_prop_ro("line", [](const Location& at) { return at.begin().row; })
       .def_prop_ro("column", [](const Location& at) { return at.begin().column; })
@@ -48,7 +53,7 @@ void BindSpan(nb::module_& module) {
              return nb::make_tuple(
                  nb::type<Location>(),
                  nb::make_tuple(ToString(at.source->name()), at.begin().row, at.end().row,
-                                at.begin().column, at.end().column));
+                                at.begin().column, at.end().column, at.begin().cell));
            })
       .def("__hash__", [](const Location& at) { return at.begin().row; })
       .def(
@@ -60,7 +65,7 @@ void BindSpan(nb::module_& module) {
           nb::is_operator())
       .def("__repr__", [](const Location& at) {
         const uint32_t cell = at.begin().cell;
-        return ToString(fmt::format("{}{}:{}:{}-{}:{}", at.source->name(),
+        return ToString(fmt::format("{}{}:{}:{}-{}:{}", Show(at.source->name()).text,
                                     cell == 0 ? "" : fmt::format(":cell {}", cell), at.begin().row,
                                     at.begin().column, at.end().row, at.end().column));
       });
@@ -103,11 +108,17 @@ void BindConversion(nb::module_& module) {
   });
   Def(module, "convert",
       [](const Node& value, nb::handle span) { return Convert(value, ToLocation(span)); });
-  // These two give None unless each operand is a scalar.
+  // These four give None unless each operand is a scalar.
   Def(module, "binary", [](nb::handle kind, nb::handle left, nb::handle right) {
     const std::optional<Node> a = ToOperand(left);
     const std::optional<Node> b = ToOperand(right);
     return a && b && IsOperand(*a) && IsOperand(*b) ? Apply(KindNamed(kind), *a, *b) : Node();
+  });
+  Def(module, "extent", [](const Node& begin, const Node& end) {
+    if (!IsOperand(begin) || !IsOperand(end)) return Node();
+    Provenance provenance = begin.provenance();
+    provenance.Merge(end.provenance());
+    return Node(arith::Extent(ToExpr(begin), ToExpr(end)), std::move(provenance));
   });
   Def(module, "unary", [](nb::handle kind, const Node& a) {
     if (!IsOperand(a)) return Node();
@@ -146,7 +157,7 @@ nb::object ScriptOf(const Node& node, const nb::dict& given) {
   const auto flag = [&](const char* name) { return static_cast<bool>(nb::bool_(given[name])); };
   uint8_t indent = 0;
   if (!nb::try_cast(given["indent_spaces"], indent))
-    Fail(codes::kInvalidSettings, "`indent_spaces` must be an integer from 0 to {}", UINT8_MAX);
+    Fail(codes::kInvalidSettings, "`indent_spaces` must be an integer from 1 to {}", UINT8_MAX);
   const print::Options options{.name = given["name"].is_none() ? "" : text("name"),
                                .module_alias = text("module_alias"),
                                .ir_prefix = text("ir_prefix"),

@@ -2,6 +2,8 @@
 
 #include "tvmscript/library/scripts.h"
 
+#include <algorithm>
+
 #include "bridge.h"
 #include "tvmscript/base/fail.h"
 
@@ -93,11 +95,13 @@ nb::list CheckScript(nb::handle source, const nb::tuple& given, nb::handle selec
   }));
 }
 
-nb::object FormatText(nb::handle source, uint32_t line_length, bool only_fmt_off, nb::handle path) {
+nb::object FormatText(nb::handle source, int64_t line_length, bool only_fmt_off, nb::handle path) {
   std::string text = ToText(source);
   const std::string filename = ToText(path);
+  // `Format` refuses both ends.
+  const auto width = static_cast<uint32_t>(std::clamp<int64_t>(line_length, 0, UINT32_MAX));
   return ToString(WithoutGil([&] {
-    return Format(std::move(text), {line_length, only_fmt_off}, filename);
+    return Format(std::move(text), {width, only_fmt_off}, filename);
   }));
 }
 

@@ -69,8 +69,8 @@ def substitute(node: Object, vmap: Mapping[Any, object]) -> Any:
     return _core.substitute(node, dict(vmap.items()))
 
 
-def ranges(within: Within) -> object:
-    if not isinstance(within, dict):
+def ranges(within: Any) -> object:
+    if isinstance(within, _core.Handle) or not hasattr(within, "items"):
         return within
     ends = {
         var: (min(values[0], values[-1]), max(values[0], values[-1]) + 1) if values else (0, 0)

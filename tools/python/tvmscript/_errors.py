@@ -35,8 +35,8 @@ class Diagnostic:
         return self._text.rstrip("\n")
 
     def __repr__(self) -> str:
-        place = f"{self.span.source_name}:{self.span.line}:{self.span.column}"
-        return f"<{place}: {self.severity}[{self.code}] {self.message}>"
+        heading = self._text.partition("\n")[0]
+        return f"<{heading}>"
 
 
 class Error(ValueError):

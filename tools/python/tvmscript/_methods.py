@@ -36,25 +36,25 @@ def evaluated(kind: str | None, *operands: object) -> Any:
     return NotImplemented
 
 
-def binary(kind: str, left: object, right: object) -> Any:
-    result = _core.binary(kind, left, right)
-    return evaluated(kind, left, right) if result is None else result
-
-
 def unary(kind: str | None, operand: object) -> Any:
     result = _core.unary(kind, operand)
     return evaluated(kind, operand) if result is None else result
 
 
-def operator(kind: str) -> Callable[[object, object], Expr]:
-    return lambda self, other: binary(kind, self, other)
+def operator(kind: str, is_reflected: bool = False) -> Callable[[Any, object], Expr]:
+    def apply(self: Operators, other: object) -> Any:
+        left, right = (other, self._element()) if is_reflected else (self._element(), other)
+        result = _core.binary(kind, left, right)
+        return evaluated(kind, left, right) if result is None else result
+
+    return apply
 
 
-def reflected(kind: str) -> Callable[[object, object], Expr]:
-    return lambda self, other: binary(kind, other, self)
+def reflected(kind: str) -> Callable[[Any, object], Expr]:
+    return operator(kind, is_reflected=True)
 
 
-class Arithmetic(Object):
+class Operators:
     """Python's operators build expressions, promoted and folded as in a script."""
 
     __slots__ = ()
@@ -74,18 +74,28 @@ class Arithmetic(Object):
     __xor__, __rxor__ = operator("BitwiseXor"), reflected("BitwiseXor")
     __lt__, __le__ = operator("LT"), operator("LE")
     __gt__, __ge__ = operator("GT"), operator("GE")
+
+    def __neg__(self) -> Expr:
+        negated: Expr = unary(None, self._element())
+        return negated
+
+    def __invert__(self) -> Expr:
+        inverted: Expr = unary("BitwiseNot", self._element())
+        return inverted
+
+    def _element(self) -> Any:
+        """What takes part in arithmetic for it."""
+        return self
+
+
+class Arithmetic(Operators, Object):
+    """A node that is an operand."""
+
+    __slots__ = ()
     __hash__ = Object.__hash__
 
     def __pow__(self, other: object) -> Any:
         return evaluated("Pow", self, other)
-
-    def __neg__(self) -> Expr:
-        negated: Expr = unary(None, self)
-        return negated
-
-    def __invert__(self) -> Expr:
-        inverted: Expr = unary("BitwiseNot", self)
-        return inverted
 
     def __eq__(self, other: object) -> Any:
         """Of scalars, an expression, which Python takes for true if both are one node."""
@@ -209,7 +219,8 @@ class RangeMethods(Object):
             begin, end = _core.const(0, _core.dtype(begin), None), begin
         elif isinstance(begin, int):
             begin = _core.const(begin, _core.dtype(end), None)
-        return cls.from_min_extent(begin, end - begin)
+        extent = _core.extent(begin, end)
+        return cls.from_min_extent(begin, end - begin if extent is None else extent)
 
     @classmethod
     def from_min_extent(cls, min: object, extent: object) -> Self:

@@ -134,7 +134,7 @@ def parse_file(
 
 
 def rule_names(rules: Iterable[str]) -> list[str]:
-    return rules.split(",") if isinstance(rules, str) else list(rules)
+    return [name.strip() for name in rules.split(",")] if isinstance(rules, str) else list(rules)
 
 
 def check(

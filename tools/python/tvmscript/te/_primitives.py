@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from .. import nodes
 from .._core import te as core
-from .._methods import binary, unary
+from .._methods import Operators
 
 Scalar = nodes.Expr | nodes.IterVar | int | float
 Shape = Scalar | Sequence[Scalar] | nodes.Array
@@ -20,30 +20,10 @@ int32, float32, handle = "int32", "float32", "handle"
 _THREAD_INDEX, _COMM_REDUCE = 1, 2
 
 
-def operator(kind: str) -> Callable[[Any, object], nodes.Expr]:
-    return lambda self, other: binary(kind, self._element(), other)
-
-
-def reflected(kind: str) -> Callable[[Any, object], nodes.Expr]:
-    return lambda self, other: binary(kind, other, self._element())
-
-
-class Operand:
+class Operand(Operators):
     """Takes part in arithmetic as what its `_element` gives, or with the error that that raises."""
 
     __slots__ = ()
-    __array_ufunc__ = None
-
-    __add__, __radd__ = operator("Add"), reflected("Add")
-    __sub__, __rsub__ = operator("Sub"), reflected("Sub")
-    __mul__, __rmul__ = operator("Mul"), reflected("Mul")
-    __truediv__, __rtruediv__ = operator("Div"), reflected("Div")
-    __floordiv__, __rfloordiv__ = operator("FloorDiv"), reflected("FloorDiv")
-    __mod__, __rmod__ = operator("FloorMod"), reflected("FloorMod")
-    __lt__, __le__, __gt__, __ge__ = operator("LT"), operator("LE"), operator("GT"), operator("GE")
-
-    def __neg__(self) -> Any:
-        return unary(None, self._element())
 
     def _element(self) -> nodes.Expr:
         raise NotImplementedError
