@@ -170,7 +170,9 @@ Value ApplyLogical(Interpreter& in, Op op, Value left, Value right) {
 
 Value GetAttribute(Interpreter& in, const Value& value, const Node& name) {
   if (value.tag() == Value::Tag::kNamespace) return in.library().Member(value.space(), name);
-  if (value.tag() == Value::Tag::kBuiltin && HasDeviceMembers(value.builtin().name))
+  // An older release's `T.ptx.ld` has no modifiers, so it must not excuse a wrong one.
+  if (value.tag() == Value::Tag::kBuiltin &&
+      (value.builtin().name.starts_with("T.ptx.") || HasDeviceMembers(value.builtin().name)))
     return in.library().Member(in.library().Space(value.builtin().name), name);
   if (value.is_unknown()) return value;
   const std::string_view spelling = in.Spelling(name);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 
+#include "syntax/lines.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/syntax/script_decorators.h"
 
@@ -13,13 +14,6 @@ namespace {
 /// With one of these, any decorator may be another name for one of TVM's, or a slip for it.
 constexpr auto kSigns =
     std::to_array<std::string_view>({"tvm.script", "tvmscript.script", ": T.", ": R."});
-
-bool StartsLine(std::string_view text, size_t offset) {
-  const size_t before = offset == 0 ? text.npos : text.find_last_not_of(" \t\f", offset - 1);
-  // The last byte of a byte-order mark.
-  return before == text.npos || text[before] == '\n' || text[before] == '\r' ||
-         text[before] == '\xBF';
-}
 
 bool LooksLikeTvms(std::string_view decorator) {
   const size_t dot = decorator.rfind('.');
@@ -34,7 +28,7 @@ bool LooksLikeTvms(std::string_view decorator) {
 bool MayHoldScript(std::string_view text) {
   bool has_decorator = false;
   for (size_t at = text.find('@'); at != text.npos; at = text.find('@', at + 1)) {
-    if (!StartsLine(text, at)) continue;
+    if (!syntax::StartsLine(text, at)) continue;
     has_decorator = true;
     const size_t start = std::min(text.find_first_not_of(" \t", at + 1), text.size());
     if (LooksLikeTvms(text.substr(start, text.find_first_of("( \t\r\n#", start) - start)))

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "syntax/lines.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/lint/suppression.h"
 
@@ -24,10 +25,12 @@ class Reach {
  public:
   explicit Reach(const syntax::Tree& tree) : source_(tree.source()) { AddStatements(tree.root()); }
 
-  [[nodiscard]] Rows Of(Span comment) const {
-    uint32_t row = Row(comment.begin);
+  /// The comments come in order, so no row is looked at twice.
+  Rows Of(Span comment) {
+    uint32_t row = std::max(Row(comment.begin), reached_);
     // Alone on its line, it stands for one at the end of the next line of code.
     while (source_.Line(row).begin < source_.text().size() && !HasCode(row)) ++row;
+    reached_ = row;
     const auto found = by_end_row_.find(row);
     return found == by_end_row_.end() ? Rows{row, row} : found->second;
   }
@@ -36,9 +39,7 @@ class Reach {
   [[nodiscard]] uint32_t Row(uint32_t offset) const { return source_.Locate(offset).row; }
 
   [[nodiscard]] bool HasCode(uint32_t row) const {
-    const std::string_view line = source_.Text(source_.Line(row));
-    const size_t first = line.find_first_not_of(kBlanks);
-    return first != std::string_view::npos && line[first] != '#';
+    return !syntax::EndsLine(source_.text(), source_.Line(row).begin);
   }
 
   /// The next colon outside a comment.
@@ -84,6 +85,7 @@ class Reach {
   const Source& source_;
   /// Each statement of several rows, by its first and by its last.
   std::map<uint32_t, Rows> by_end_row_;
+  uint32_t reached_ = 0;
 };
 
 class Reader {

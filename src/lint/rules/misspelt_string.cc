@@ -24,6 +24,7 @@ std::string_view Meant(std::string_view text, Vocabulary vocabulary) {
   const std::span<const std::string_view> words = Words(vocabulary);
   if (std::ranges::find(words, text) != words.end()) return "";
   const std::string_view word = Nearest(text, words, MostSlips(text));
+  if (word.empty()) return "";
   const bool is_tagged = text.starts_with(word) && vocabulary == Vocabulary::kScope;
   const bool is_extended =
       text.starts_with(word) && (text.back() == 's' || (text.back() >= '0' && text.back() <= '9'));
