@@ -9,6 +9,7 @@
 #include "tvmscript/base/edits.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/shown.h"
+#include "tvmscript/syntax/name.h"
 
 namespace tvmscript::assist {
 namespace {
@@ -21,15 +22,6 @@ namespace {
 std::pair<std::string_view, uint32_t> LineOf(const Diagnostic& diagnostic) {
   if (diagnostic.source == nullptr) return {};
   return {diagnostic.source->name(), diagnostic.source->Locate(diagnostic.span.begin).row};
-}
-
-bool IsName(const std::string& text) {
-  const Source source("", text);
-  const syntax::Tree tree = syntax::Parse(source);
-  if (!tree.diagnostics().empty() || tree.root().count != 1 || text == "__debug__") return false;
-  const syntax::Node& statement = tree.root()[0];
-  return statement.kind == syntax::Kind::kExpression && statement[0].kind == syntax::Kind::kName &&
-         source.Text(statement[0].span) == text;
 }
 
 /// Where each name stands and which variable it is, once `edits` are made.
@@ -83,7 +75,7 @@ std::vector<Edit> Rename(const Analysis& analysis, uint32_t cursor, const std::s
   const std::string_view old_name =
       analysis.source().Text(found ? found->spans.front() : mentions.front().span);
   if (!found) RefuseRename(old_name, "no TVMScript of this file defines it");
-  if (!IsName(name))
+  if (!syntax::IsName(name) || name == "__debug__")
     RefuseRename(old_name, fmt::format("`{}` is not a valid name", Show(name).text));
   if (!analysis.tree().diagnostics().empty()) RefuseRename(old_name, "the file has a syntax error");
   if (name == old_name) return {};
