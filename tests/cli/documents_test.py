@@ -190,6 +190,12 @@ class Pages(ProgramTest):
         self.assertIn("A[0] = 7", self.printed("a.md", "--name=shown"))
         self.assertIn("a.md:10:1: note[unsupported]", self.call("print", "a.md").err)
 
+    def test_diff_never_calls_pages_equal_after_leaving_a_dump_out(self) -> None:
+        for name, value in (("a.md", 7), ("b.md", 8)):
+            self.write(name, page(IMPORT + GOOD, "# " + IMPORT + KERNEL.format("shown", value)))
+        for name, status in (("", 2), ("::shown", 1), ("::good", 0)):
+            self.assertEqual(self.call("diff", "a.md" + name, "b.md" + name).status, status)
+
     def test_tilelang_in_the_prose_hides_only_what_may_be_tilelangs(self) -> None:
         self.write("a.md", "Unlike TileLang.\n" + page("import tvm\ntvm.tir.Schedule(m)\n"))
         self.write("b.md", "In TileLang.\n" + page(OLD))

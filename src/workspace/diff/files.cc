@@ -7,6 +7,7 @@
 
 #include "reading.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/extract/document.h"
 #include "tvmscript/ir/runtime.h"
 #include "tvmscript/ir/walk.h"
 
@@ -28,6 +29,16 @@ bool HoldsFunction(const ir::Object& root) {
     return !found && (node.unique() || seen.insert(&node).second);
   });
   return found;
+}
+
+/// A block of a page that is left out was not compared, which a mere note would hide.
+void RefuseOtherBlocks(const Input& input, Diagnostics& diagnostics) {
+  const Source& read = *input.source;
+  for (Diagnostic& found : diagnostics) {
+    if (found.code == codes::kUnsupported && found.source != nullptr && found.source != &read &&
+        found.source->name() == read.name() && extract::NamesDocument(read.name()))
+      found.severity = Severity::kError;
+  }
 }
 
 Diagnostic NoteOnVersions(const Reading& before, const Reading& after) {
@@ -54,6 +65,8 @@ FileDiff DiffFiles(Operand before, Operand after, eval::SuggestDefines suggest) 
   if (before.path != kNoFile) left.Report(suggest, diff.diagnostics);
   if (after.path != kNoFile) right.Report(suggest, diff.diagnostics);
   if (!has_both && HasErrors(diff.diagnostics)) return diff;
+  RefuseOtherBlocks(*left.input, diff.diagnostics);
+  RefuseOtherBlocks(*right.input, diff.diagnostics);
 
   std::vector<DefinitionPair> pairs = PairDefinitions(left, right);
   if (HasSyntaxError(diff.diagnostics)) std::erase_if(pairs, IsOneSided);
