@@ -6,7 +6,7 @@ import json
 import os
 import re
 import resource
-from typing import Callable
+from typing import Any, Callable
 
 from program import GOOD, KERNEL, Outcome, ProgramTest, main
 
@@ -145,7 +145,7 @@ class CappedTest(ProgramTest):
 
 
 class Limits(CappedTest):
-    def expect(self, scripts: dict[str, str], commands: tuple, codes: list[str]) -> None:
+    def expect(self, scripts: dict[str, str], commands: tuple[Any, ...], codes: list[str]) -> None:
         for name, text in scripts.items():
             self.write("script.py", text)
             # The commands share the evaluator, so a slow build runs only one.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from program import Outcome, ProgramTest, main
 
 HEAD = """\
@@ -37,7 +39,7 @@ MAIN = """\
 """
 
 
-def module(extras: dict[int | str, str] | None = None) -> str:
+def module(extras: dict[Any, str] | None = None) -> str:
     """`extras` are further statements, for the kernels by number and for `main`."""
     extra = (extras or {}).get
     kernels = (
