@@ -45,6 +45,17 @@ const std::vector<std::pair<const VersionMarker*, std::string_view>>& MarkersByI
   return kMarkers;
 }
 
+const std::vector<const VersionMarker*>& ImportMarkers() {
+  static const auto kMarkers = [] {
+    std::vector<const VersionMarker*> markers;
+    for (const VersionMarker& marker : VersionMarkers()) {
+      if (marker.weight == Weight::kImport) markers.push_back(&marker);
+    }
+    return markers;
+  }();
+  return kMarkers;
+}
+
 /// One place that speaks for some releases.
 struct Evidence {
   Versions versions;
@@ -94,10 +105,8 @@ class Search {
   }
 
   void AddImport(std::string_view path, Weight weight, Span span) {
-    for (const VersionMarker& marker : VersionMarkers()) {
-      if (marker.weight == Weight::kImport && IsWithin(path, marker.path)) {
-        Add(marker.versions, weight, span);
-      }
+    for (const VersionMarker* marker : ImportMarkers()) {
+      if (IsWithin(path, marker->path)) Add(marker->versions, weight, span);
     }
   }
 

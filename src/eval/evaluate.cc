@@ -1,6 +1,7 @@
 #include "tvmscript/eval/evaluate.h"
 
 #include <algorithm>
+#include <set>
 
 #include "definition.h"
 #include "edit_recording.h"
@@ -20,8 +21,10 @@
 namespace tvmscript::eval {
 namespace {
 
-Definition Build(Interpreter& in, const Node& statement, std::string_view name,
-                 const Value& decorator) {
+std::optional<Definition> BuildIfDefinition(Interpreter& in, const Node& statement,
+                                            std::string_view name) {
+  const Value decorator = FindDecorator(in, statement);
+  if (!decorator.is_bound()) return std::nullopt;
   Definition definition{
       std::string(name), statement.span, statement[syntax::kNamePart].span, nullptr, {}};
   Context context = in.context;
@@ -71,9 +74,10 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   const auto build = [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
       return !statement.span.Contains(selected->outermost->span);
-    const Value decorator = FindDecorator(in, statement);
-    if (decorator.is_bound()) result.definitions.push_back(Build(in, statement, name, decorator));
-    return decorator.is_bound();
+    std::optional<Definition> definition = BuildIfDefinition(in, statement, name);
+    if (!definition) return false;
+    result.definitions.push_back(*std::move(definition));
+    return true;
   };
   const auto read = [&] {
     ForEachDecorated(in, build);
@@ -114,6 +118,44 @@ Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Ver
   return result;
 }
 
+/// Whether `version` finds as many old spellings in just the definitions where `newer` has
+/// them, so that it cannot read better. That spares a typo the time of a second reading of the
+/// file.
+bool FailsAlike(const syntax::Tree& tree, Options options, dialect::Version version,
+                const Result& newer) {
+  std::set<uint32_t> places;
+  for (const Diagnostic& found : newer.diagnostics) {
+    if (!MayBeOlderSpelling(found)) continue;
+    if (found.source == &tree.source()) places.insert(found.span.begin);
+    for (const Label& call : found.related) {
+      if (call.source == &tree.source()) places.insert(call.span.begin);
+    }
+  }
+  const auto is_suspect = [&](const Node& statement) {
+    const auto place = places.lower_bound(statement.span.begin);
+    return place != places.end() && *place < statement.span.end;
+  };
+  size_t bytes = 0;
+  for (const Node& statement : tree.root().children())
+    bytes += is_suspect(statement) ? statement.span.end - statement.span.begin : 0;
+  if (!options.name.empty() || bytes > tree.source().text().size() / 2) return false;
+
+  Facts facts;
+  if (options.facts != nullptr) options.facts = &facts;
+  options.threads = 1;
+  try {
+    Interpreter in(tree, options, version);
+    const auto build = [&](const Node& statement, std::string_view name) {
+      return !is_suspect(statement) || BuildIfDefinition(in, statement, name).has_value();
+    };
+    InModule(in, [&] { ForEachDecorated(in, build); });
+    return std::ranges::count_if(in.TakeDiagnostics(), MayBeOlderSpelling) >=
+           std::ranges::count_if(newer.diagnostics, MayBeOlderSpelling);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// Some old spellings, such as a slice as a value, show only once types are known. So a file with
 /// errors is also tried as the older releases that it allows, though not as one in which `x = e`
 /// means something else.
@@ -125,6 +167,7 @@ Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialec
     if (!allowed.Contains(version) || !HasMutableScalars(version) ||
         std::ranges::none_of(best.diagnostics, MayBeOlderSpelling))
       return best;
+    if (FailsAlike(tree, options, version, best)) continue;
     Facts kept = options.facts != nullptr ? std::exchange(*options.facts, {}) : Facts();
     NameFacts older_names{names != nullptr ? names->question : std::nullopt};
     Result older =

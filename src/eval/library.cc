@@ -128,11 +128,14 @@ bool IsDialect(std::string_view path) {
   return path.size() == 1 || path[1] == '.' || path == "Axis";
 }
 
-/// The names directly in a namespace.
-std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view path) {
+/// The names directly in a namespace. `skips_leaves` drops most of those that have no members.
+std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view path,
+                                        bool skips_leaves = false) {
   std::vector<std::string_view> members;
   const auto add = [&](std::string_view rest) {
-    if (!rest.empty()) members.push_back(rest.substr(0, rest.find('.')));
+    const std::string_view name = rest.substr(0, rest.find('.'));
+    if (rest.empty() || (skips_leaves && name.size() == rest.size())) return;
+    if (members.empty() || members.back() != name) members.push_back(name);
   };
   for (const BuiltinRow* row : RowsBelow(path)) {
     if (row->versions.Contains(in.version)) add(Below(row->name, path));
@@ -311,11 +314,10 @@ Value Library::ReportMissing(const Namespace& space, const Node& name) {
   if (IsUnmodelled(path, in_.version))
     return in_.Report(codes::kUnsupported, name.span,
                       fmt::format("`{}` is not supported yet", path));
-  const std::vector<std::string_view> members = MembersOf(in_, space.path);
   std::string cure = UsesInstead(path, in_.version);
-  if (cure.empty()) cure = DidYouMean(spelling, members, space.path + ".");
+  if (cure.empty()) cure = DidYouMean(spelling, MembersOf(in_, space.path), space.path + ".");
   // `R.relu` is `R.nn.relu`.
-  for (const std::string_view member : members) {
+  for (const std::string_view member : MembersOf(in_, space.path, /*skips_leaves=*/true)) {
     const std::string inner = fmt::format("{}.{}", space.path, member);
     const bool has_members =
         inner == "T.tile" || HasDeviceMembers(inner) || IsNamespace(in_, inner);

@@ -26,8 +26,8 @@ class Excuses {
  public:
   explicit Excuses(const syntax::Tree& tree) : tree_(tree), flag_(tree.Find("check_well_formed")) {
     const auto is_spelt = [&](std::string_view name) { return tree.Find(name).has_value(); };
-    if (flag_ || std::ranges::any_of(kExpectations, is_spelt) ||
-        std::ranges::any_of(tree.spellings(), IsTestName))
+    spells_expectation_ = std::ranges::any_of(kExpectations, is_spelt);
+    if (flag_ || spells_expectation_ || std::ranges::any_of(tree.spellings(), IsTestName))
       Scan(tree.root());
   }
 
@@ -80,7 +80,8 @@ class Excuses {
       // `pytest.raises(Error, function)`
       if (node.kind == Kind::kCall && node.count > 2 && ExpectsFailure(node))
         failing.push_back(&node);
-      return !IsDefinition(node);
+      return !IsDefinition(node) &&
+             (spells_expectation_ || node.kind >= Kind::kBlock || node.kind == Kind::kError);
     });
     // What fails may be a parameter of the test.
     if (is_test && !failing.empty()) failing.push_back(&scope[syntax::kDecoratorsPart]);
@@ -134,6 +135,8 @@ class Excuses {
 
   const syntax::Tree& tree_;
   std::optional<syntax::Symbol> flag_;
+  /// Without one, no expression needs a look.
+  bool spells_expectation_ = false;
   /// The functions and classes of each scope around the one being scanned.
   std::vector<std::vector<const Node*>> scopes_;
   /// The names that are bound to a `pytest.raises(...)`.

@@ -32,6 +32,11 @@ fs::path Ascend(fs::path folder, uint32_t dots) {
   return folder;
 }
 
+/// Most imports are from elsewhere, and resolving a missing folder takes many system calls.
+std::string PathToAsk(const fs::path& file) {
+  return IsFolder(file.parent_path()) ? Resolve(file.native()) : file.native();
+}
+
 }  // namespace
 
 Project::Project(UnsavedText unsaved) : unsaved_(std::move(unsaved)) {
@@ -62,7 +67,7 @@ const Project::Layout* Project::LayoutOf(const Source& source) {
 
 const syntax::Tree* Project::Load(const Path& stem, const Path& boundary) {
   for (const Path& candidate : {stem / "__init__.py", Path(stem) += ".py"}) {
-    const std::string* unsaved = unsaved_ ? unsaved_(Resolve(candidate.native())) : nullptr;
+    const std::string* unsaved = unsaved_ ? unsaved_(PathToAsk(candidate)) : nullptr;
     if (unsaved == nullptr && !IsFile(candidate)) continue;
     std::error_code error;
     const Path path = fs::weakly_canonical(candidate, error);

@@ -21,7 +21,7 @@ struct ModuleName {
   uint32_t dots;
 
   [[nodiscard]] ModuleName Child(std::string_view name) const {
-    return {from, fmt::format("{}{}{}", dotted, dotted.empty() ? "" : ".", name), dots};
+    return {from, dotted.empty() ? std::string(name) : (dotted + '.').append(name), dots};
   }
   [[nodiscard]] std::string Written() const { return std::string(dots, '.') + dotted; }
 };

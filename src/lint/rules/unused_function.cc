@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "lint/subject.h"
 #include "tvmscript/ir/module.h"
@@ -34,7 +35,13 @@ void AddReferences(const syntax::Tree& tree, const Node& node, const Node* self,
 
 void Check(Subject& subject) {
   const syntax::Tree& tree = subject.tree;
-  std::vector<bool> references;
+  std::vector<bool> references(tree.spellings().size());
+  std::unordered_set<const Node*> searched;
+  const auto is_referred_to = [&](std::string_view name, const Node& within) {
+    if (searched.insert(&within).second) AddReferences(tree, within, nullptr, references);
+    const auto symbol = tree.Find(name);
+    return symbol && references[*symbol];
+  };
   for (const eval::Facts::Built& built : subject.facts.built) {
     const auto* module = built.ir.As<ir::IRModule>();
     if (module == nullptr || std::ranges::all_of(module->functions, IsPrivate)) continue;
@@ -42,11 +49,10 @@ void Check(Subject& subject) {
       const ir::GlobalVar& global = *module->globals[i];
       if (!IsPrivate(module->functions[i]) || global.name_hint == "main") continue;
       if (global.span().empty() || subject.IsSample(global.span())) continue;
-      if (references.empty()) {
-        references.resize(tree.spellings().size());
-        AddReferences(tree, tree.root(), nullptr, references);
-      }
-      if (const auto symbol = tree.Find(global.name_hint); symbol && references[*symbol]) continue;
+      // Its own module mostly does, which spares the search of the file.
+      if (is_referred_to(global.name_hint, built.statement->back()) ||
+          is_referred_to(global.name_hint, tree.root()))
+        continue;
       if (BrokenStatementMentions(tree, tree.root(), global.name_hint)) continue;
       subject.Report(global.span(),
                      fmt::format("`{}` is private, and nothing calls it", global.name_hint));
