@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "line_edits.h"
 #include "tvmscript/assist/assist.h"
 #include "tvmscript/base/edits.h"
 #include "uri.h"

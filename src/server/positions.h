@@ -2,9 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
-#include "tvmscript/base/diagnostic.h"
 #include "tvmscript/base/source.h"
 
 namespace tvmscript::server {
@@ -22,8 +20,5 @@ uint32_t CountUnits(std::string_view text, Encoding encoding);
 Point PointAt(const Source& source, uint32_t offset, Encoding encoding);
 /// A point beyond its line means the line's end, and one inside a character that character.
 uint32_t OffsetOf(const Source& source, Point point, Encoding encoding);
-
-/// Edits of whole lines that turn `before` into `after`, so that an editor's marks stay in place.
-std::vector<Edit> LineEdits(std::string_view before, std::string_view after);
 
 }  // namespace tvmscript::server

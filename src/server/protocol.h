@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "positions.h"
+#include "tvmscript/base/diagnostic.h"
 
 /// The protocol's values, to and from ours.
 namespace tvmscript::server {

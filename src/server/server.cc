@@ -15,6 +15,8 @@
 namespace tvmscript::server {
 namespace {
 
+constexpr int kErrorMessage = 1;
+
 /// Null unless `object` has an id that a response can carry.
 Json IdOf(const Json& object) {
   const auto id = object.find("id");
@@ -27,7 +29,7 @@ bool IsPython(const std::string& uri, const Field& language) {
          (language.Is("python") || uri.ends_with(".py"));
 }
 
-std::unique_ptr<Source> Changed(const Source& source, const Field& change, Encoding encoding) {
+std::unique_ptr<Source> ChangedOnce(const Source& source, const Field& change, Encoding encoding) {
   const std::string& inserted = change["text"].Text();
   if (!change["range"].present()) return std::make_unique<Source>(source.name(), inserted);
   const Span span = Places(source, encoding).ReadRange(change["range"]);
@@ -35,6 +37,13 @@ std::unique_ptr<Source> Changed(const Source& source, const Field& change, Encod
   text.reserve(source.text().size() + inserted.size());
   text.append(source.text(), 0, span.begin).append(inserted).append(source.text(), span.end);
   return std::make_unique<Source>(source.name(), std::move(text));
+}
+
+std::unique_ptr<Source> Changed(const Source& source, const Field& changes, Encoding encoding) {
+  std::unique_ptr<Source> changed;
+  for (const Field& change : changes.Items())
+    changed = ChangedOnce(changed ? *changed : source, change, encoding);
+  return changed ? std::move(changed) : std::make_unique<Source>(source.name(), source.text());
 }
 
 /// Runs `work`, and returns what has gone wrong in it.
@@ -62,16 +71,17 @@ class Server::Conversation {
 
   void Receive(std::string_view bytes) {
     frames_.Append(bytes);
-    std::vector<Json> messages;
+    std::vector<std::pair<std::string_view, Json>> messages;
     std::set<std::string> cancelled;
     while (const std::optional<std::string_view> content = frames_.Next()) {
-      Json& message = messages.emplace_back(Json::value_t::discarded);
+      Json& message = messages.emplace_back(*content, Json::value_t::discarded).second;
       Attempt([&] { message = Json::parse(*content, nullptr, /*allow_exceptions=*/false); });
       if (Field(message)["method"].Is("$/cancelRequest"))
         cancelled.insert(IdOf(message["params"]).dump());
     }
-    for (const Json& message : messages) {
-      if (!has_exited) Dispatch(message, cancelled);
+    for (const auto& [content, message] : messages) {
+      if (has_exited) break;
+      message.is_discarded() ? RefuseFrame(content) : Dispatch(message, cancelled);
     }
     if (!has_exited && !is_shut_down) PublishAll();
   }
@@ -102,14 +112,18 @@ class Server::Conversation {
   }
 
   void Log(std::string_view subject, const ProtocolError& error) {
-    constexpr int kErrorMessage = 1;
     Notify("window/logMessage", {{"type", kErrorMessage},
                                  {"message", fmt::format("{} (in {})", error.what(), subject)}});
   }
 
+  void RefuseFrame(std::string_view content) {
+    Refuse(nullptr, {Failure::kParseError, "expected JSON behind a `Content-Length`"});
+    // An edit with half a surrogate pair, say. There is no telling which document it was for.
+    if (is_shut_down || content.find("didChange\"") == content.npos) return;
+    while (!documents_.by_uri().empty()) Abandon(documents_.by_uri().begin()->second);
+  }
+
   void Dispatch(const Json& message, const std::set<std::string>& cancelled) {
-    if (message.is_discarded())
-      return Refuse(nullptr, {Failure::kParseError, "expected JSON behind a `Content-Length`"});
     const Json id = IdOf(message);
     const auto method = message.find("method");
     const bool has_method = method != message.end();
@@ -142,9 +156,14 @@ class Server::Conversation {
     const Handler handler = FindHandler(method);
     if (handler == nullptr)
       throw ProtocolError(Failure::kMethodNotFound, fmt::format("there is no method `{}`", method));
-    Document* document = documents_.Find(params["textDocument"]["uri"].Text());
+    Document* document = DocumentOf(params);
     if (document == nullptr || !document->MayHoldScript()) return nullptr;
     return handler({*client_, *document, params});
+  }
+
+  /// Null if it is not open.
+  Document* DocumentOf(const Field& params) {
+    return documents_.Find(params["textDocument"]["uri"].Text());
   }
 
   Json Initialize(const Field& params) {
@@ -158,8 +177,10 @@ class Server::Conversation {
     if (!client_ || is_shut_down) return;
     if (method == "initialized") WatchFiles();
     if (method == "textDocument/didOpen") Open(params["textDocument"]);
-    if (method == "textDocument/didChange") Change(params);
-    if (method == "textDocument/didClose") Close(params["textDocument"]["uri"].Text());
+    if (method == "textDocument/didChange" || method == "textDocument/didClose") {
+      if (Document* document = DocumentOf(params))
+        method == "textDocument/didClose" ? Close(*document) : Change(*document, params);
+    }
     // Not every editor watches files, so a save stands in for that.
     if (method == "workspace/didChangeWatchedFiles" || method == "textDocument/didSave") {
       documents_.ForgetAll();
@@ -181,25 +202,32 @@ class Server::Conversation {
       documents_.Open(uri, item["text"].Text(), item["version"].Integer());
   }
 
-  /// All of the changes are made, or none.
-  void Change(const Field& params) {
-    Document* document = documents_.Find(params["textDocument"]["uri"].Text());
-    if (document == nullptr) return;
-    const int64_t version = params["textDocument"]["version"].Integer();
-    std::unique_ptr<Source> source;
-    for (const Field& change : params["contentChanges"].Items())
-      source = Changed(source ? *source : document->source(), change, client_->encoding);
-    if (!source)
-      source = std::make_unique<Source>(document->source().name(), document->source().text());
-    documents_.Change(*document, std::move(source), version);
-    last_changed_ = document->uri();
+  void Change(Document& document, const Field& params) {
+    try {
+      const int64_t version = params["textDocument"]["version"].Integer();
+      documents_.Change(document,
+                        Changed(document.source(), params["contentChanges"], client_->encoding),
+                        version);
+      last_changed_ = document.uri();
+    } catch (const std::exception&) {
+      Abandon(document);
+      throw;
+    }
   }
 
-  void Close(const std::string& uri) {
-    Document* document = documents_.Find(uri);
-    if (document == nullptr) return;
-    documents_.Close(*document);
-    Notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", Json::array()}});
+  /// After a lost edit our text is not the editor's, and a fix or a formatting would spoil that.
+  void Abandon(Document& document) {
+    Notify("window/showMessage",
+           {{"type", kErrorMessage},
+            {"message", fmt::format("tvmscript could not read an edit; close and reopen {}",
+                                    document.uri())}});
+    Close(document);
+  }
+
+  void Close(Document& document) {
+    Notify("textDocument/publishDiagnostics",
+           {{"uri", document.uri()}, {"diagnostics", Json::array()}});
+    documents_.Close(document);
   }
 
   void Publish(Document& document) {

@@ -2,7 +2,14 @@
 
 #include "tvmscript/server/server.h"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "tvmscript/base/utf8.h"
 
 namespace tvmscript::server {
 namespace {
@@ -27,6 +34,13 @@ std::string Change(int version, const std::string& changes) {
   return Notification("textDocument/didChange", kDocument + R"(,"version":)" +
                                                     std::to_string(version) +
                                                     R"(},"contentChanges":)" + changes + "}");
+}
+
+std::string Splice(size_t row, size_t column, size_t end_row, size_t end_column,
+                   const std::string& text) {
+  return fmt::format(R"({{"range":{{"start":{{"line":{},"character":{}}},)"
+                     R"("end":{{"line":{},"character":{}}}}},"text":"{}"}})",
+                     row, column, end_row, end_column, text);
 }
 
 class ServerTest : public testing::Test {
@@ -114,12 +128,61 @@ TEST_F(ServerTest, TakesVeryDeepJson) {
   ExpectSurvives(Notification("$/cancelRequest", R"({"id":)" + deep + "}"), "");
 }
 
-TEST_F(ServerTest, MakesAllOfAChangeOrNone) {
+TEST_F(ServerTest, GivesUpADocumentWhoseEditIsLost) {
+  for (const auto& [changes, reason] : std::vector<std::pair<std::string, std::string>>{
+           {R"([{"text":""},{"text":3}])", "`text` must be a string"},
+           {"[" + Splice(2, 0, 0, 0, "") + "]", "the range ends before it starts"},
+           {R"([{"text":"\ud83d"}])", "-32700"}}) {
+    Start();
+    EXPECT_TRUE(Has(Reply(kHover), "n: T.int32"));
+    const std::string replies = Reply(Change(2, changes));
+    EXPECT_TRUE(Has(replies, reason));
+    EXPECT_TRUE(Has(replies, "close and reopen untitled:é"));
+    EXPECT_TRUE(
+        Has(Reply(Request("textDocument/formatting", kDocument + "}}")), R"("result":null)"));
+  }
+}
+
+TEST_F(ServerTest, PublishesTheSameAfterEditsAsForTheWholeText) {
+  const std::vector<std::string> pieces{"é", "x", " ", "T.", "(", ")", "A[9] = 0", "#", ""};
+  const std::vector<std::string> original{"@T.prim_func",
+                                          "def f(A: T.Buffer((4,), 'int8')):", "    A[4] = 0",
+                                          "    A[0] = T.max(A[1], A[2])"};
   Start();
-  ExpectSurvives(Change(2, R"([{"text":""},{"text":3}])"), "`text` must be a string");
-  ExpectSurvives(Change(2, R"([{"text":"","range":{"start":{"line":2,"character":0},)"
-                           R"("end":{"line":0,"character":0}}}])"),
-                 "the range ends before it starts");
+  std::mt19937 random(1);
+  std::set<std::string> distinct;
+  for (int round = 0; round < 50; ++round) {
+    // A character an item, as the protocol counts.
+    std::vector<std::vector<std::string>> lines;
+    for (const std::string& line : original) {
+      lines.emplace_back();
+      for (const char character : line) lines.back().emplace_back(1, character);
+    }
+    const auto whole = [&] {
+      std::string text;
+      for (const auto& line : lines)
+        text = std::accumulate(line.begin(), line.end(), text) + "\\r\\n";
+      return Change(2, R"([{"text":")" + text + R"("}])");
+    };
+    Reply(whole());
+    std::string changes;
+    for (int edit = 0; edit < 3; ++edit) {
+      const size_t row = 1 + random() % 3;
+      std::vector<std::string>& line = lines[row];
+      const size_t at = random() % line.size();
+      const std::string& piece = pieces[random() % pieces.size()];
+      changes += (edit == 0 ? "[" : ",") + Splice(row, at, row, at + 1, piece);
+      auto place = line.erase(line.begin() + static_cast<ptrdiff_t>(at));
+      for (const char byte : piece) {
+        if (!utf8::IsContinuation(byte)) place = line.emplace(place) + 1;
+        place[-1] += byte;
+      }
+    }
+    const std::string published = Reply(Change(2, changes + "]"));
+    EXPECT_EQ(published, Reply(whole())) << changes;
+    distinct.insert(published);
+  }
+  EXPECT_GT(distinct.size(), 25);
 }
 
 TEST_F(ServerTest, ChecksOnlyTheNewestEdit) {

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "../../src/server/line_edits.h"
 #include "../../src/server/positions.h"
 #include "../../src/server/uri.h"
 
