@@ -11,6 +11,7 @@
 #include "older_reading.h"
 #include "python/python.h"
 #include "selection.h"
+#include "sparing.h"
 #include "tvmscript/base/order.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/eval/facts.h"
@@ -20,6 +21,12 @@
 
 namespace tvmscript::eval {
 namespace {
+
+/// What follows an evaluation, if anything does.
+struct Observers {
+  NameFacts* names = nullptr;
+  Sparing* sparing = nullptr;
+};
 
 std::optional<Definition> BuildIfDefinition(Interpreter& in, const Node& statement,
                                             std::string_view name) {
@@ -60,7 +67,9 @@ void ReadTheRest(Interpreter& in, Result& result) {
 
 /// Builds `selected`, or every outermost definition if that is null.
 void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate* selected,
-              NameFacts* names, Result& result) {
+              Observers observers, Result& result) {
+  NameFacts* const names = observers.names;
+  Sparing* const sparing = observers.sparing;
   const auto interpreter = std::make_shared<Interpreter>(tree, options, result.version);
   Interpreter& in = *interpreter;
   if (options.facts != nullptr) {
@@ -74,7 +83,9 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
   const auto build = [&](const Node& statement, std::string_view name) {
     if (selected != nullptr && &statement != selected->outermost)
       return !statement.span.Contains(selected->outermost->span);
-    std::optional<Definition> definition = BuildIfDefinition(in, statement, name);
+    const auto build_it = [&] { return BuildIfDefinition(in, statement, name); };
+    std::optional<Definition> definition =
+        sparing != nullptr ? sparing->Build(in, statement, name, build_it) : build_it();
     if (!definition) return false;
     result.definitions.push_back(*std::move(definition));
     return true;
@@ -83,6 +94,7 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
     ForEachDecorated(in, build);
     if (options.facts != nullptr && selected == nullptr) ReadTheRest(in, result);
     if (for_edits != nullptr) RecordMeanings(in, *for_edits);
+    if (sparing != nullptr) sparing->Finish(in);
   };
   InModule(in,
            [&] { names != nullptr ? RecordNames(in, *names, result.definitions, read) : read(); });
@@ -93,16 +105,16 @@ void BuildAll(const syntax::Tree& tree, const Options& options, const Candidate*
 
 /// `found` is what is wrong with the file before it is evaluated.
 Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Version version,
-                  const Diagnostics& found, NameFacts* names) {
+                  const Diagnostics& found, Observers observers) {
   Result result{.version = version, .definitions = {}, .diagnostics = found};
   const Source& source = tree.source();
   try {
     if (options.name.empty()) {
-      BuildAll(tree, options, nullptr, names, result);
+      BuildAll(tree, options, nullptr, observers, result);
     } else {
       const std::vector<Candidate> candidates = FindCandidates(tree, options, result.version);
       if (const Candidate* selected = Select(candidates, options.name, source)) {
-        BuildAll(tree, options, selected, names, result);
+        BuildAll(tree, options, selected, observers, result);
       } else {
         result.diagnostics.push_back(NothingSelected(candidates, options.name, source));
       }
@@ -110,7 +122,7 @@ Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Ver
   } catch (const KernelPool::Unfit&) {
     Options alone = options;
     alone.threads = 1;
-    return EvaluateAs(tree, alone, version, found, names);
+    return EvaluateAs(tree, alone, version, found, observers);
   } catch (const Error& error) {
     result.diagnostics.push_back(Diagnostic::At(error.code(), source, error.span(), error.what()));
   }
@@ -160,8 +172,9 @@ bool FailsAlike(const syntax::Tree& tree, Options options, dialect::Version vers
 /// errors is also tried as the older releases that it allows, though not as one in which `x = e`
 /// means something else.
 Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialect::Versions allowed,
-                        const Diagnostics& found, NameFacts* names) {
-  Result best = EvaluateAs(tree, options, allowed.last, found, names);
+                        const Diagnostics& found, Observers observers) {
+  NameFacts* const names = observers.names;
+  Result best = EvaluateAs(tree, options, allowed.last, found, observers);
   for (auto minor = static_cast<int>(allowed.last) - 1;; --minor) {
     const auto version = static_cast<dialect::Version>(minor);
     if (!allowed.Contains(version) || !HasMutableScalars(version) ||
@@ -171,7 +184,7 @@ Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialec
     Facts kept = options.facts != nullptr ? std::exchange(*options.facts, {}) : Facts();
     NameFacts older_names{names != nullptr ? names->question : std::nullopt};
     Result older =
-        EvaluateAs(tree, options, version, found, names != nullptr ? &older_names : nullptr);
+        EvaluateAs(tree, options, version, found, {names != nullptr ? &older_names : nullptr});
     if (ReadsBetter(older, best)) {
       best = std::move(older);
       if (names != nullptr) *names = std::move(older_names);
@@ -181,24 +194,30 @@ Result EvaluateAsBestOf(const syntax::Tree& tree, const Options& options, dialec
   }
 }
 
-Result EvaluateWith(const syntax::Tree& tree, const Options& options, NameFacts* names) {
+Result EvaluateWith(const syntax::Tree& tree, const Options& options, Observers observers) {
   Diagnostics found = tree.diagnostics();
   if (options.version) {
     CheckImports(tree, *options.version, found);
-    return EvaluateAs(tree, options, *options.version, found, names);
+    return EvaluateAs(tree, options, *options.version, found, observers);
   }
   const dialect::Versions allowed = DetectVersions(tree, found);
-  return EvaluateAsBestOf(tree, options, allowed, found, names);
+  return EvaluateAsBestOf(tree, options, allowed, found, observers);
 }
 
 }  // namespace
 
 Result Evaluate(const syntax::Tree& tree, const Options& options) {
-  return EvaluateWith(tree, options, nullptr);
+  return EvaluateWith(tree, options, {});
 }
 
 Result Evaluate(const syntax::Tree& tree, const Options& options, NameFacts& names) {
-  return EvaluateWith(tree, options, &names);
+  return EvaluateWith(tree, options, {.names = &names});
+}
+
+Result Evaluate(const syntax::Tree& tree, const Options& options, const Dependencies& spared,
+                Dependencies& found) {
+  Sparing sparing(spared, found);
+  return EvaluateWith(tree, options, {.sparing = &sparing});
 }
 
 }  // namespace tvmscript::eval

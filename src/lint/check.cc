@@ -6,6 +6,7 @@
 #include "negative_tests.h"
 #include "subject.h"
 #include "tvmscript/base/order.h"
+#include "tvmscript/lint/memory.h"
 #include "tvmscript/lint/suppression.h"
 
 namespace tvmscript::lint {
@@ -21,7 +22,12 @@ Report Check(const syntax::Tree& tree, const Options& options) {
   eval::Options evaluation = options.evaluation;
   evaluation.verify = true;
   evaluation.facts = &facts;
-  eval::Result result = eval::Evaluate(tree, evaluation);
+  Memory* memory = tree.source().origins().empty() ? options.memory : nullptr;
+  eval::Dependencies dependencies;
+  eval::Result result =
+      memory != nullptr
+          ? eval::Evaluate(tree, evaluation, memory->Recall(tree, options), dependencies)
+          : eval::Evaluate(tree, evaluation);
 
   Report report{result.version, {}, MeasureCoverage(tree, result, facts)};
   Diagnostics& diagnostics = report.diagnostics = std::move(result.diagnostics);
@@ -34,6 +40,7 @@ Report Check(const syntax::Tree& tree, const Options& options) {
   for (const Rule* rule : options.rules) {
     if (rule->check != nullptr) subject.Apply(*rule, diagnostics);
   }
+  if (memory != nullptr) memory->Learn(tree, options, dependencies, result, diagnostics);
   ExcuseNegativeTests(tree, diagnostics);
   SortByPlace(diagnostics, tree.source());
   Suppress(tree, options.rules, diagnostics);

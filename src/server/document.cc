@@ -59,6 +59,11 @@ void Document::Forget() {
   is_unpublished = true;
 }
 
+void Document::StartAfresh() {
+  Forget();
+  memory_ = {};
+}
+
 workspace::CheckOptions Document::CheckOptions() {
   workspace::CheckOptions options;
   options.paths = {"-"};
@@ -125,6 +130,7 @@ const Diagnostics& Document::Findings() {
   if (!MayHoldScript()) return known_->findings.emplace();
   workspace::CheckOptions options = CheckOptions();
   options.stdin_text = source_->text();
+  options.memory = &memory_;
   workspace::CheckResult result = workspace::CheckFiles(options);
   known_->storage = result.storage;
 
@@ -181,12 +187,12 @@ void Documents::Close(Document& document) {
 }
 
 void Documents::ForgetAll() {
-  for (auto& [uri, document] : by_uri_) document.Forget();
+  for (auto& [uri, document] : by_uri_) document.StartAfresh();
 }
 
 void Documents::ForgetImporters(const Document& changed) {
   for (auto& [uri, document] : by_uri_) {
-    if (document.known_->imports.contains(changed.real_path_)) document.Forget();
+    if (document.known_->imports.contains(changed.real_path_)) document.StartAfresh();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "tvmscript/lint/memory.h"
 #include "tvmscript/workspace/check.h"
 
 namespace tvmscript::assist {
@@ -46,8 +47,10 @@ class Document {
 
   [[nodiscard]] workspace::CheckOptions CheckOptions();
   void Adopt(Diagnostic finding);
-  /// Drops what has been found out.
+  /// Drops what has been found out about this text.
   void Forget();
+  /// And about earlier ones, for when something else than the text has changed.
+  void StartAfresh();
 
   const Documents& all_;
   std::string uri_;
@@ -56,6 +59,7 @@ class Document {
   int64_t version_;
   std::unique_ptr<Source> source_;
   std::unique_ptr<Known> known_;
+  lint::Memory memory_;
 };
 
 /// The open documents, which see one another's unsaved text.

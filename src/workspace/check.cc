@@ -154,8 +154,9 @@ class Run {
     acceptance.is_hidden_at_home = [&](const Diagnostic& finding) {
       return IsHiddenAtHome(task, finding);
     };
-    return CheckText(source, OptionsFor(task, task.file.path, source), std::move(acceptance),
-                     options_.threads);
+    lint::Options options = OptionsFor(task, task.file.path, source);
+    if (task.file.is_stdin) options.memory = options_.memory;
+    return CheckText(source, options, std::move(acceptance), options_.threads);
   }
 
   void Check(Task& task) {

@@ -15,9 +15,14 @@ inline constexpr Code kCutOff("cut-off", Severity::kNote);
 /// The rules that are on unless the user says otherwise.
 std::vector<const Rule*> DefaultRules();
 
+class Memory;
+
 struct Options {
   eval::Options evaluation;
   std::vector<const Rule*> rules = DefaultRules();
+  /// For checking one file again and again, or null. It changes no diagnostic, but the definitions
+  /// that it spares count as not covered. An excerpt does not use it.
+  Memory* memory = nullptr;
 };
 
 enum class Depth : uint8_t { kFully, kPartly, kNotAtAll };

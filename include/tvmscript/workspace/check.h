@@ -30,6 +30,8 @@ struct CheckOptions {
   std::optional<std::string> stdin_text;
   /// As a `Project` takes it, for the files that are imported. Optional.
   std::function<const std::string*(const std::string& path)> unsaved;
+  /// As `lint::Options` has it, for `-`.
+  lint::Memory* memory = nullptr;
   SettingsOptions settings;
   std::vector<eval::Define> defines;
   Action action = Action::kReport;

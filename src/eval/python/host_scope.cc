@@ -253,7 +253,10 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
   if (!IsMutable(value)) return false;
-  if (!changes_) changes_.emplace(*file_.tree, statements());
+  if (!changes_) {
+    changes_.emplace(*file_.tree, statements());
+    World::Of(in_).mutable_scopes.push_back(owner_.span);
+  }
   const auto changes_arguments = [&](const Node& callee) {
     // The callee may lead back to the object, as in `xs.index(xs[0])`.
     if (is_in_callee_) return false;
@@ -321,6 +324,7 @@ Value HostScope::Compute(const Binding& binding) {
       return EvalImport(in_, binder, *binding.part);
     case Kind::kFunction:
     case Kind::kClass: {
+      World::Of(in_).used_definitions.push_back(binder.span);
       Value value = EvalDefinitionStatement(in_, binder);
       // A method does not see the names of its class.
       if (auto* method = value.As<Closure>();

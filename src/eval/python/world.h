@@ -26,6 +26,12 @@ class World final : public LazyNames {
 
   /// The scope of one of the project's files, as it is once imported.
   const std::shared_ptr<Scope>& ModuleScope(const syntax::Tree& tree);
+  [[nodiscard]] bool has_read_files() const { return !modules_.empty(); }
+
+  /// Each `def` and `class` of host code whose name has been looked up.
+  std::vector<Span> used_definitions;
+  /// Each module, `def` and `class` in which a name has given a list, a dict or the like.
+  std::vector<Span> mutable_scopes;
 
  private:
   struct Setting {

@@ -1,3 +1,5 @@
+#include "unused_function.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,6 +63,11 @@ void Check(Subject& subject) {
 }
 
 }  // namespace
+
+bool HasPrivateFunction(const ir::Object& definition) {
+  const auto* module = definition.As<ir::IRModule>();
+  return module != nullptr && std::ranges::any_of(module->functions, IsPrivate);
+}
 
 const Rule kUnusedFunction{
     .code = Code("unused-function", Severity::kWarning),
