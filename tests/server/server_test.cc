@@ -30,6 +30,12 @@ const std::string kDocument = R"({"textDocument":{"uri":"untitled:é")";
 const std::string kHover =
     Request("textDocument/hover", kDocument + R"(},"position":{"line":1,"character":6}})");
 
+std::string Opening(const std::string& text) {
+  return Notification(
+      "textDocument/didOpen",
+      kDocument + R"(,"languageId":"python","version":1,"text":")" + text + R"("}})");
+}
+
 std::string Change(int version, const std::string& changes) {
   return Notification("textDocument/didChange", kDocument + R"(,"version":)" +
                                                     std::to_string(version) +
@@ -51,10 +57,7 @@ class ServerTest : public testing::Test {
   }
 
   void Start() {
-    Reply(Request("initialize") +
-          Notification("textDocument/didOpen",
-                       kDocument + R"(,"languageId":"python","version":1,)"
-                                   R"("text":"@T.prim_func\ndef f(n: T.int32):\n  pass\n"}})"));
+    Reply(Request("initialize") + Opening(R"(@T.prim_func\ndef f(n: T.int32):\n  pass\n)"));
   }
 
   static testing::AssertionResult Has(const std::string& text, const std::string& part) {
@@ -143,11 +146,12 @@ TEST_F(ServerTest, GivesUpADocumentWhoseEditIsLost) {
   }
 }
 
-TEST_F(ServerTest, PublishesTheSameAfterEditsAsForTheWholeText) {
+TEST_F(ServerTest, PublishesTheSameAfterEditsAsAfterReopening) {
   const std::vector<std::string> pieces{"é", "x", " ", "T.", "(", ")", "A[9] = 0", "#", ""};
-  const std::vector<std::string> original{"@T.prim_func",
-                                          "def f(A: T.Buffer((4,), 'int8')):", "    A[4] = 0",
-                                          "    A[0] = T.max(A[1], A[2])"};
+  const std::vector<std::string> original{"@T.prim_func", "def f(A: T.Buffer((4,), 'int8')):",
+                                          "    A[4] = 0", "    A[0] = T.max(A[1], A[2])",
+                                          "@T.prim_func", "def g(B: T.Buffer((4,), 'int8')):",
+                                          "    B[0] = 0"};
   Start();
   std::mt19937 random(1);
   std::set<std::string> distinct;
@@ -162,7 +166,7 @@ TEST_F(ServerTest, PublishesTheSameAfterEditsAsForTheWholeText) {
       std::string text;
       for (const auto& line : lines)
         text = std::accumulate(line.begin(), line.end(), text) + "\\r\\n";
-      return Change(2, R"([{"text":")" + text + R"("}])");
+      return Opening(text);
     };
     Reply(whole());
     std::string changes;
@@ -178,7 +182,7 @@ TEST_F(ServerTest, PublishesTheSameAfterEditsAsForTheWholeText) {
         place[-1] += byte;
       }
     }
-    const std::string published = Reply(Change(2, changes + "]"));
+    const std::string published = Reply(Change(1, changes + "]"));
     EXPECT_EQ(published, Reply(whole())) << changes;
     distinct.insert(published);
   }
