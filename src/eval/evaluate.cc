@@ -130,9 +130,8 @@ Result EvaluateAs(const syntax::Tree& tree, const Options& options, dialect::Ver
   return result;
 }
 
-/// Whether `version` finds as many old spellings in just the definitions where `newer` has
-/// them, so that it cannot read better. That spares a typo the time of a second reading of the
-/// file.
+/// Whether `version` finds as many old spellings in just the definitions where `newer` has them, so
+/// that it cannot read better. That spares a typo a second reading of the whole file.
 bool FailsAlike(const syntax::Tree& tree, Options options, dialect::Version version,
                 const Result& newer) {
   std::set<uint32_t> places;
