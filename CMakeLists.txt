@@ -40,6 +40,7 @@ tvmscript_grammar(tvmscript_syntax PythonParser)
 tvmscript_program(tvmscript tools/cli USES migrate server workspace graph PRIVATE CLI11::CLI11)
 tvmscript_program(parse_probe tools/parse_probe USES syntax)
 tvmscript_program(print_probe tools/print_probe USES eval print)
+tvmscript_program(library_probe tools/library_probe USES library)
 
 tvmscript_tests(files lint format print json)
 tvmscript_tests(fuzz)

@@ -18,6 +18,7 @@ from benchmarks import (
     comparing,
     extracting,
     formatting,
+    interfaces,
     library,
     migrating,
     printing,
@@ -26,7 +27,18 @@ from benchmarks import (
 )
 from real_tvm import add_program_options
 
-JOBS = (printing, checking, formatting, migrating, comparing, extracting, serving, library, scaling)
+JOBS = (
+    printing,
+    checking,
+    formatting,
+    migrating,
+    comparing,
+    extracting,
+    serving,
+    library,
+    interfaces,
+    scaling,
+)
 
 
 def main() -> None:
