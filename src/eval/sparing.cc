@@ -66,8 +66,9 @@ std::optional<Definition> Sparing::Build(Interpreter& in, const Node& statement,
 void Sparing::Finish(const Interpreter& in) {
   const World& world = World::Of(in);
   if (has_spared_ || world.has_read_files()) return;
-  const auto set_within = [&](const std::vector<Span>& spans, bool Part::*field, bool value) {
-    for (const Span span : spans) {
+  const auto set_within = [&](const auto& nodes, bool Part::*field, bool value) {
+    for (const Node* node : nodes) {
+      const Span span = node->span;
       for (auto part = PartFrom(built_, span.begin);
            part != built_.end() && span.Contains(part->span); ++part)
         (*part).*field = value;

@@ -91,6 +91,17 @@ TEST(Memory, SeesWhatAnEditDoesToOtherDefinitions) {
               "'hidden'", "'other'");
 }
 
+TEST(Memory, SeesTheStateThatAFunctionKeeps) {
+  for (const std::string counter :
+       {"def bump(xs=[]):\n    xs.append(1)\n    return len(xs)\n",
+        "def make():\n    xs = []\n    def f():\n        xs.append(1)\n        return len(xs)\n"
+        "    return f\nbump = make()\n"}) {
+    ExpectFound("out-of-bounds",
+                counter + Kernel("a", "A[0] = 7") + Kernel("b", "A[bump() + 2] = 0"), "= 7",
+                "= bump()");
+  }
+}
+
 TEST(Memory, SparesNothingThatExpandsAMacroOrSharesAList) {
   for (const std::string& shared : {"@T.macro\ndef m(X):\n    X[0] = 1\n" + Kernel("a", "m(A)"),
                                     "sizes = [1]\n" + Kernel("a", "A[sizes[0]] = 1")}) {
@@ -102,6 +113,14 @@ TEST(Memory, SparesNothingThatExpandsAMacroOrSharesAList) {
 
 TEST(Memory, ChangesNoFindingAfterAnyEdits) {
   const std::string relax = "(x: R.Tensor((4,), 'int8')):\n    return ";
+  const std::string factory =
+      "def make(k):\n    j = 3\n    @T.prim_func\n    def one(A: T.Buffer((4,), 'int8')):\n"
+      "        A[j] = 0\n    @T.prim_func\n    def two(A: T.Buffer((k, 4), 'int8')):\n"
+      "        A[0, j] = 0\n    return one, two\n";
+  const std::string module =
+      "@I.ir_module\nclass M:\n    @T.prim_func(private=True)\n    def plain():\n        "
+      "T.evaluate(0)\n"
+      "    @T.prim_func\n    def main():\n        T.evaluate(1)\n";
   const std::vector<std::string> pieces{
       Kernel("plain"),
       Kernel("wrong", "A[4] = 0"),
@@ -111,12 +130,8 @@ TEST(Memory, ChangesNoFindingAfterAnyEdits) {
       "@T.macro\ndef idle(X):\n    X[0] = 1\n",
       "@R.function\ndef inner" + relax + "R.zeros((4,), 'int8')\n@R.function\ndef outer" + relax +
           "R.add(x, inner(x))\n",
-      "def make(k):\n    j = 3\n    @T.prim_func\n    def one(A: T.Buffer((4,), 'int8')):\n"
-      "        A[j] = 0\n    @T.prim_func\n    def two(A: T.Buffer((k, 4), 'int8')):\n"
-      "        A[0, j] = 0\n    return one, two\n",
-      "@I.ir_module\nclass M:\n    @T.prim_func(private=True)\n    def plain():\n        "
-      "T.evaluate(0)\n"
-      "    @T.prim_func\n    def main():\n        T.evaluate(1)\n"};
+      factory,
+      module};
   const std::vector<std::string> typed{
       "",          "9",         "n",          "(",          ")",         "'",
       "'''",       "\n",        "\n    ",     "\n  ",       ":",         "#",

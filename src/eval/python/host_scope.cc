@@ -61,6 +61,19 @@ const Origin* FindUnsettable(const Origin& origin) {
   return nullptr;
 }
 
+/// Whether using a value can change what it gives later. A function keeps its defaults, and the
+/// variables of the call that has made it.
+bool MayHoldState(const Value& value) {
+  return IsMutable(value) || AnyPart(value, [](const Value& part) {
+           const auto* closure = part.As<Closure>();
+           return closure != nullptr &&
+                  (!closure->scope->lazy ||
+                   std::ranges::any_of(closure->defaults, [](const Value& fallback) {
+                     return fallback.cell() != nullptr;
+                   }));
+         });
+}
+
 }  // namespace
 
 std::shared_ptr<Scope> HostScope::New(Interpreter& in, const File& file, const Node& owner,
@@ -166,6 +179,7 @@ Value HostScope::Resolve(NameId name, std::vector<Entry>& entries) {
     if (entry->binding->position > moment_.end)
       return Unknown(*entry->binding, "changes in a loop");
     const Value value = ValueOf(*entry);
+    if (MayHoldState(value)) World::Of(in_).mutable_scopes.insert(&owner_);
     if (MayHaveChanged(*entry->binding, value))
       return Unknown(*entry->binding, "may be changed by code that is not run");
     if (!result.is_bound()) result = value;
@@ -253,10 +267,7 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
   if (!IsMutable(value)) return false;
-  if (!changes_) {
-    changes_.emplace(*file_.tree, statements());
-    World::Of(in_).mutable_scopes.push_back(owner_.span);
-  }
+  if (!changes_) changes_.emplace(*file_.tree, statements());
   const auto changes_arguments = [&](const Node& callee) {
     // The callee may lead back to the object, as in `xs.index(xs[0])`.
     if (is_in_callee_) return false;
@@ -324,7 +335,7 @@ Value HostScope::Compute(const Binding& binding) {
       return EvalImport(in_, binder, *binding.part);
     case Kind::kFunction:
     case Kind::kClass: {
-      World::Of(in_).used_definitions.push_back(binder.span);
+      World::Of(in_).used_definitions.insert(&binder);
       Value value = EvalDefinitionStatement(in_, binder);
       // A method does not see the names of its class.
       if (auto* method = value.As<Closure>();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "python.h"
 
@@ -29,9 +30,9 @@ class World final : public LazyNames {
   [[nodiscard]] bool has_read_files() const { return !modules_.empty(); }
 
   /// Each `def` and `class` of host code whose name has been looked up.
-  std::vector<Span> used_definitions;
-  /// Each module, `def` and `class` in which a name has given a list, a dict or the like.
-  std::vector<Span> mutable_scopes;
+  std::unordered_set<const Node*> used_definitions;
+  /// Each module, `def` and `class` in which a name has given a value with a state, such as a list.
+  std::unordered_set<const Node*> mutable_scopes;
 
  private:
   struct Setting {
