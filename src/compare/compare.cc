@@ -39,6 +39,7 @@ Member RootOf(const Side& side) {
 std::vector<Member> FunctionsOf(const Side& side) {
   const auto& module = side.root->To<ir::IRModule>();
   std::vector<Member> functions;
+  functions.reserve(module.functions.size());
   for (size_t i = 0; i < module.functions.size(); ++i)
     functions.push_back({&side, module.functions[i].get(), module.globals[i]->name_hint});
   return functions;

@@ -36,6 +36,7 @@ class KernelPool {
 
  private:
   class Builder;
+  // NOLINTNEXTLINE(performance-enum-size): the system waits on 32 bits.
   enum class State : int { kWaiting, kClaimed, kDone };
 
   struct Kernel {

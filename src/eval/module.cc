@@ -237,6 +237,7 @@ Value ModuleMembers::Attribute(Interpreter& in, std::string_view member) {
   if (is_open) return Interpreter::StillUnknown();
   const std::string suggestion = SuggestAmong(in, member, [&] {
     std::vector<std::string_view> names;
+    names.reserve(members.size());
     for (const auto& entry : members) names.push_back(entry.first);
     std::ranges::sort(names);
     return names;

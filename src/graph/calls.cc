@@ -107,6 +107,7 @@ class CallGraph {
 
   [[nodiscard]] size_t Named(std::string_view name) const {
     std::vector<std::string_view> names;
+    names.reserve(functions_.size());
     for (const Function& function : functions_) names.push_back(function.name);
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) FailToFind("the module has no function", name, names);

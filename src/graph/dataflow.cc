@@ -119,6 +119,7 @@ class Dataflow {
   /// They are numbered where the types do not tell the operands apart.
   [[nodiscard]] std::vector<std::string> InputLabels(const Step& step) const {
     std::vector<std::string> labels;
+    labels.reserve(step.inputs.size());
     for (const size_t input : step.inputs)
       labels.push_back(Label(*(step.is_item ? step : steps_[input]).type));
     if (!step.is_ordered ||
@@ -131,6 +132,7 @@ class Dataflow {
   /// Of several variables with one name, the first.
   [[nodiscard]] size_t Named(std::string_view name) const {
     std::vector<std::string_view> names;
+    names.reserve(steps_.size());
     for (const Step& step : steps_) names.push_back(step.name);
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) FailToFind("the function has no variable", name, names);

@@ -279,6 +279,7 @@ class GraphWriter {
              values.values[i]->kind() == fields[i].inline_kind;
     };
     std::vector<Index> indices;
+    indices.reserve(values.size());
     for (size_t i = 0; i < values.size(); ++i) {
       indices.push_back(is_inline(i) ? kNone : Node(values.values[i].get()));
     }

@@ -95,6 +95,7 @@ std::vector<Coverage> MeasureCoverage(const syntax::Tree& tree, const eval::Resu
                                       const eval::Facts& facts) {
   const Measure measure(tree, result, facts);
   std::vector<Coverage> coverage;
+  coverage.reserve(result.definitions.size());
   for (const eval::Definition& definition : result.definitions)
     coverage.push_back(measure.Of(definition, /*is_macro=*/false));
   for (const eval::Definition& macro : facts.idle_macros)

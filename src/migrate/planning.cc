@@ -30,6 +30,7 @@ void FindParts(Draft& draft, const Reading& reading) {
                            .is_definition = true,
                            .is_outermost = built.name.find('.') == std::string::npos});
   std::vector<Part> others;
+  others.reserve(reading.facts->idle_macros.size());
   for (const eval::Definition& macro : reading.facts->idle_macros)
     others.push_back({.span = macro.span, .name = macro.name_span});
   for (const auto& [call, function] : reading.facts->for_edits->expansions)

@@ -131,6 +131,7 @@ Tensor Operation::output(int64_t index) const {
 
 std::vector<Tensor> Operation::outputs() const {
   std::vector<Tensor> tensors;
+  tensors.reserve(num_outputs());
   for (size_t i = 0; i < num_outputs(); ++i) tensors.push_back(output(static_cast<int64_t>(i)));
   return tensors;
 }

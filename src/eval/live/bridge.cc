@@ -84,6 +84,7 @@ bool Bridge::IsCaptured(const ir::Object& node) const {
 Value Bridge::FromItems(const Items& container) {
   in_.Step(container.items.size());
   std::vector<Value> items;
+  items.reserve(container.items.size());
   for (const Datum& item : container.items) items.push_back(ToValue(item));
   Value value;
   if (container.form == Form::kSlice) {
@@ -242,6 +243,7 @@ Value Bridge::Attribute(const Value& owner, std::string_view name) {
 
 Value Bridge::Compute(const Request& request) {
   std::vector<Value> operands;
+  operands.reserve(request.operands.size());
   for (const Datum& operand : request.operands) operands.push_back(ToValue(operand));
   if (std::ranges::any_of(operands, &Value::is_unknown)) return in_.UnknownOf(operands);
   const Value& subject = operands.at(0);

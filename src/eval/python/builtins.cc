@@ -33,6 +33,7 @@ Value Range(Call& call) {
   const WideInt count = std::max<WideInt>(0, (stop - start + step - (step > 0 ? 1 : -1)) / step);
   CountItems(call.in, static_cast<uint64_t>(count));
   std::vector<Value> items;
+  items.reserve(count);
   for (WideInt i = 0; i < count; ++i) items.push_back(FromWide(start + i * step));
   return Value::List(std::move(items));
 }

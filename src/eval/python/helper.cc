@@ -300,7 +300,7 @@ class Helper {
     });
   }
 
-  Flow Within(const Value& manager, FunctionRef<Flow(Value)> body) {
+  Flow Within(const Value& manager, FunctionRef<Flow(const Value&)> body) {
     if (manager.is_unknown()) Doubt(manager);
     if (manager.is_unknown() || manager.As<ir::Target>() != nullptr) return body(manager);
     Flow flow = Flow::kNext;

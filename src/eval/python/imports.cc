@@ -77,8 +77,9 @@ std::string ComplaintAbout(Interpreter& in, const ModuleName& module, std::strin
       !SurelyLacks(*tree, name))
     return "";
   std::vector<std::string_view> names;
-  for (const Bindings bindings(*tree, nullptr, tree->root().children());
-       const Binding& binding : bindings.named)
+  const Bindings bindings(*tree, nullptr, tree->root().children());
+  names.reserve(bindings.named.size());
+  for (const Binding& binding : bindings.named)
     names.push_back(tree->Spelling(binding.name->symbol()));
   return fmt::format("the module `{}` has no `{}`{}", module.Written(), name,
                      DidYouMean(name, names));

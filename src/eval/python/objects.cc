@@ -251,7 +251,8 @@ Value MakeClass(Interpreter& in, const Node& statement) {
   return Value::New<Class>(in, statement, std::move(base));
 }
 
-void WithInstance(Interpreter& in, Instance& manager, Span span, FunctionRef<void(Value)> body) {
+void WithInstance(Interpreter& in, Instance& manager, Span span,
+                  FunctionRef<void(const Value&)> body) {
   body(Invoke(in, manager.Attribute(in, "__enter__"), {}, span));
   Invoke(in, manager.Attribute(in, "__exit__"), std::vector(3, Value::None()), span);
 }

@@ -69,7 +69,8 @@ class Instance final : public Cell {
 Value MakeClass(Interpreter& in, const Node& statement);
 
 /// Calls `__enter__`, then `body` with its result, and then `__exit__`.
-void WithInstance(Interpreter& in, Instance& manager, Span span, FunctionRef<void(Value)> body);
+void WithInstance(Interpreter& in, Instance& manager, Span span,
+                  FunctionRef<void(const Value&)> body);
 
 /// `property`, `super` and `T.meta_class`.
 std::span<const BuiltinRow> ObjectBuiltins();

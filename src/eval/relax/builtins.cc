@@ -32,8 +32,7 @@ Ref<Expr> ToRelaxWithin(Interpreter& in, Value value, uint32_t depth) {
   }
   const auto* sequence = value.As<Sequence>();
   if (sequence == nullptr) {
-    return dialect::ToRelax(Box(in, in.is_dump ? KeepBoolean(std::move(value)) : value).get(),
-                            in.version);
+    return dialect::ToRelax(Box(in, in.is_dump ? KeepBoolean(value) : value).get(), in.version);
   }
   CheckNesting(depth);
   if (depth > 1) in.Step(sequence->items.size());

@@ -75,7 +75,7 @@ Value Constant(Call& call) {
   const auto dtype = call[1].is_none() ? std::nullopt : std::optional(call[1].dtype());
   Ref<ir::Tensor> tensor = MakeTensor(call.in, call[0], dtype);
   ir::List<ir::Expr> sizes;
-  for (const int64_t size : tensor->shape) sizes.push_back(ir::IntImm::Get(ir::kInt64, size));
+  for (const int64_t size : tensor->shape) sizes.emplace_back(ir::IntImm::Get(ir::kInt64, size));
   auto type = ir::Make<ir::TensorType>(ir::ShapeExpr::Of(std::move(sizes)),
                                        ir::PrimType::Get(tensor->dtype), nullptr,
                                        std::ssize(tensor->shape));

@@ -101,6 +101,7 @@ std::vector<int64_t> IntegersIn(Interpreter& in, const ir::Range& range) {
   }
   in.Step(static_cast<uint64_t>(count->value));
   std::vector<int64_t> integers;
+  integers.reserve(count->value);
   for (int64_t i = 0; i < count->value; ++i) integers.push_back(first->value + i);
   return integers;
 }

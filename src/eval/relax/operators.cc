@@ -30,7 +30,7 @@ Ref<ir::Object> BoxTypes(Interpreter& in, const Value& value, bool are_outputs) 
     return ir::Make<ir::TupleType>(ir::List<ir::Type>{ToRelaxType(in, sequence->items[0])});
   }
   ir::List<ir::Object> types;
-  for (const Value& item : sequence->items) types.push_back(ToRelaxType(in, item));
+  for (const Value& item : sequence->items) types.emplace_back(ToRelaxType(in, item));
   return ir::Make<ir::Array>(std::move(types));
 }
 
@@ -45,7 +45,7 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
       (parameter.type == "value" || parameter.type == "arguments")) {
     ir::List<ir::Object> boxed;
     boxed.reserve(operands->items.size());
-    for (const Value& operand : operands->items) boxed.push_back(ToRelaxExpr(in, operand));
+    for (const Value& operand : operands->items) boxed.emplace_back(ToRelaxExpr(in, operand));
     return ir::Make<ir::Array>(std::move(boxed));
   }
   if (parameter.type == "index_map" && ParametersOf(in, slot.value)) {

@@ -63,7 +63,7 @@ Value Flat(const Call& call, ir::List<ir::Stmt> statements, Value result) {
 
 bool IsTirFrame(const Value& value) { return value.As<FrameValue>() != nullptr; }
 
-void WithTirFrame(Interpreter& in, const Value& frame, FunctionRef<void(Value)> body) {
+void WithTirFrame(Interpreter& in, const Value& frame, FunctionRef<void(const Value&)> body) {
   FrameValue& entered = *frame.As<FrameValue>();
   body(entered.Enter(in));
   entered.Leave(in);

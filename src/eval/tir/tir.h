@@ -38,6 +38,6 @@ Value TirAttribute(Interpreter& in, const Value& value, std::string_view name);
 /// too.
 bool IsTirFrame(const Value& value);
 /// Enters the frame, calls `body` with what it yields, and leaves it.
-void WithTirFrame(Interpreter& in, const Value& frame, FunctionRef<void(Value)> body);
+void WithTirFrame(Interpreter& in, const Value& frame, FunctionRef<void(const Value&)> body);
 
 }  // namespace tvmscript::eval

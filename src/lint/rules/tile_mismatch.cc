@@ -85,7 +85,7 @@ std::optional<Extents> Reduced(Extents shape, const ir::Array* axes) {
 
 std::optional<int64_t> CountOf(const Extents& extents) {
   ir::List<ir::Expr> factors;
-  for (const int64_t extent : extents) factors.push_back(ir::IntImm::Get(ir::kInt64, extent));
+  for (const int64_t extent : extents) factors.emplace_back(ir::IntImm::Get(ir::kInt64, extent));
   return arith::ConstantProduct(factors);
 }
 
