@@ -95,7 +95,7 @@ TEST(Log, GoesOnWithAnyStatement) {
 }
 
 TEST(Log, EndsADumpInsideAListOrADict) {
-  const std::string plain = kHead + "    T.evaluate(f(\"]\\\",\", 1))";
+  const std::string plain = kHead + R"x(    T.evaluate(f("]\",", 1)))x";
   for (const std::string& f : {plain, plain + "\n\n# Metadata omitted. Use script()."}) {
     for (const std::string& text :
          {"[" + f + ", " + f + "]", "all: (" + f + ", " + f + ", 3) ok", f + " " + f,

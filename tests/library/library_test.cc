@@ -107,7 +107,7 @@ TEST(Mutate, KeepsHeightsTrueInPlace) {
 }
 
 TEST(Mutate, FreesATreeThatAHookAbandons) {
-  const auto fail = [](const Node& node) {
+  const auto fail = [](Node node) {
     if (node.As<ir::BufferStore>() != nullptr) throw std::runtime_error("stop");
     return node;
   };

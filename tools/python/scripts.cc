@@ -33,7 +33,7 @@ nb::list ToDiagnostics(const std::vector<Finding>& findings) {
 }
 
 void RaiseError(const std::exception_ptr& thrown, void* /*payload*/) {
-  const auto raise = [](const char* name, const Error& error, auto... more) {
+  const auto raise = [](const char* name, const Error& error, const auto&... more) {
     const nb::object type = MemberOf("tvmscript._errors", name);
     PyErr_SetObject(
         type.ptr(),

@@ -304,7 +304,7 @@ class Helper {
     if (manager.is_unknown()) Doubt(manager);
     if (manager.is_unknown() || manager.As<ir::Target>() != nullptr) return body(manager);
     Flow flow = Flow::kNext;
-    const auto run = [&](Value entered) { flow = body(std::move(entered)); };
+    const auto run = [&](const Value& entered) { flow = body(entered); };
     if (auto* object = manager.As<Instance>()) {
       WithInstance(in_, *object, {}, run);
     } else if (IsTirFrame(manager)) {

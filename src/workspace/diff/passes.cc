@@ -98,7 +98,8 @@ class Walker {
     }
     const bool names_pass = pass.find_first_not_of("-0123456789") != std::string_view::npos &&
                             !pass.starts_with("before:");
-    if (names_pass && file_.dumps()[last].moment == Moment::kBeforePass && ++last == file_.size())
+    if (names_pass && file_.dumps()[last].moment == Moment::kBeforePass) ++last;
+    if (last == file_.size())
       return std::move(*this).Refuse("the log ends before the result of this pass");
     if (last == 0) return std::move(*this).Refuse("there is no earlier dump to compare with");
     if (!pass.empty()) first = last - 1;
