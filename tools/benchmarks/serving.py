@@ -11,11 +11,11 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, Dict, Iterator
+from typing import IO, Any, Dict, Iterator, NamedTuple
 
 from real_tvm import Script, ask_tvm, load_scripts, read_text
 
-from benchmarks.timing import Cost, milliseconds, ratio, table
+from benchmarks.timing import milliseconds, ratio, table
 
 LINES = 2000
 EDITS = 200
@@ -110,13 +110,19 @@ def keystrokes(text: str, *, keep_valid: bool) -> Iterator[Message]:
     return itertools.cycle(forward + backward)
 
 
-def time_edits(program: object, path: Path, *, keep_valid: bool) -> Cost:
-    """The mean CPU time and the median wait."""
+class EditCost(NamedTuple):
+    mean_wait: float
+    median_wait: float
+    cpu: float
+
+
+def time_edits(program: object, path: Path, *, keep_valid: bool) -> EditCost:
     changes = itertools.islice(keystrokes(read_text(path), keep_valid=keep_valid), EDITS)
     with editing(program, path) as editor:
         start = editor.cpu_seconds()
         waits = [editor.change(change) for change in changes]
-        return Cost((editor.cpu_seconds() - start) / EDITS, statistics.median(waits))
+        cpu = (editor.cpu_seconds() - start) / EDITS
+        return EditCost(statistics.mean(waits), statistics.median(waits), cpu)
 
 
 def as_file(path: Path, scratch: Path) -> Path:
@@ -137,7 +143,7 @@ def beside_ruff(options: argparse.Namespace, scratch: Path) -> Iterator[list[str
         )
         row = [path.name, f"{len(file.read_bytes().splitlines()):,}"]
         row.append("a comment" if keep_valid else "a statement")
-        yield [*row, *map(milliseconds, (we.wall, they.wall, we.cpu, they.cpu))]
+        yield [*row, *(" / ".join(map(milliseconds, pair)) for pair in zip(we, they))]
 
 
 def beside_tvm(path: Path, options: argparse.Namespace, scratch: Path) -> list[str]:
@@ -145,9 +151,14 @@ def beside_tvm(path: Path, options: argparse.Namespace, scratch: Path) -> list[s
     valid, half_written = (time_edits(options.tool, file, keep_valid=k) for k in (True, False))
     script = Script(path.name, read_text(file), from_source=True)
     (theirs,) = ask_tvm(options.python, [script], TVM_SECONDS)
-    times = (valid.wall, half_written.wall, max(valid.cpu, half_written.cpu), theirs.seconds)
+    times = (
+        valid.mean_wait,
+        half_written.mean_wait,
+        max(valid.cpu, half_written.cpu),
+        theirs.seconds,
+    )
     row = [path.name, f"{file.stat().st_size / 1e3:,.0f} KB", *map(milliseconds, times)]
-    return [*row, ratio(theirs.seconds, max(valid.wall, half_written.wall))]
+    return [*row, ratio(theirs.seconds, max(valid.mean_wait, half_written.mean_wait))]
 
 
 def memory(path: Path, options: argparse.Namespace, scratch: Path) -> list[str]:
@@ -169,7 +180,7 @@ def memory(path: Path, options: argparse.Namespace, scratch: Path) -> list[str]:
 
 def report(options: argparse.Namespace, scratch: Path) -> None:
     if options.edit:
-        times = ["Our wait", "Ruff's wait", "Our CPU", "Ruff's CPU"]
+        times = ["Mean wait, we / ruff", "Median wait", "CPU"]
         table(["File", "Lines", "Typing", *times], beside_ruff(options, scratch))
     if options.edit_model:
         if not options.python:
