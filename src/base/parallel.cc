@@ -1,5 +1,7 @@
 #include "tvmscript/base/parallel.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -28,6 +30,18 @@ size_t Affordable(size_t threads) {
 
 size_t OrCores(size_t threads) {
   return threads != 0 ? threads : std::thread::hardware_concurrency();
+}
+
+/// Linux may queue a new thread behind its maker for milliseconds, while another core is idle.
+void MoveToAnotherCore([[maybe_unused]] std::thread& thread) {
+#ifdef __GLIBC__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
 }
 
 }  // namespace
@@ -60,7 +74,7 @@ void RunWithHelpers(size_t threads, FunctionRef<void()> own, FunctionRef<void()>
   threads = Affordable(threads);
   std::vector<std::thread> helpers;
   try {
-    while (helpers.size() + 1 < threads) helpers.emplace_back(start_helper);
+    while (helpers.size() + 1 < threads) MoveToAnotherCore(helpers.emplace_back(start_helper));
   } catch (const std::exception&) {
   }
   run(own);
