@@ -131,7 +131,8 @@ void LineBuilder::BreakBefore(std::string_view text, bool has_spaces) {
 
 void LineBuilder::Copy(const Node& leaf) {
   const std::string_view text = cursor_.Text(leaf.span);
-  leaf.kind == kName&& cursor_.has_ascii_names() ? layout_.Text(text) : layout_.Word(text);
+  const bool is_ascii = leaf.kind == kName && cursor_.has_ascii_names();
+  is_ascii ? layout_.Text(text) : layout_.Word(text);
   cursor_.MoveTo(leaf.span.end);
 }
 
