@@ -106,12 +106,8 @@ class CallGraph {
   }
 
   [[nodiscard]] size_t Named(std::string_view name) const {
-    std::vector<std::string_view> names;
-    names.reserve(functions_.size());
-    for (const Function& function : functions_) names.push_back(function.name);
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) FailToFind("the module has no function", name, names);
-    return found - names.begin();
+    const auto name_at = [&](size_t i) { return std::string_view(functions_[i].name); };
+    return IndexOfName(name, functions_.size(), name_at, "the module has no function");
   }
 
   void Spread(std::vector<size_t> queue, std::optional<uint32_t> most) {

@@ -131,12 +131,8 @@ class Dataflow {
 
   /// Of several variables with one name, the first.
   [[nodiscard]] size_t Named(std::string_view name) const {
-    std::vector<std::string_view> names;
-    names.reserve(steps_.size());
-    for (const Step& step : steps_) names.push_back(step.name);
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) FailToFind("the function has no variable", name, names);
-    return found - names.begin();
+    const auto name_at = [&](size_t i) { return std::string_view(steps_[i].name); };
+    return IndexOfName(name, steps_.size(), name_at, "the function has no variable");
   }
 
   void Define(const ir::Var& var, Vertex vertex, std::vector<size_t> inputs) {

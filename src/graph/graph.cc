@@ -46,9 +46,14 @@ void VisitOnce(const ir::Object& root, FunctionRef<void(const ir::Object&)> visi
   });
 }
 
-void FailToFind(std::string_view owner, std::string_view name,
-                std::span<const std::string_view> names) {
-  Fail(codes::kUndefinedName, "{} `{}`{}", owner, name, DidYouMean(name, names));
+size_t IndexOfName(std::string_view name, size_t count,
+                   FunctionRef<std::string_view(size_t)> name_at, std::string_view lack) {
+  std::vector<std::string_view> others;
+  for (size_t i = 0; i < count; ++i) {
+    if (name_at(i) == name) return i;
+    others.push_back(name_at(i));
+  }
+  Fail(codes::kUndefinedName, "{} `{}`{}", lack, name, DidYouMean(name, others));
 }
 
 Graph Draw(const ir::Object& root, const Options& options) {

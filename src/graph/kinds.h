@@ -20,8 +20,9 @@ const std::string* ExternalCallee(const ir::Call& call);
 /// Calls `visit` on the nodes under `root`, and on a shared one only once. Types are left out.
 void VisitOnce(const ir::Object& root, FunctionRef<void(const ir::Object&)> visit);
 
-/// `owner` is "the module has no function".
-[[noreturn]] void FailToFind(std::string_view owner, std::string_view name,
-                             std::span<const std::string_view> names);
+/// The index of the first of `count` things that has `name`. Else it throws, with a message that
+/// starts with `lack`: "the module has no function".
+size_t IndexOfName(std::string_view name, size_t count,
+                   FunctionRef<std::string_view(size_t)> name_at, std::string_view lack);
 
 }  // namespace tvmscript::graph
