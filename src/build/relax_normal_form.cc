@@ -182,9 +182,9 @@ void RelaxBuilder::CheckAnnotation(const Target& target, const Type& actual) con
 Ref<Type> RelaxBuilder::TypeOfBinding(const Expr& value, const Target& target) const {
   if (!target.annotation || target.annotation == value.ty) return value.ty;
   if (value.ty->Is<ir::UnknownType>()) return target.annotation;
-  if ((!options_.verbatim && !value.Is<ir::Call>()) || options_.verify) {
+  // TVM drops the annotation of a call that it has to rebuild.
+  if (options_.verbatim ? options_.verify : !value.Is<ir::Call>())
     CheckAnnotation(target, *value.ty);
-  }
   // The text of an opaque function's type leaves out how its calls are typed.
   const bool says_less = IsOpaqueFunction(*target.annotation) && IsOpaqueFunction(*value.ty);
   return options_.verbatim && !says_less ? target.annotation : value.ty;

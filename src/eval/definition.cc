@@ -108,6 +108,8 @@ constexpr auto kRows = std::to_array<BuiltinRow>({
     {"R.function",
      "f = None, pure: bool = True, private: bool = False, check_well_formed: bool = True",
      MakeDecorator<kFunction>},
+    // TVM makes a module of the class, and then a rewriter of that.
+    {"R.rewriter", "rewriter_mod = None", MakeDecorator<kModule>},
     {"T.macro", "func = None, *, hygienic: bool = True", MakeMacro<Closure::Reader::kTirMacro>},
     {"T.inline", "func = None, *, definition_depth = None, defining_var_table = None",
      MakeMacro<Closure::Reader::kTirMacro>, Since(Version::k25)},

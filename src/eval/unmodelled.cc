@@ -59,7 +59,7 @@ constexpr std::string_view kBuilderOnly =
     "T.CallEffectKind T.CommReducer T.IterVar T.Reduce T.arg "
     "T.block_name_suffix_context T.call_kernel T.func_name "
     "I.IRModuleFrame I.decl_function I.def_function I.lookup_name R.emit_te "
-    "R.rewriter R.If R.Then R.Else R.SeqExpr R.arg R.emit_var_binding R.func_name "
+    "R.If R.Then R.Else R.SeqExpr R.arg R.emit_var_binding R.func_name "
     "R.func_ret_value R.dist.DeviceMesh "
     "R.dist.Placement ";
 

@@ -50,6 +50,12 @@ struct Facts {
     ir::Ref<ir::Expr> value;
   };
 
+  /// A Relax annotation that TVM drops, although the value can never have that type.
+  struct IgnoredAnnotation {
+    Span span;
+    ir::Ref<ir::Type> actual;
+  };
+
   /// Null unless the caller wants these too.
   EditFacts* for_edits = nullptr;
   /// The file imports no more than TVM prints, so it is taken for a compiler's output.
@@ -59,6 +65,7 @@ struct Facts {
   std::vector<Definition> idle_macros;
   std::vector<Call> calls;
   std::vector<Text> texts;
+  std::vector<IgnoredAnnotation> ignored_annotations;
   std::vector<Shadowing> shadowings;
   /// For each of their variables, where its name is last read after the assignment; else zero.
   std::unordered_map<const ir::Object*, uint32_t> last_reads;

@@ -148,7 +148,12 @@ std::string DescribeValue(const Object* value) {
   if (value->Is<ir::Float>()) return "a float";
   if (value->Is<ir::Map>()) return "a dictionary";
   if (const auto* array = value->As<ir::Array>()) {
-    return fmt::format("a sequence of {}", array->items.size());
+    const bool is_symbolic = std::ranges::any_of(array->items, [](const Ref<Object>& item) {
+      const auto* expr = item.As<Expr>();
+      return expr != nullptr && expr->is_prim() && !expr->Is<ir::IntImm>();
+    });
+    return fmt::format("a sequence of {}{}", array->items.size(),
+                       is_symbolic ? " with a symbolic value" : "");
   }
   if (const auto* type = value->As<Type>()) return fmt::format("the type `{}`", Describe(*type));
   if (const auto* expr = value->As<Expr>()) {

@@ -61,6 +61,7 @@ class StatementReader {
       case Kind::kFunction:
         return ReadLocalFunction(in_, statement);
       case Kind::kPass:
+      case Kind::kNonlocal:
         return;
       case Kind::kError:
         return Skip();
@@ -163,7 +164,9 @@ class StatementReader {
   Value Bound(const Node& name, Value value, const RelaxBuilder::Target& target) {
     if (const auto* expr = value.As<Expr>()) {
       if (expr->is_prim()) return BoundScalar(name, std::move(value).Take<Expr>(), target);
-      return builder_.Emit(std::move(value).Take<Expr>(), target);
+      Ref<ir::Var> var = builder_.Emit(std::move(value).Take<Expr>(), target);
+      NoteIfIgnored(target, var->ty);
+      return var;
     }
     if (value.is_unknown()) {
       Ref<ir::Var> var = builder_.Emit(UnknownExpr(), target);
@@ -176,6 +179,13 @@ class StatementReader {
     if (const auto* cast = value.As<PendingCast>()) return BoundCast(*cast, target);
     const auto* meta = value.As<MetaVar>();
     return meta != nullptr ? meta->value : value;
+  }
+
+  void NoteIfIgnored(const RelaxBuilder::Target& target, const Ref<ir::Type>& actual) const {
+    Facts* facts = Sink(in_);
+    if (facts != nullptr && target.annotation && target.annotation != actual &&
+        CheckSubtype(*target.annotation, *actual, builder_) == dialect::Subtyping::kDisjoint)
+      facts->ignored_annotations.push_back({target.annotation_span, actual});
   }
 
   /// A scalar if the annotation says so, and else a tensor.

@@ -183,6 +183,8 @@ Value CallByName(const Call& call, const Value& callee, std::span<const Value> a
       known != nullptr && known->family == ir::Op::Family::kTir)
     op = known;
   if (callee.is_text()) op = dialect::FindRegisteredIntrinsic(callee.text(), in.version);
+  if (!op && callee.is_text())
+    Fail(codes::kUnsupported, "the operator `{}` is not supported", callee.text());
   if (!op) Fail(codes::kUnsupported, "this operator is not supported");
   List<Expr> args;
   for (const Value& argument : arguments) args.push_back(DeviceOperand(in, argument));

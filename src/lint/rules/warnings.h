@@ -12,6 +12,7 @@
   X(kTileMismatch)            \
   X(kShortLayout)             \
   X(kLostAssignment)          \
+  X(kIgnoredAnnotation)       \
   X(kMisspeltString)          \
   X(kChangedMeaning)          \
   X(kHostCall)                \

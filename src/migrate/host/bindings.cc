@@ -46,9 +46,8 @@ bool IsScript(const syntax::Tree& tree, const Node& definition) {
   if (definition.kind != Kind::kFunction && definition.kind != Kind::kClass) return false;
   return std::ranges::any_of(definition[syntax::kDecoratorsPart].children(), [&](const Node& item) {
     const Node* name = syntax::LastName(item);
-    if (name == nullptr) return false;
-    const std::string_view last = tree.Spelling(name->symbol());
-    return last == "rewriter" || std::ranges::count(syntax::kScriptDecorators, last) > 0;
+    return name != nullptr &&
+           std::ranges::count(syntax::kScriptDecorators, tree.Spelling(name->symbol())) > 0;
   });
 }
 
