@@ -29,7 +29,13 @@ size_t Affordable(size_t threads) {
 }
 
 size_t OrCores(size_t threads) {
-  return threads != 0 ? threads : std::thread::hardware_concurrency();
+  if (threads != 0) return threads;
+#ifdef __GLIBC__
+  // A job may be pinned to a few cores of a large host.
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return CPU_COUNT(&allowed);
+#endif
+  return std::thread::hardware_concurrency();
 }
 
 /// Linux may queue a new thread behind its maker for milliseconds, while another core is idle.
