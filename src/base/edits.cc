@@ -66,7 +66,9 @@ Edited ApplyFixes(std::string_view text, std::span<const Fix> fixes) {
     }
   }
 
-  edited.text.reserve(text.size());
+  size_t size = text.size();
+  for (const auto& [begin, edit] : accepted) size += edit->text.size() - (edit->span.end - begin);
+  edited.text.reserve(size);
   uint32_t copied = 0;
   for (const auto& [begin, edit] : accepted) {
     edited.text += text.substr(copied, begin - copied);

@@ -13,10 +13,12 @@ Transformation Formatting() {
             if (const auto& others = settings.others_width)
               options.line_length = others->line_length.value_or(options.line_length);
             options.line_length = settings.line_length.value_or(options.line_length);
-            return Plan{format::Format(tree, options)};
+            Plan plan{format::Format(tree, options)};
+            if (!plan.edits.empty())
+              plan.find_fault =
+                  std::bind_front(&format::Fingerprint::FindFault, format::Fingerprint(tree));
+            return plan;
           },
-      .find_fault = [](const syntax::Tree& before, const syntax::Tree& after,
-                       const Settings& /*settings*/) { return format::FindFault(before, after); },
       .needs_width = true,
   };
 }

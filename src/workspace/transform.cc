@@ -115,6 +115,12 @@ class Run {
   Diff diff_;
 };
 
+std::string ReadBack(const Source& changed, const Plan& plan) {
+  const syntax::Tree after = syntax::Parse(changed);
+  if (HasErrors(after.diagnostics())) return "would break its syntax";
+  return plan.find_fault ? plan.find_fault(after) : "";
+}
+
 }  // namespace
 
 Transformed TransformSource(const Source& source, const Transformation& transformation,
@@ -127,30 +133,30 @@ Transformed TransformSource(const Source& source, const Transformation& transfor
             .is_broken = true};
   }
   if (transformation.may_apply && !transformation.may_apply(source.text())) return {};
-  const syntax::Tree before = syntax::Parse(source);
-  if (HasErrors(before.diagnostics()))
-    return {.diagnostics = before.diagnostics(), .is_broken = true};
-  Plan plan = transformation.plan(before, settings);
+  Plan plan;
+  {
+    // Two trees at once would double the memory.
+    const syntax::Tree before = syntax::Parse(source);
+    if (HasErrors(before.diagnostics()))
+      return {.diagnostics = before.diagnostics(), .is_broken = true};
+    plan = transformation.plan(before, settings);
+  }
   Transformed outcome{.diagnostics = std::move(plan.diagnostics)};
   if (plan.edits.empty()) return outcome;
 
   Fix all{.edits = std::move(plan.edits)};
   Edited edited = ApplyFixes(source.text(), {&all, 1});
+  if (source.origins().empty()) all = {};
   std::string fault = edited.fixes == 0 ? "overlap" : "";
   const bool changes = fault.empty() && edited.text != source.text();
   if (changes && plan.is_read_back) {
     outcome.text = std::move(edited.text);
   } else if (changes) {
     const Source changed(source.name(), std::move(edited.text));
-    const syntax::Tree after = syntax::Parse(changed);
-    if (HasErrors(after.diagnostics())) {
-      fault = "would break its syntax";
-    } else if (transformation.find_fault) {
-      fault = transformation.find_fault(before, after, settings);
-    }
+    fault = ReadBack(changed, plan);
     if (fault.empty()) outcome.text = changed.text();
   }
-  if (outcome.text && !source.origins().empty()) outcome.edits = std::move(all.edits);
+  if (outcome.text) outcome.edits = std::move(all.edits);
   if (!fault.empty()) {
     outcome.failure = fmt::format("`{}` was left alone, since our edits {}; please report this",
                                   source.name(), fault);

@@ -155,7 +155,7 @@ TEST(Format, FindsAPlaceForAnyCommentAtAnyWidth) {
 std::string Fault(const std::string& before, const std::string& after) {
   const Source old("", before);
   const Source now("", after);
-  return FindFault(syntax::Parse(old), syntax::Parse(now));
+  return Fingerprint(syntax::Parse(old)).FindFault(syntax::Parse(now));
 }
 
 TEST(FindFault, NamesTheLineOfWhatChanged) {
@@ -165,6 +165,9 @@ TEST(FindFault, NamesTheLineOfWhatChanged) {
   EXPECT_EQ(Fault("# a b", "# ab"), "would change the comment on line 1");
   for (const char* other : {"y = 1 + 'a'", "x = 2 + 'a'", "x = 1 - 'a'", "x = 1 + ' a'", "x = 1"})
     EXPECT_EQ(Fault("\nx = 1 + 'a'", other), "would change the code on line 2") << other;
+  EXPECT_EQ(Fault("if a:\n b\n c", "if a:\n b\nc"), "would change the code on line 1");
+  EXPECT_EQ(Fault("if a:\n b\n c", "if a:\n b\n d"), "would change the code on line 3");
+  EXPECT_EQ(Fault("x", "x\ny"), "would add a statement");
   EXPECT_EQ(Fault("x\n# c", "x"), "would change the comment on line 2");
   EXPECT_EQ(Fault("x # c", "x # d"), "would change the comment on line 1");
   EXPECT_EQ(Fault("x", "x # c"), "would add a comment");

@@ -19,7 +19,7 @@ inline std::string Formatted(const std::string& text, const Options& options = {
   if (HasErrors(before.diagnostics())) return text;
   const Source result("after.py", apply(before));
   const syntax::Tree after = syntax::Parse(result);
-  const std::string fault = FindFault(before, after);
+  const std::string fault = Fingerprint(before).FindFault(after);
   EXPECT_EQ(fault, "") << text << "\nbecame\n" << result.text();
   if (fault.empty()) {
     EXPECT_EQ(apply(after), result.text()) << text;

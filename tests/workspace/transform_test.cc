@@ -2,17 +2,19 @@
 
 #include <gtest/gtest.h>
 
-#include "tvmscript/workspace/format.h"
+#include "tvmscript/format/format.h"
 
 namespace tvmscript::workspace {
 namespace {
 
 Transformed WithEdits(const std::vector<Edit>& edits) {
   const Source source("a.py", "x = 1  # c\n");
-  const Transformation transformation{
-      .plan = [&](const syntax::Tree& /*tree*/,
-                  const Settings& /*settings*/) { return Plan{edits}; },
-      .find_fault = Formatting().find_fault};
+  const Transformation transformation{.plan = [&](const syntax::Tree& tree,
+                                                  const Settings& /*settings*/) {
+    return Plan{
+        .edits = edits,
+        .find_fault = std::bind_front(&format::Fingerprint::FindFault, format::Fingerprint(tree))};
+  }};
   return TransformSource(source, transformation, {});
 }
 

@@ -7,7 +7,7 @@
 #include "tvmscript/base/diagnostic.h"
 #include "tvmscript/syntax/tree.h"
 
-/// Lays out the TVMScript definitions of a file. Both functions need a stack of
+/// Lays out the TVMScript definitions of a file. All of it needs a stack of
 /// `limits::kStackBytes` for the deepest input, and trees without mistakes.
 namespace tvmscript::format {
 
@@ -22,8 +22,27 @@ struct Options {
 /// In order and apart, for `ApplyFixes`. None reaches beyond the lines of a definition or macro.
 std::vector<Edit> Format(const syntax::Tree& tree, const Options& options = {});
 
-/// What formatting must not do and has done, as in "would change the comment on line 3"; or empty
-/// if the trees and the comments are the same, but for white space in comments and docstrings.
-std::string FindFault(const syntax::Tree& before, const syntax::Tree& after);
+/// What formatting must keep: the code and the comments, but for white space in comments and
+/// docstrings. It is a hash of each statement, so that the tree can be freed before the next is
+/// made.
+class Fingerprint {
+ public:
+  /// Borrows only the tree's source.
+  explicit Fingerprint(const syntax::Tree& tree);
+
+  /// What `after` has lost of it, as in "would change the comment on line 3"; or empty.
+  [[nodiscard]] std::string FindFault(const syntax::Tree& after) const;
+
+ private:
+  class Hasher;
+  struct Part {
+    uint64_t hash;
+    uint32_t offset;
+  };
+
+  const Source* source_;
+  std::vector<Part> statements_;
+  std::vector<Part> comments_;
+};
 
 }  // namespace tvmscript::format

@@ -22,6 +22,9 @@ struct Plan {
   Diagnostics diagnostics;
   /// The planner has itself read the result of these very edits back.
   bool is_read_back = false;
+  /// Reads the result back, once it has parsed and the old tree is gone. Says what the edits would
+  /// wrongly do, as in "would lose a comment", or nothing if they are right. Optional.
+  std::function<std::string(const syntax::Tree& after)> find_fault;
 };
 
 /// Its functions are called from several threads at once, on stacks of `limits::kStackBytes`.
@@ -30,11 +33,6 @@ struct Transformation {
   std::function<bool(std::string_view text)> may_apply;
   /// Gets only trees without mistakes.
   std::function<Plan(const syntax::Tree& tree, const Settings& settings)> plan;
-  /// Reads the result back, which has parsed. Says what the edits would wrongly do, as in "would
-  /// lose a comment", or nothing if they are right. Optional.
-  std::function<std::string(const syntax::Tree& before, const syntax::Tree& after,
-                            const Settings& settings)>
-      find_fault;
   /// Whether the plan reads the width, so that a run is refused if that is in doubt.
   bool needs_width = false;
 };
