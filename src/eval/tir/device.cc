@@ -247,10 +247,16 @@ Value EncodeTensorMap(Call& call) {
 using Special = std::pair<std::string_view, Value (*)(Call&)>;
 
 constexpr auto kSpecials = std::to_array<Special>({
+    {"cuda.cta_max", NamedReduction},
+    {"cuda.cta_min", NamedReduction},
+    {"cuda.cta_sum", NamedReduction},
     {"cuda.func_call", FunctionCall},
     {"cuda.ldg", ReadOnlyLoad},
     {"cuda.sm100_2sm_leader_smem_addr", LeaderAddress},
     {"cuda.wait_until", WaitUntil},
+    {"cuda.warp_max", NamedReduction},
+    {"cuda.warp_min", NamedReduction},
+    {"cuda.warp_sum", NamedReduction},
     {"print_buffer", PrintBuffer},
     {"s_tir.cp_async_raw.legacy", CopyWithOffsets},
     {"tensormap_encode_tiled", EncodeTensorMap},
@@ -259,8 +265,7 @@ constexpr auto kSpecials = std::to_array<Special>({
 auto HandlerOf(const Intrinsic& intrinsic) -> Value (*)(Call&) {
   const auto* special = std::ranges::find(kSpecials, intrinsic.name, &Special::first);
   if (special != kSpecials.end()) return special->second;
-  if (intrinsic.nature == Intrinsic::Nature::kUnmodelled) return Unmodelled;
-  return intrinsic.nature == Intrinsic::Nature::kShorthand ? NamedReduction : Plain;
+  return intrinsic.nature == Intrinsic::Nature::kUnmodelled ? Unmodelled : Plain;
 }
 
 // The functions whose arguments must be looked at before they can be bound.

@@ -256,8 +256,10 @@ class LetWriter {
                              "some of these names would be mutable from TVM 0.25 on; assign each "
                              "scalar on its own");
     }
-    const Span value = statement_[1].span;
-    subject_.Replace(value, {"[", T(), ".bind(item) for item in ", value, "]"});
+    Pieces pieces{"[", T(), ".bind(item) for item in "};
+    for (Piece& piece : AsOperand(statement_[1])) pieces.push_back(std::move(piece));
+    pieces.emplace_back("]");
+    subject_.Replace(statement_[1].span, std::move(pieces));
   }
 
   /// Where the value is unknown, its text and the name's uses tell whether it is a scalar.
