@@ -2,11 +2,12 @@
 
 add_library(invariants STATIC
   tests/invariants/conversation.cc tests/invariants/documents.cc tests/invariants/fuzz_targets.cc
-  tests/invariants/scripts.cc)
-target_include_directories(invariants PUBLIC tests)
+  tests/invariants/scripts.cc tests/invariants/views.cc)
+target_include_directories(invariants PUBLIC tests
+  PRIVATE $<TARGET_PROPERTY:tvmscript_syntax,INCLUDE_DIRECTORIES>)
 target_link_libraries(invariants
   PUBLIC tvmscript_lint tvmscript_format tvmscript_print tvmscript_migrate GTest::gtest
-  PRIVATE tvmscript_server nlohmann_json::nlohmann_json)
+  PRIVATE tvmscript_graph tvmscript_server nlohmann_json::nlohmann_json)
 
 # Every build compiles these, so that the compiler and the linter keep them in order.
 add_library(fuzzer_entry OBJECT tools/fuzzer/main.cc tools/fuzzer/mutation.cc)

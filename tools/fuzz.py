@@ -114,7 +114,7 @@ def document_of(script: str) -> str:
 
 
 def seed(target: str, corpus: Path) -> None:
-    corpus.mkdir(parents=True)
+    corpus.mkdir(parents=True, exist_ok=True)
     forms = {"json": graph_of, "server": session_on, "documents": document_of}
     for script in scripts():
         data = forms.get(target, str)(script).encode()
@@ -130,8 +130,7 @@ def build() -> None:
 
 def run(target: str, seconds: int, flags: list[str]) -> bool:
     corpus = BUILD / "corpus" / target
-    if not corpus.exists():
-        seed(target, corpus)
+    seed(target, corpus)
     command = [
         str(BUILD / "fuzzer"),
         str(corpus),

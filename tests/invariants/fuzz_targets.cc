@@ -8,13 +8,17 @@
 #include "invariants/conversation.h"
 #include "invariants/documents.h"
 #include "invariants/scripts.h"
+#include "invariants/views.h"
 #include "migrate/support.h"
+#include "syntax/identical.h"
+#include "syntax/pieces.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/base/utf8.h"
 #include "tvmscript/json/graph.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/workspace/file_check.h"
+#include "tvmscript/workspace/output.h"
 
 namespace tvmscript::fuzz {
 namespace {
@@ -32,9 +36,11 @@ void ExpectReportable(const Diagnostics& diagnostics) {
     EXPECT_LE(diagnostic.span.begin, diagnostic.span.end) << diagnostic.message;
     EXPECT_LE(diagnostic.span.end, diagnostic.source->text().size()) << diagnostic.message;
   }
-  const std::string text = RenderText(diagnostics, false);
+  using enum workspace::OutputFormat;
+  std::string text = RenderText(diagnostics, false);
+  for (const auto format : {kJson, kGithub}) text += Render(diagnostics, format, {});
   EXPECT_EQ(text.find('\x1b'), std::string::npos);
-  EXPECT_EQ(utf8::FindInvalid(text + RenderJson(diagnostics)), std::string::npos);
+  EXPECT_EQ(utf8::FindInvalid(text), std::string::npos);
 }
 
 void Parser(const std::string& input) {
@@ -42,6 +48,10 @@ void Parser(const std::string& input) {
   const syntax::Tree tree = syntax::Parse(source);
   files::ExpectNested(tree.root());
   ExpectReportable(tree.diagnostics());
+  // `Parse` shares only inputs far above a fuzzer's.
+  if (auto pieces = tree.diagnostics().empty() ? syntax::ParseInPieces(source, 3) : nullptr) {
+    EXPECT_TRUE(AreIdenticalTrees(syntax::Tree(std::move(pieces)), tree));
+  }
   if (input.find('\r') != std::string::npos) return;
   std::string windows;
   for (const char& c : input) windows += c == '\n' ? "\r\n" : std::string_view(&c, 1);
@@ -56,6 +66,7 @@ void Evaluator(const std::string& input) {
     if (diagnostic.fix.edits.empty() || HasErrors(script.tree.diagnostics())) continue;
     EXPECT_TRUE(Parses(ApplyFixes(input, {&diagnostic.fix, 1}).text)) << diagnostic.message;
   }
+  files::ExpectViews(script);
   const std::vector<files::Style> styles = files::Styles(script.result.version);
   for (const eval::Definition& definition : script.result.definitions) {
     if (!script.IsWhole(definition)) continue;

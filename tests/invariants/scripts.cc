@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "format/formatted.h"
+#include "invariants/views.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/ir/stmt.h"
 #include "tvmscript/ir/structural.h"
@@ -124,6 +125,7 @@ void ExpectInvariants(const Script& script) {
   if (!HasErrors(script.tree.diagnostics())) {
     for (const uint32_t width : {30, 88}) format::Formatted(script.source.text(), {width});
   }
+  ExpectViews(script);
   for (const eval::Definition& definition : script.result.definitions) {
     SCOPED_TRACE(definition.name);
     ExpectNested(script, definition);

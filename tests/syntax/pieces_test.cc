@@ -3,18 +3,10 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
-#include "syntax/dump.h"
+#include "syntax/identical.h"
 
 namespace tvmscript::syntax {
 namespace {
-
-bool AreIdentical(const Node& one, const Node& other) {
-  return one.kind == other.kind && one.op == other.op && one.flags == other.flags &&
-         one.span == other.span && (one.kind != Kind::kName || one.symbol() == other.symbol()) &&
-         std::ranges::equal(one.children(), other.children(), AreIdentical);
-}
 
 std::string Members() {
   std::string text;
@@ -40,14 +32,8 @@ TEST(Pieces, GiveTheTreeOfOneParser) {
        }) {
     const Source source("", text);
     const Tree alone = Parse(source);
-    for (const size_t threads : {2, 3, 4}) {
-      const Tree shared = Parse(source, threads);
-      EXPECT_TRUE(AreIdentical(shared.root(), alone.root())) << text.substr(0, 20);
-      EXPECT_EQ(Dump(shared, shared.root()), Dump(alone, alone.root()));
-      EXPECT_TRUE(std::ranges::equal(shared.spellings(), alone.spellings()));
-      EXPECT_TRUE(std::ranges::equal(shared.comments(), alone.comments()));
-      EXPECT_EQ(shared.diagnostics().size(), alone.diagnostics().size());
-    }
+    for (const size_t threads : {2, 3, 4})
+      EXPECT_TRUE(AreIdenticalTrees(Parse(source, threads), alone)) << text.substr(0, 20);
   }
 }
 
