@@ -1,4 +1,4 @@
-"""`check` beside ruff's default rules, neither with settings or a cache."""
+"""`check` beside ruff's default rules, on one thread and without settings or a cache."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from real_tvm import load_scripts
 
-from benchmarks.timing import measure, milliseconds, peak_memory, run, table
+from benchmarks.timing import measure, milliseconds, on_one_thread, peak_memory, run, table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -33,10 +33,10 @@ def as_folder(path: Path, folder: Path) -> Path:
 
 def compare(label: str, folder: Path, options: argparse.Namespace) -> list[str]:
     flags = ["check", "--isolated", "--exit-zero", "--output-format=concise", folder]
-    ours, theirs = [options.tool, *flags], [options.ruff, *flags, "--no-cache"]
+    ours, theirs = [options.tool, *flags, "--jobs=1"], [options.ruff, *flags, "--no-cache"]
     files = run([*ours, "--show-files"], stdout=subprocess.PIPE).decode().splitlines()
     size = sum(Path(file).stat().st_size for file in files)
-    we, they = measure(ours, options.runs).cpu, measure(theirs, options.runs).cpu
+    we, they = measure(ours, options.runs).cpu, measure(on_one_thread(theirs), options.runs).cpu
     row = [label, f"{len(files):,}", f"{size / 1e6:.1f} MB"]
     return [*row, milliseconds(we), milliseconds(they), f"{we / they:.2f}", peak_memory(ours)]
 

@@ -1,4 +1,4 @@
-"""`format` beside `ruff format`, neither with settings or a cache."""
+"""`format` beside `ruff format`, on one thread and without settings or a cache."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from real_tvm import load_scripts
 
-from benchmarks.timing import Command, measure, milliseconds, table
+from benchmarks.timing import Command, measure, milliseconds, on_one_thread, table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,10 @@ def compare(path: Path, folder: Path, options: argparse.Namespace) -> list[str]:
         shutil.rmtree(folder)
         return costs
 
-    ours, theirs = [options.tool, "format"], [options.ruff, "format", "--no-cache"]
+    ours, theirs = (
+        [options.tool, "format", "--jobs=1"],
+        on_one_thread([options.ruff, "format", "--no-cache"]),
+    )
     runs = [[*cpu(ours), *cpu(theirs)] for _ in range(options.runs)]
     medians = [statistics.median(column) for column in zip(*runs)]
     row = [path.name, f"{len(sources):,}", f"{sum(map(len, sources)) / 1e6:.1f} MB"]

@@ -92,30 +92,30 @@ TIR = (
     Direction(
         "depth of loops",
         19,
-        lambda n: each(30, tir(nest(n, "for i# in range(2):", "A[i0] = 0"), name="f#")),
+        lambda n: each(100, tir(nest(n, "for i# in range(2):", "A[i0] = 0"), name="f#")),
     ),
     Direction(
         "depth of branches",
         19,
-        lambda n: each(30, tir(nest(n, "if a > #:", "A[0] = 0"), SCALARS, name="f#")),
+        lambda n: each(100, tir(nest(n, "if a > #:", "A[0] = 0"), SCALARS, name="f#")),
     ),
     Direction(
         "depth of blocks",
         19,
-        lambda n: each(30, tir(nest(n, 'with T.block("b#"):', "A[0] = 0"), name="f#")),
+        lambda n: each(100, tir(nest(n, 'with T.block("b#"):', "A[0] = 0"), name="f#")),
     ),
     Direction(
         "depth of brackets",
         19,
-        lambda n: tir(each(100, "A[0] = " + "T.max(a, " * n + "a" + ")" * n), SCALARS),
+        lambda n: tir(each(300, "A[0] = " + "T.max(a, " * n + "a" + ")" * n), SCALARS),
     ),
     Direction(
-        "terms of a sum", 350, lambda n: tir(each(10, "A[0] = " + each(n, "a", " + ")), SCALARS)
+        "terms of a sum", 350, lambda n: tir(each(40, "A[0] = " + each(n, "a", " + ")), SCALARS)
     ),
     Direction(
         "terms of an index",
         350,
-        lambda n: tir(each(4, block("b#", f"A[({each(n, 'v', ' + ')}) % 8] = 0"))),
+        lambda n: tir(each(30, block("b#", f"A[({each(n, 'v', ' + ')}) % 8] = 0"))),
     ),
     Direction(
         "arguments on one line",
@@ -159,7 +159,11 @@ TIR = (
         700,
         lambda n: tir(each(n, 'with T.launch_thread("threadIdx.x", 8) as t:\n    A[t] = #')),
     ),
-    Direction("assertions", 300, lambda n: tir(each(n, 'assert a > #, "low"\nA[0] = a'), SCALARS)),
+    Direction(
+        "assertions",
+        300,
+        lambda n: each(6, tir(each(n, 'assert a > #, "low"\nA[0] = a'), SCALARS, name="f#")),
+    ),
     Direction(
         "attribute keys",
         3000,
@@ -220,7 +224,7 @@ RELAX = (
     Direction(
         "terms of a Relax sum",
         350,
-        lambda n: relax(each(4, "y# = " + each(n, "x", " + ")) + "\nreturn y0"),
+        lambda n: relax(each(10, "y# = " + each(n, "x", " + ")) + "\nreturn y0"),
     ),
     Direction(
         "items of a constant",
@@ -254,7 +258,7 @@ HOST = (
     Direction("comments", 5000, lambda n: tir("A[0] = 0  # a remark\n# another\n" * n)),
     Direction(
         "suppressions",
-        700,
+        2000,
         lambda n: tir("A[8] = 0  # tvmscript: ignore[out-of-bounds]\n" * n),
     ),
     Direction("files", 50, lambda _: module(each(3, KERNEL)), is_folder=True),
@@ -263,17 +267,17 @@ HOST = (
 ERRORS = tuple(
     Direction(name, size, script, has_errors=True)
     for name, size, script in (
-        ("undefined names", 300, lambda n: tir(each(n, "value# = A[0]\nA[1] = valeu#"))),
+        ("undefined names", 1500, lambda n: tir(each(n, "value# = A[0]\nA[1] = valeu#"))),
         (
             "errors on one line",
-            300,
+            1500,
             lambda n: tir(f'T.call_extern("int32", "é", {each(n, "x#", ", ")})'),
         ),
-        ("syntax errors", 300, lambda n: tir(each(n, "v# = = 1\nA[0] = v#"))),
-        ("warnings", 300, lambda n: tir(each(n, "A[8 + #] = 0"))),
-        ("unused buffers", 300, lambda n: tir(each(n, 'B# = T.alloc_buffer((8,), "int32")'))),
-        ("unknown values", 300, lambda n: make(each(n, "A[0] = n#"), each(n, "n#", ", "))),
-        ("unsupported calls", 300, lambda n: tir("T.call_kernel()\n" * n)),
+        ("syntax errors", 1500, lambda n: tir(each(n, "v# = = 1\nA[0] = v#"))),
+        ("warnings", 1500, lambda n: tir(each(n, "A[8 + #] = 0"))),
+        ("unused buffers", 1500, lambda n: tir(each(n, 'B# = T.alloc_buffer((8,), "int32")'))),
+        ("unknown values", 1500, lambda n: make(each(n, "A[0] = n#"), each(n, "n#", ", "))),
+        ("unsupported calls", 1500, lambda n: tir("T.call_kernel()\n" * n)),
         ("wrong functions", 300, lambda n: each(n, tir("A[0, 0] = 0", name="f#"))),
         (
             "missing functions",
@@ -308,6 +312,8 @@ for i, j, k in T.grid({SIZE}, {SIZE}, {SIZE}):
     ", ".join(f'{name}: T.Buffer(({SIZE}, {SIZE}), "float32")' for name in "ABC"),
     name="matmul#",
 )
+#: Its time is that of starting the process.
+SMALLEST = Direction("one kernel", 1, lambda n: each(n, KERNEL))
 #: It takes seconds, and is always written without imports.
 LARGE_DUMP = Direction("kernels of a 50 MB dump", 7400, lambda n: module(each(n, MATMUL)))
 

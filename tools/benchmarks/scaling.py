@@ -6,17 +6,20 @@ import argparse
 import re
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple, Sequence
+from typing import Callable, Iterator, NamedTuple, Sequence
 
-from benchmarks.growth import DIRECTIONS, LARGE_DUMP, Direction
+from benchmarks.growth import DIRECTIONS, LARGE_DUMP, SMALLEST, Direction
 from benchmarks.timing import children_cpu, table
 
 FACTOR = 10
 #: A run that takes this much CPU time is stopped.
-MOST_SECONDS = 1
+MOST_SECONDS = 2
+#: A short run is repeated until this much time is spent on it.
+LEAST_SECONDS = 0.05
 IMPORTS = "from tvm.script import ir as I, relax as R, tir as T\n"
 NEWER_SPELLINGS = {
     "tir as T": "tirx as T",
@@ -38,6 +41,18 @@ COMMANDS = {
 class Usage(NamedTuple):
     seconds: float
     kilobytes: int
+
+
+class Growth(NamedTuple):
+    """The larger run, and its ratios to the smaller."""
+
+    large: Usage
+    time: float
+    memory: float
+
+    def __str__(self) -> str:
+        usage = f"{self.large.seconds * 1e3:,.0f} ms, {self.large.kilobytes * 1024 / 1e6:,.0f} MB"
+        return f"{self.time:.1f} / {self.memory:.1f} ({usage})"
 
 
 def write(direction: Direction, size: int, version: str, as_dump: bool, folder: Path) -> Path:
@@ -71,29 +86,51 @@ def use(command: Sequence[object], seconds: int, worst_status: int) -> Usage | N
     return Usage(used, int(done.stderr.split()[-1]))
 
 
-def cell(direction: Direction, name: str, options: argparse.Namespace, scratch: Path) -> str:
+def grow(
+    direction: Direction, name: str, options: argparse.Namespace, scratch: Path
+) -> Growth | str:
     if direction.is_folder and name in ("print", "dump"):
         return ""
     is_large = direction is LARGE_DUMP
+    as_dump = is_large or options.scaling_as == "dump"
     version = "0.23" if name == "migrate" or options.scaling_as == "0.23" else "0.27"
     flags = ["--isolated", *([] if name == "format" else ["--tvm-version", version])]
     worst_status = direction.has_errors + (name not in ("print", "dump"))
     least = []
-    for size in (direction.size, FACTOR * direction.size):
-        as_dump = is_large or options.scaling_as == "dump"
-        path = write(direction, size, version, as_dump, scratch / "scaling")
+    for each, factor in ((SMALLEST, 1), (direction, 1), (direction, FACTOR)):
+        path = write(each, factor * each.size, version, as_dump, scratch / "scaling")
         command = [options.tool, *COMMANDS[name], *flags, "--jobs", 1, path]
-        usages = []
-        for _ in range(options.runs):
+        usages: list[Usage] = []
+        while len(usages) < options.runs or sum(u.seconds for u in usages) < LEAST_SECONDS:
             usage = use(command, 60 if is_large else MOST_SECONDS, worst_status)
             if usage is None:
                 return "stopped"
             usages.append(usage)
         least.append(min(usages))
-    launch = min(filter(None, (use(["true"], MOST_SECONDS, 0) for _ in range(3)))).seconds
-    small, large = (Usage(usage.seconds - launch, usage.kilobytes) for usage in least)
-    ratios = f"{large.seconds / small.seconds:.1f} / {large.kilobytes / small.kilobytes:.1f}"
-    return f"{ratios} ({large.seconds * 1e3:,.0f} ms, {large.kilobytes * 1024 / 1e6:,.0f} MB)"
+    start, small, large = least
+    # With the start of the process left in, a short run could hide a quadratic cost.
+    time = (large.seconds - start.seconds) / (small.seconds - start.seconds)
+    return Growth(large, time, large.kilobytes / small.kilobytes)
+
+
+def summary(column: Sequence[Growth | str], pick: Callable[[list[float]], float]) -> str:
+    growths = [growth for growth in column if isinstance(growth, Growth)]
+    if not growths or "stopped" in column:
+        return ""
+    time, memory = pick([g.time for g in growths]), pick([g.memory for g in growths])
+    return f"{time:.1f} / {memory:.1f}"
+
+
+def rows(options: argparse.Namespace, scratch: Path) -> Iterator[list[str]]:
+    measured = []
+    for direction in DIRECTIONS:
+        if re.search(options.scaling, direction.name):
+            measured.append(
+                [grow(direction, name, options, scratch) for name in options.scaling_of]
+            )
+            yield [direction.name, *map(str, measured[-1])]
+    yield ["the median", *(summary(column, statistics.median) for column in zip(*measured))]
+    yield ["the worst", *(summary(column, max) for column in zip(*measured))]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -118,9 +155,4 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
         return
     if not shutil.which("time"):
         sys.exit("--scaling needs GNU time")
-    rows = (
-        [direction.name, *(cell(direction, name, options, scratch) for name in options.scaling_of)]
-        for direction in DIRECTIONS
-        if re.search(options.scaling, direction.name)
-    )
-    table(["Times the CPU / memory for ten times the", *options.scaling_of], rows)
+    table(["Times the CPU / memory for ten times the", *options.scaling_of], rows(options, scratch))

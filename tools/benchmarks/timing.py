@@ -40,6 +40,10 @@ def run(
     return done.stdout
 
 
+def on_one_thread(ruff: Command) -> Command:
+    return ["env", "RAYON_NUM_THREADS=1", *ruff]
+
+
 def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
