@@ -1,6 +1,7 @@
 #include "tvmscript/base/align.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <vector>
 
 namespace tvmscript {
@@ -91,6 +92,19 @@ std::string Align(Keys before, Keys after) {
     marks += more;
   }
   return marks.append(before.size(), '-').append(after.size(), '+');
+}
+
+std::string AlignLines(std::span<const std::string_view> before,
+                       std::span<const std::string_view> after) {
+  std::unordered_map<std::string_view, uint64_t> numbers;
+  const auto numbered = [&](std::span<const std::string_view> lines) {
+    std::vector<uint64_t> keys;
+    keys.reserve(lines.size());
+    for (const std::string_view line : lines)
+      keys.push_back(numbers.try_emplace(line, numbers.size()).first->second);
+    return keys;
+  };
+  return Align(numbered(before), numbered(after));
 }
 
 }  // namespace tvmscript

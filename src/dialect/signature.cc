@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "tvmscript/base/strings.h"
+
 namespace tvmscript::dialect {
 namespace {
 
-std::string_view Trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 /// Removes and returns the text up to the first `separator` outside brackets and quotes.
-std::string_view TakeUntil(std::string_view& text, char separator) {
+std::string_view TakeOutside(std::string_view& text, char separator) {
   size_t end = 0;
   char quote = 0;
   for (int depth = 0; end < text.size(); ++end) {
@@ -31,7 +27,7 @@ std::string_view TakeUntil(std::string_view& text, char separator) {
   }
   const std::string_view taken = text.substr(0, end);
   text.remove_prefix(end < text.size() ? end + 1 : end);
-  return Trimmed(taken);
+  return Trim(taken);
 }
 
 }  // namespace
@@ -42,9 +38,9 @@ std::vector<Parameter> ParseSignature(std::string_view signature) {
   parameters.reserve(static_cast<size_t>(std::ranges::count(signature, ',')) + 1);
   Passing plain = Passing::kPositional;
   while (!signature.empty()) {
-    std::string_view fallback = TakeUntil(signature, ',');
-    std::string_view type = TakeUntil(fallback, '=');
-    std::string_view name = TakeUntil(type, ':');
+    std::string_view fallback = TakeOutside(signature, ',');
+    std::string_view type = TakeOutside(fallback, '=');
+    std::string_view name = TakeOutside(type, ':');
     Passing passing = plain;
     if (name.starts_with("**")) {
       name.remove_prefix(2);
@@ -54,7 +50,7 @@ std::vector<Parameter> ParseSignature(std::string_view signature) {
       passing = Passing::kVariadic;
       plain = Passing::kKeywordOnly;
     }
-    if (!name.empty()) parameters.push_back({name, Trimmed(type), Trimmed(fallback), passing});
+    if (!name.empty()) parameters.push_back({name, Trim(type), Trim(fallback), passing});
   }
   return parameters;
 }

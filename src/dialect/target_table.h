@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dialect/text.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/dialect/version.h"
 #include "tvmscript/ir/value.h"
 

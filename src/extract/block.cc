@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <functional>
 
 #include "extract/blocks.h"
 #include "extract/lines.h"
@@ -9,22 +6,6 @@
 
 namespace tvmscript::extract {
 namespace {
-
-void AppendEscaped(const Block& block, std::string_view text, std::string& out) {
-  while (!text.empty()) {
-    const auto [c, bytes] = utf8::Decode(text);
-    if (const auto known = block.escapes.find(c); known != block.escapes.end()) {
-      out += known->second;
-    } else if (c == '"' || c == '\\') {
-      out += {'\\', text.front()};
-    } else if (c < ' ') {
-      out += c == '\t' ? "\\t" : fmt::format("\\u{:04x}", static_cast<uint32_t>(c));
-    } else {
-      out += text.substr(0, bytes);
-    }
-    text.remove_prefix(std::max<size_t>(bytes, 1));
-  }
-}
 
 /// As the file would have them, with no separator at either end.
 std::string Written(const Block& block, std::span<const std::string> lines) {
@@ -34,11 +15,7 @@ std::string Written(const Block& block, std::span<const std::string> lines) {
     const std::string whole = line.empty()
                                   ? block.margin.substr(0, block.margin.find_last_not_of(" \t") + 1)
                                   : block.margin + line;
-    if (block.is_json) {
-      AppendEscaped(block, whole, out);
-    } else {
-      out += whole;
-    }
+    out += block.is_json ? Escaped(block, whole) : whole;
   }
   return out;
 }
@@ -112,13 +89,11 @@ void Dedent(Block& block) {
 
 bool Rewrite(const Block& block, size_t first, size_t last, std::string_view text,
              std::vector<Edit>& edits) {
-  const std::hash<std::string_view> hash;
-  std::vector<uint64_t> before;
-  for (size_t row = first; row < last; ++row) before.push_back(hash(block.lines[row].text));
-  std::vector<std::string> lines;
-  std::vector<uint64_t> after;
-  for (Lines each(text); !each.done(); each.Next())
-    after.push_back(hash(lines.emplace_back(each.line())));
+  std::vector<std::string_view> before;
+  for (size_t row = first; row < last; ++row) before.emplace_back(block.lines[row].text);
+  std::vector<std::string_view> after;
+  for (Lines each(text); !each.done(); each.Next()) after.push_back(each.line());
+  std::vector<std::string> lines(after.begin(), after.end());
 
   size_t old_row = first;
   size_t new_row = 0;
@@ -126,7 +101,7 @@ bool Rewrite(const Block& block, size_t first, size_t last, std::string_view tex
   size_t old_first = first;
   size_t new_first = 0;
   // The last mark stands for the end.
-  for (const char mark : Align(before, after) + ' ') {
+  for (const char mark : AlignLines(before, after) + ' ') {
     if (mark == ' ') {
       if (old_first < old_row || new_first < new_row) {
         const auto added = std::span(lines).subspan(new_first, new_row - new_first);

@@ -13,6 +13,9 @@ namespace tvmscript::extract {
 /// The code cells, unless the kernel is for another language. Throws `Error` with a place.
 std::vector<Block> ReadNotebook(std::string_view text);
 
+/// `text` as the JSON strings of a cell would have it.
+std::string Escaped(const Block& cell, std::string_view text);
+
 /// The fences that are marked as Python, and as skipped blocks the plain ones that show a
 /// definition.
 std::vector<Block> ReadMarkdown(std::string_view text);

@@ -1,7 +1,6 @@
 // The names and numbers of dumps, and the choice of one.
 
 #include <algorithm>
-#include <charconv>
 
 #include "extract/lines.h"
 #include "tvmscript/base/fail.h"
@@ -14,9 +13,8 @@ namespace {
 using Moment = DumpLabel::Moment;
 
 std::optional<size_t> ToNumber(std::string_view digits) {
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  return error == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
+  const std::optional<int64_t> number = ParseInteger(digits);
+  return number && !digits.starts_with('-') ? std::optional<size_t>(*number) : std::nullopt;
 }
 
 std::string_view WithoutNamespace(std::string_view name) {

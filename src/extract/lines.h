@@ -4,17 +4,17 @@
 #include <cstdint>
 #include <string_view>
 
+#include "syntax/characters.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/base/utf8.h"
 
 namespace tvmscript::extract {
 
+using syntax::IsDigit;
+using syntax::IsWordByte;
+
 inline constexpr size_t kNowhere = std::string_view::npos;
 
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool IsWordByte(char c) {
-  return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-         static_cast<uint8_t>(c) > 0x7F;
-}
 constexpr bool Has(std::string_view text, std::string_view part) {
   return text.find(part) != kNowhere;
 }
@@ -29,10 +29,6 @@ constexpr size_t Indentation(std::string_view line) {
 }
 constexpr std::string_view Unindented(std::string_view line) {
   return line.substr(Indentation(line));
-}
-constexpr std::string_view Trim(std::string_view text, std::string_view bytes = " \t") {
-  text.remove_prefix(std::min(text.find_first_not_of(bytes), text.size()));
-  return text.substr(0, text.find_last_not_of(bytes) + 1);
 }
 constexpr std::string_view FirstWord(std::string_view text) {
   return text.substr(0, Leading(text, IsWordByte));

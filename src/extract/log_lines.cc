@@ -3,6 +3,7 @@
 #include <array>
 
 #include "extract/lines.h"
+#include "extract/python_lines.h"
 
 namespace tvmscript::extract {
 namespace {
@@ -29,26 +30,6 @@ size_t EscapeLength(std::string_view text) {
   }
   const size_t last = text.starts_with("\x1b[") ? skip(2, ' ', '?') : skip(1, ' ', '/');
   return std::min(last + 1, skip(last, '0', '~'));
-}
-
-/// The first of `stops` that stands outside every bracket and string.
-size_t FindOutside(std::string_view text, std::string_view stops) {
-  size_t depth = 0;
-  bool is_in_string = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const std::string_view c = text.substr(at, 1);
-    is_in_string ^= c == "\"";
-    if (is_in_string) {
-      at += c == "\\" ? 1 : 0;
-    } else if (depth == 0 && Has(stops, c)) {
-      return at;
-    } else if (Has("([{", c)) {
-      ++depth;
-    } else if (Has(")]}", c) && depth > 0) {
-      --depth;
-    }
-  }
-  return kNowhere;
 }
 
 }  // namespace
@@ -161,9 +142,9 @@ bool OpensBracket(std::string_view text) {
   return count("([{") > count(")]}");
 }
 
-size_t FindEndOfItem(std::string_view text) { return FindOutside(text, ",)]}"); }
+size_t FindEndOfItem(std::string_view text) { return PythonLines::FindOutside(text, ",)]}"); }
 
-size_t FindEndOfList(std::string_view text) { return FindOutside(text, ")]}"); }
+size_t FindEndOfList(std::string_view text) { return PythonLines::FindOutside(text, ")]}"); }
 
 size_t Margin::WidthIn(std::string_view line) const {
   size_t at = 0;

@@ -228,4 +228,22 @@ std::vector<Block> ReadNotebook(std::string_view text) {
   return blocks;
 }
 
+std::string Escaped(const Block& cell, std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const auto [c, bytes] = utf8::Decode(text);
+    const std::string_view character = text.substr(0, std::max<size_t>(bytes, 1));
+    if (const auto known = cell.escapes.find(c); known != cell.escapes.end()) {
+      escaped += known->second;
+    } else if (bytes == 1 && (c < ' ' || c == '"' || c == '\\')) {
+      const std::string quoted = nlohmann::json(character).dump();
+      escaped.append(quoted, 1, quoted.size() - 2);
+    } else {
+      escaped += character;
+    }
+    text.remove_prefix(character.size());
+  }
+  return escaped;
+}
+
 }  // namespace tvmscript::extract

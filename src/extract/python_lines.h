@@ -9,6 +9,10 @@ namespace tvmscript::extract {
 /// lines must outlive it.
 class PythonLines {
  public:
+  /// The first of `stops` that stands outside every bracket and string, or `npos`. A comment counts
+  /// as code.
+  static size_t FindOutside(std::string_view line, std::string_view stops);
+
   void Read(std::string_view line);
 
   /// Of the next line.
@@ -18,6 +22,9 @@ class PythonLines {
   }
 
  private:
+  /// Reads the character, quote or escape at `at`, and returns its length.
+  size_t Step(std::string_view line, size_t at);
+
   std::string_view closer_;
   uint32_t depth_ = 0;
   bool is_continued_ = false;

@@ -8,7 +8,7 @@
 #include "line_edits.h"
 #include "tvmscript/assist/assist.h"
 #include "tvmscript/base/edits.h"
-#include "uri.h"
+#include "tvmscript/base/strings.h"
 
 namespace tvmscript::server {
 namespace {

@@ -1,7 +1,5 @@
 #include "line_edits.h"
 
-#include <unordered_map>
-
 #include "syntax/lines.h"
 #include "tvmscript/base/align.h"
 
@@ -19,21 +17,13 @@ std::vector<std::string_view> SplitLines(std::string_view text) {
 }  // namespace
 
 std::vector<Edit> LineEdits(std::string_view before, std::string_view after) {
-  std::unordered_map<std::string_view, uint64_t> known;
-  const auto number = [&](const std::vector<std::string_view>& lines) {
-    std::vector<uint64_t> numbers;
-    numbers.reserve(lines.size());
-    for (const std::string_view line : lines)
-      numbers.push_back(known.try_emplace(line, known.size()).first->second);
-    return numbers;
-  };
   const std::vector<std::string_view> old_lines = SplitLines(before);
   const std::vector<std::string_view> new_lines = SplitLines(after);
   auto old_line = old_lines.begin();
   auto new_line = new_lines.begin();
   std::vector<Edit> edits;
   uint32_t offset = 0;
-  for (const char mark : Align(number(old_lines), number(new_lines))) {
+  for (const char mark : AlignLines(old_lines, new_lines)) {
     if (mark != ' ' && (edits.empty() || edits.back().span.end != offset))
       edits.push_back({{offset, offset}, ""});
     if (mark != '+') offset += old_line++->size();

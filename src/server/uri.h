@@ -8,6 +8,5 @@ namespace tvmscript::server {
 
 /// The absolute path of a `file:` URI on this machine. Nothing for any other.
 std::optional<std::string> PathOf(std::string_view uri);
-std::string UriOf(std::string_view absolute_path);
 
 }  // namespace tvmscript::server

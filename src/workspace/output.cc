@@ -6,6 +6,7 @@
 #include "sarif.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/base/source.h"
+#include "tvmscript/base/strings.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -15,12 +16,7 @@ constexpr std::string_view kEscapedInMessages = "%\r\n";
 constexpr std::string_view kEscapedInProperties = "%\r\n:,";
 
 std::string Escape(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_special = special.find(c) != std::string_view::npos;
-    escaped += is_special ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
+  return PercentEncoded(text, [&](char c) { return special.find(c) != std::string_view::npos; });
 }
 
 std::string GithubPlace(const Source& source, Span span, const std::string& working_folder) {

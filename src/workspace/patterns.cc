@@ -6,25 +6,13 @@
 
 #include "paths.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/base/utf8.h"
 
 namespace tvmscript::workspace {
 namespace {
 
 constexpr std::string_view kAnyDepth = "**";
-
-bool Consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-/// Removes what precedes the next `separator`, and that.
-std::string_view TakeUntil(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
 
 /// A backslash keeps the space after it.
 std::string_view WithoutTrailingSpaces(std::string_view line) {
@@ -112,7 +100,7 @@ bool Patterns::Parse(std::string_view text, std::string_view folder, bool is_neg
   Pattern pattern{.is_negated = is_negated, .is_for_folders = text.ends_with('/')};
   if (pattern.is_for_folders) text.remove_suffix(1);
   if (text.find('/') != std::string_view::npos) pattern.anchor = folder;
-  Consume(text, "/");
+  TakePrefix(text, "/");
   if (text.empty() || text.ends_with('/')) return false;
   while (!text.empty()) {
     std::string_view segment = TakeSegment(text);
@@ -129,24 +117,24 @@ bool Patterns::Parse(std::string_view text, std::string_view folder, bool is_neg
 }
 
 void Patterns::AddLines(std::string_view text, std::string_view folder) {
-  Consume(text, utf8::kByteOrderMark);
+  TakePrefix(text, utf8::kByteOrderMark);
   while (!text.empty()) {
     std::string_view line = TakeUntil(text, '\n');
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (line.starts_with('#')) continue;
-    const bool is_negated = Consume(line, "!");
+    const bool is_negated = TakePrefix(line, "!");
     Parse(WithoutTrailingSpaces(line), folder, is_negated);
   }
 }
 
 void Patterns::Add(std::string_view pattern, std::string_view folder) {
   std::string_view rest = pattern;
-  const bool is_negated = Consume(rest, "!");
+  const bool is_negated = TakePrefix(rest, "!");
   if (const std::string_view below = Below(folder, rest); !below.empty())
     rest = rest.substr(rest.size() - below.size() - 1);
   const bool is_relative = rest.starts_with("./") || rest.starts_with("../");
-  Consume(rest, "./");
-  while (Consume(rest, "../")) folder = FolderOf(folder);
+  TakePrefix(rest, "./");
+  while (TakePrefix(rest, "../")) folder = FolderOf(folder);
   if (!Parse(is_relative ? Join("/", rest) : std::string(rest), folder, is_negated))
     Fail(codes::kInvalidSettings, "`{}` is not a valid pattern", pattern);
 }

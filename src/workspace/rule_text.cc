@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tvmscript/base/diagnostic.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/lint/suppression.h"
 
 namespace tvmscript::workspace {
@@ -35,11 +36,6 @@ std::string TableCell(std::string_view text) {
   return cell;
 }
 
-std::string_view WithoutOuterBreaks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of('\n'), text.size()));
-  return text.substr(0, text.find_last_not_of('\n') + 1);
-}
-
 }  // namespace
 
 std::string RuleSummaries() {
@@ -55,7 +51,7 @@ std::string RuleSummaries() {
 }
 
 std::string RuleText(const lint::Rule& rule) {
-  const std::string_view explanation = WithoutOuterBreaks(rule.explanation);
+  const std::string_view explanation = Trim(rule.explanation, "\n");
   return fmt::format("## {}\n\n*{}*\n\n{}\n{}", rule.code.name(), Kind(rule), rule.summary,
                      explanation.empty() ? "" : fmt::format("\n{}\n", explanation));
 }

@@ -1,13 +1,12 @@
 #include "sarif.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "paths.h"
 #include "tvmscript/base/edits.h"
 #include "tvmscript/base/source.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/lint/rule.h"
 #include "tvmscript/workspace/rule_text.h"
 
@@ -18,17 +17,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kSchema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-
-std::string PercentEncode(std::string_view path) {
-  std::string encoded;
-  for (const char c : path) {
-    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-                          (c >= '0' && c <= '9') || c == '-' || c == '.' || c == '_' || c == '~' ||
-                          c == '/';
-    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
-  }
-  return encoded;
-}
 
 Json Text(std::string_view text) { return Json::object({{"text", text}}); }
 
@@ -87,8 +75,7 @@ class Results {
 
  private:
   [[nodiscard]] Json Artifact(const Source& source) const {
-    const std::string path = Absolute(working_folder_, source.name());
-    return Json::object({{"uri", (path.starts_with('/') ? "file://" : "") + PercentEncode(path)}});
+    return Json::object({{"uri", UriOf(Absolute(working_folder_, source.name()))}});
   }
 
   /// GitHub wants a line even for what concerns a whole file, and gets the first.

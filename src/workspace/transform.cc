@@ -10,6 +10,7 @@
 #include "found_file.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/parallel.h"
+#include "tvmscript/base/words.h"
 #include "tvmscript/extract/log.h"
 #include "tvmscript/workspace/find_files.h"
 #include "tvmscript/workspace/rewrite.h"
@@ -176,8 +177,7 @@ std::string Summary(const TransformResult& result, TransformMode mode, std::stri
   std::string line;
   const auto add = [&](size_t count, std::string_view what) {
     if (count == 0) return;
-    line +=
-        fmt::format("{}{} file{} {}", line.empty() ? "" : ", ", count, count == 1 ? "" : "s", what);
+    line += fmt::format("{}{} {}", line.empty() ? "" : ", ", Counted(count, "file"), what);
   };
   add(result.changed.size(),
       fmt::format("{}{}", mode == TransformMode::kInPlace ? "" : "would be ", done));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "tvmscript/base/align.h"
@@ -13,12 +11,10 @@
 namespace tvmscript::workspace {
 namespace {
 
-using Lines = std::span<const std::string_view>;
-
 constexpr size_t kContext = 3;
 
 /// Only "\n" ends a line for `patch`. Each keeps its end.
-std::vector<std::string_view> Split(std::string_view text) {
+std::vector<std::string_view> SplitLines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
@@ -29,17 +25,6 @@ std::vector<std::string_view> Split(std::string_view text) {
 
 size_t OldLines(std::string_view marks) { return marks.size() - std::ranges::count(marks, '+'); }
 size_t NewLines(std::string_view marks) { return marks.size() - std::ranges::count(marks, '-'); }
-
-std::string AlignLines(Lines before, Lines after) {
-  std::unordered_map<std::string_view, uint64_t> numbers;
-  const auto numbered = [&](Lines lines) {
-    std::vector<uint64_t> keys;
-    for (const std::string_view line : lines)
-      keys.push_back(numbers.try_emplace(line, numbers.size()).first->second);
-    return keys;
-  };
-  return Align(numbered(before), numbered(after));
-}
 
 /// The name as git writes it: in quotes if it needs escapes, and with a tab if it has a space.
 std::string Header(std::string_view side, std::string_view name) {
@@ -74,8 +59,8 @@ std::string UnifiedDiff(std::string_view name, std::string_view before, std::str
 
 std::string Hunks(std::string_view before, std::string_view after,
                   FunctionRef<bool(char mark, size_t offset)> matters) {
-  const std::vector<std::string_view> old_lines = Split(before);
-  const std::vector<std::string_view> new_lines = Split(after);
+  const std::vector<std::string_view> old_lines = SplitLines(before);
+  const std::vector<std::string_view> new_lines = SplitLines(after);
   const std::string all_marks = AlignLines(old_lines, new_lines);
 
   std::string diff;

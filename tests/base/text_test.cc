@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tvmscript/base/source.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/base/utf8.h"
 
@@ -48,6 +49,15 @@ TEST(DidYouMean, NamesTheNearestCandidateIfItIsClose) {
   EXPECT_EQ(DidYouMean("dad", names, "cls."), "; did you mean `cls.add`?");
   EXPECT_EQ(DidYouMean("BUFFER", names), "; did you mean `Buffer`?");
   EXPECT_EQ(DidYouMean("softmax", names), "");
+}
+
+TEST(Strings, ComeApart) {
+  EXPECT_EQ(Split(",a,,bc,", ','), (std::vector<std::string_view>{"a", "bc"}));
+  EXPECT_EQ(Trim(" \ta b "), "a b");
+  EXPECT_EQ(Trim("  "), "");
+  EXPECT_EQ(ParseInteger("-010"), -10);
+  for (const char* text : {"", "1 ", "0x2", "9223372036854775808"})
+    EXPECT_EQ(ParseInteger(text), std::nullopt) << text;
 }
 
 TEST(Source, CountsColumnsOnALongLine) {

@@ -90,6 +90,7 @@ TEST(Notebook, KeepsTheFormOfItsSource) {
   EXPECT_EQ(edited(R"(["a\n","b\n","c\n"])", "b\nc\n", ""), Notebook(R"(["a\n"])"));
   EXPECT_EQ(edited(R"(["a", "b # \u00E9\ud83d\ude00\/\n", "c"])", "ab", "d"),
             Notebook(R"(["d # \u00E9\ud83d\ude00\/\n", "c"])"));
+  EXPECT_EQ(edited(R"(["a # \f\t\"\\\n", "c"])", "a", "d"), Notebook(R"(["d # \f\t\"\\\n", "c"])"));
   EXPECT_EQ(edited(R"("%a\nb")", "b", "c"), Notebook(R"("%a\nc")"));
   EXPECT_EQ(edited(R"("%a\nb")", "pass", "c"), "refused");
 }

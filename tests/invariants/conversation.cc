@@ -10,6 +10,7 @@
 #include "../../src/server/framing.h"
 #include "../../src/server/protocol.h"
 #include "../../src/server/uri.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/server/server.h"
 
 namespace tvmscript::fuzz {
@@ -52,7 +53,7 @@ std::string Greeting(size_t choice) {
 }
 
 std::string Opening(const std::string& text) {
-  const Json item{{"uri", server::UriOf(kFolder) + "a.py"}, {"version", 0}, {"text", text}};
+  const Json item{{"uri", UriOf(kFolder) + "a.py"}, {"version", 0}, {"text", text}};
   return FrameOf({{"method", "textDocument/didOpen"}, {"params", {{"textDocument", item}}}});
 }
 

@@ -5,6 +5,7 @@
 #include "../../src/server/line_edits.h"
 #include "../../src/server/positions.h"
 #include "../../src/server/uri.h"
+#include "tvmscript/base/strings.h"
 
 namespace tvmscript::server {
 namespace {

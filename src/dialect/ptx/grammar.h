@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../text.h"
+#include "tvmscript/base/strings.h"
 #include "tvmscript/dialect/ptx.h"
 
 /// The notation of forms.inc. Each of a form's three lists is separated by spaces.

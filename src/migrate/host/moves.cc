@@ -4,7 +4,8 @@
 #include <array>
 #include <map>
 #include <span>
-#include <vector>
+
+#include "tvmscript/base/strings.h"
 
 namespace tvmscript::migrate::host {
 namespace {
@@ -290,16 +291,9 @@ struct Branch {
   std::map<std::string_view, Branch> members;
 };
 
-/// Takes the first part off a dotted name.
-std::string_view TakePart(std::string_view& name, char separator = '.') {
-  const std::string_view part = name.substr(0, name.find(separator));
-  name.remove_prefix(std::min(name.size(), part.size() + 1));
-  return part;
-}
-
 Branch& Grow(Branch& root, std::string_view name) {
   Branch* branch = &root;
-  while (!name.empty()) branch = &branch->members[TakePart(name)];
+  while (!name.empty()) branch = &branch->members[TakeUntil(name, '.')];
   return *branch;
 }
 
@@ -342,7 +336,7 @@ Match FirstMatch(const Branch& root, std::string_view name, dialect::Versions re
   Match first;
   const Branch* branch = &root;
   for (std::string_view rest = name; !rest.empty();) {
-    const std::string_view part = TakePart(rest);
+    const std::string_view part = TakeUntil(rest, '.');
     branch = FindMember(*branch, part);
     if (branch == nullptr) break;
     const Rule* rule = branch->rule ? &*branch->rule : nullptr;
@@ -355,12 +349,6 @@ Match FirstMatch(const Branch& root, std::string_view name, dialect::Versions re
 }
 
 }  // namespace
-
-std::vector<std::string_view> Split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) parts.push_back(TakePart(text, separator));
-  return parts;
-}
 
 bool IsUnder(std::string_view name, std::string_view prefix) {
   return name.starts_with(prefix) && (name.size() == prefix.size() || name[prefix.size()] == '.');

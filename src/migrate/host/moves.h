@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "tvmscript/dialect/version.h"
 
@@ -16,8 +15,6 @@ struct Destination {
   /// Empty if `name` is the counterpart. Otherwise it ends there: "why; what to do".
   std::string problem;
 };
-
-std::vector<std::string_view> Split(std::string_view text, char separator);
 
 /// Whether the dotted `name` is `prefix` or lies under it.
 bool IsUnder(std::string_view name, std::string_view prefix);

@@ -10,6 +10,7 @@
 #include "bindings.h"
 #include "import_edits.h"
 #include "moves.h"
+#include "tvmscript/base/strings.h"
 
 namespace tvmscript::migrate::host {
 namespace {
