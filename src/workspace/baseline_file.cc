@@ -10,15 +10,16 @@
 
 namespace tvmscript::workspace {
 
-BaselineFile::BaselineFile(const std::string& path, bool may_be_new, Diagnostics& mistakes)
+BaselineFile::BaselineFile(const std::string& path, bool is_to_write, Diagnostics& mistakes)
     : path_(path), source_(std::make_unique<Source>(Shorten(WorkingFolder(), path), "")) {
   try {
     if (Exists(path)) {
       source_ = std::make_unique<Source>(source_->name(), ReadSource(path)->text());
-    } else if (!may_be_new) {
+    } else if (!is_to_write) {
       Fail(codes::kInvalidSettings, "the baseline does not exist; `--write-baseline` creates it");
     }
-    if (!may_be_new || !source_->text().empty()) baseline_ = ParseBaseline(source_->text());
+    if (!is_to_write || !source_->text().empty()) baseline_ = ParseBaseline(source_->text());
+    if (is_to_write) updated_ = baseline_;
   } catch (const Error& error) {
     mistakes.push_back(Diagnostic::At(error.code(), *source_, error.span(), error.what()));
   }
@@ -37,7 +38,7 @@ Baseline::Counts BaselineFile::Of(const std::string& path) const {
 
 void BaselineFile::Update(const std::string& path, const RuleList& rules,
                           const Baseline::Counts& found) {
-  Baseline::Counts& counts = baseline_.files[NameFor(path)];
+  Baseline::Counts& counts = updated_.files[NameFor(path)];
   std::erase_if(counts, [&](const auto& entry) {
     return IsAmong(entry.first.code, rules) || lint::FindRule(entry.first.code) == nullptr;
   });
@@ -45,14 +46,15 @@ void BaselineFile::Update(const std::string& path, const RuleList& rules,
 }
 
 void BaselineFile::Write() {
-  std::erase_if(baseline_.files, [&](const auto& file) {
+  std::erase_if(updated_.files, [&](const auto& file) {
     std::error_code error;
     return file.second.empty() ||
            (!std::filesystem::exists(Join(FolderOf(path_), file.first), error) && !error);
   });
   const std::string& old = source_->text();
-  const std::string text = Replacement(old, {{}, PrintBaseline(baseline_)});
+  const std::string text = Replacement(old, {{}, PrintBaseline(updated_)});
   if (text != old) ReplaceFile(path_, text);
+  baseline_ = updated_;
 }
 
 bool IsAmong(std::string_view code, const RuleList& rules) {

@@ -12,12 +12,14 @@ namespace tvmscript::workspace {
 /// A baseline in its place on the disk. Paths are absolute and without links.
 class BaselineFile {
  public:
-  /// Adds to `mistakes` why it cannot be read. One that `may_be_new` need not exist.
-  BaselineFile(const std::string& path, bool may_be_new, Diagnostics& mistakes);
+  /// Adds to `mistakes` why it cannot be read. Only one that `is_to_write` may be updated, and need
+  /// not exist.
+  BaselineFile(const std::string& path, bool is_to_write, Diagnostics& mistakes);
 
-  /// What is accepted in the file at `path`.
+  /// What is accepted in the file at `path`, as the baseline stands on the disk.
   [[nodiscard]] Baseline::Counts Of(const std::string& path) const;
-  /// Replaces what the file has of the `rules` that ran, and of rules that we no longer have.
+  /// For the next `Write`: replaces what the file has of the `rules` that ran, and of rules that we
+  /// no longer have.
   void Update(const std::string& path, const RuleList& rules, const Baseline::Counts& found);
   /// Leaves out the files that are gone. Throws `std::runtime_error`.
   void Write();
@@ -28,6 +30,7 @@ class BaselineFile {
   std::string path_;
   std::unique_ptr<Source> source_;
   Baseline baseline_;
+  Baseline updated_;
 };
 
 /// Whether findings of this code are looked for under `rules`.

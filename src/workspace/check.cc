@@ -127,7 +127,7 @@ class Run {
 
   [[nodiscard]] Acceptance AcceptanceFor(const Task& task, const std::string& path) const {
     if (task.baseline == nullptr) return {};
-    return {task.baseline->Of(path), options_.action == Action::kWriteBaseline};
+    return {task.baseline->Of(path), accepts_all_};
   }
 
   [[nodiscard]] bool IsHiddenAtHome(const Task& task, const Diagnostic& finding) const {
@@ -218,6 +218,7 @@ class Run {
     result.output = diff.Take();
   }
 
+  /// What a baseline could not take in is reported after all.
   void WriteBaselines(CheckResult& result) {
     for (const Task& task : tasks_) {
       if (task.baseline == nullptr) continue;
@@ -232,6 +233,11 @@ class Run {
         result.failures.emplace_back(error.what());
       }
     }
+    if (result.failures.empty()) return;
+    accepts_all_ = false;
+    ForEachInParallel(tasks_.size(), options_.threads, [&](size_t index) {
+      if (!tasks_[index].report.accepted.empty()) Check(tasks_[index]);
+    });
   }
 
   void Count(const Task& task, Statistics& statistics) const {
@@ -270,6 +276,7 @@ class Run {
 
   CheckOptions options_;
   SettingsFinder settings_;
+  bool accepts_all_ = options_.action == Action::kWriteBaseline;
   std::ptrdiff_t default_rules_ = std::ssize(lint::DefaultRules());
   std::map<std::string, BaselineFile> baselines_;
   std::unique_ptr<Project> project_ = std::make_unique<Project>(options_.unsaved);

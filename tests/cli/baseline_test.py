@@ -86,6 +86,14 @@ class Baseline(ProgramTest):
         self.assertEqual(status, 2)
         self.assertIn("cannot write", err)
 
+    def test_what_cannot_be_written_is_not_accepted(self) -> None:
+        self.write("c.py", BAD)
+        (self.folder / "known.json").chmod(0o444)
+        status, out, err = self.call("check", "--write-baseline")
+        self.assertEqual((status, out), (2, self.call("check").out))
+        self.assertIn(": 1 error; 2 findings in the baseline", out)
+        self.assertIn("cannot write", err)
+
     def test_other_files_are_refused_and_left_alone(self) -> None:
         good = self.read("known.json")
         for text, words in [
