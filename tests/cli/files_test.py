@@ -36,6 +36,11 @@ class Search(FilesTest):
         self.assertEqual(self.listed("notes.txt", ".tox"), ["notes.txt", ".tox/k.py"])
         self.assertEqual(self.listed("..", within="a"), ["../a/k.py", "../b.py"])
 
+    def test_a_path_in_brackets_is_no_list(self) -> None:
+        self.touch("[a,b]/k.py a/k.py")
+        self.assertEqual(self.listed("[a,b]"), ["[a,b]/k.py"])
+        self.assertEqual(self.listed("--extend-exclude", "[ab]"), ["[a,b]/k.py"])
+
     def test_link_out_of_the_project_is_read_only_if_named(self) -> None:
         self.write("outside.py", BAD)
         self.write("project/setup.py", "")

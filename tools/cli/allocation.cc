@@ -19,6 +19,8 @@
 
 #if defined(__GLIBC__) && !defined(TVMSCRIPT_SANITIZED)
 
+#include <malloc.h>
+
 namespace {
 
 constexpr size_t kStep = 16;
@@ -105,8 +107,16 @@ void tvmscript::cli::AllocateForOneFile(const std::string& path) {
   if (bytes >= kLargeFile) PreferHugeHeap(heap);
 }
 
+void tvmscript::cli::AllocateForManyFiles() {
+  constexpr int kLargestInHeap = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestInHeap);
+  mallopt(M_TOP_PAD, kLargestInHeap / 4);
+}
+
 #else
 
 void tvmscript::cli::AllocateForOneFile(const std::string& /*path*/) {}
+void tvmscript::cli::AllocateForManyFiles() {}
 
 #endif

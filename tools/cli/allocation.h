@@ -9,4 +9,9 @@ namespace tvmscript::cli {
 /// thread may be running.
 void AllocateForOneFile(const std::string& path);
 
+/// For a command that reads many. Each file's tree and IR are freed for the next, so memory that
+/// went back to the system would only be faulted in again. A thread's heap also grows a page at a
+/// time unless it is padded.
+void AllocateForManyFiles();
+
 }  // namespace tvmscript::cli

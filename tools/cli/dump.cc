@@ -1,15 +1,32 @@
 #include "allocation.h"
 #include "commands.h"
+#include "input.h"
 #include "tvmscript/json/graph.h"
 #include "tvmscript/json/tree.h"
 
 namespace tvmscript::cli {
+namespace {
 
-Status Run(const DumpCommand& command, const Console& console) {
-  AllocateForOneFile(command.path);
-  std::unique_ptr<Input> input = ReadInput(command.path, command.input);
+enum class DumpFormat : uint8_t { kTree, kTvm };
+
+struct DumpArguments {
+  std::string path;
+  InputOptions input;
+  DumpFormat format = DumpFormat::kTree;
+};
+
+void Declare(Options& options, DumpArguments& arguments) {
+  AddInput(options, arguments.path, arguments.input);
+  options.AddChoice(
+      "--format", arguments.format, {{"tree", DumpFormat::kTree}, {"tvm", DumpFormat::kTvm}},
+      "Nested with spans, or the graph that `tvm.ir.load_json` reads [default: tree]");
+}
+
+Status Run(const DumpArguments& arguments, const Console& console) {
+  AllocateForOneFile(arguments.path);
+  std::unique_ptr<Input> input = ReadInput(arguments.path, arguments.input);
   // A file of several graphs would be of no use to `tvm.ir.load_json`.
-  if (RequireWholeDefinitions(*input) && command.format == DumpFormat::kTvm) {
+  if (RequireWholeDefinitions(*input) && arguments.format == DumpFormat::kTvm) {
     RequireOneDefinition(*input);
   }
 
@@ -17,7 +34,7 @@ Status Run(const DumpCommand& command, const Console& console) {
     return status;
   const auto write = [&](std::string_view piece) { console.out.Write(piece); };
   for (const eval::Definition& definition : input->result.definitions) {
-    if (command.format == DumpFormat::kTvm) {
+    if (arguments.format == DumpFormat::kTvm) {
       json::WriteGraph(*definition.ir, input->result.version, write);
     } else {
       json::WriteTree(*definition.ir, input->source.get(), write);
@@ -26,5 +43,10 @@ Status Run(const DumpCommand& command, const Console& console) {
   Abandon(std::move(input));
   return Status::kClean;
 }
+
+}  // namespace
+
+const Command kDump =
+    CommandOf<DumpArguments>("dump", "Write the IR of a file's definitions as JSON");
 
 }  // namespace tvmscript::cli

@@ -1,26 +1,42 @@
+#include "tvmscript/graph/graph.h"
+
 #include <fmt/core.h>
 
 #include "allocation.h"
 #include "commands.h"
+#include "input.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/workspace/diff.h"
 
 namespace tvmscript::cli {
 namespace {
 
-/// More boxes than fit a screen.
-constexpr size_t kManyVertices = 120;
+struct GraphArguments {
+  std::string path;
+  InputOptions input;
+  graph::Options graph;
+  graph::Format format = graph::Format::kDot;
+};
 
-}  // namespace
+void Declare(Options& options, GraphArguments& arguments) {
+  AddInput(options, arguments.path, arguments.input);
+  options.AddChoice("--format", arguments.format,
+                    {{"dot", graph::Format::kDot}, {"mermaid", graph::Format::kMermaid}},
+                    "For Graphviz or for Mermaid [default: dot]");
+  options.AddText("--from", "NAME", arguments.graph.from,
+                  "Only what this function calls, or this variable feeds");
+  options.AddNumber("--depth", arguments.graph.depth, 0, UINT32_MAX,
+                    "Only this many calls or operators deep");
+}
 
-Status Run(const GraphCommand& command, const Console& console) {
-  const workspace::Operand operand(command.path, command.input);
+Status Run(const GraphArguments& arguments, const Console& console) {
+  const workspace::Operand operand(arguments.path, arguments.input);
   AllocateForOneFile(operand.path);
   std::unique_ptr<Input> input = ReadInput(operand.path, operand.options);
   graph::Graph picture;
   if (RequireWholeDefinitions(*input) && RequireOneDefinition(*input)) {
     const eval::Definition& definition = input->result.definitions.front();
-    graph::Options options = command.graph;
+    graph::Options options = arguments.graph;
     options.version = input->result.version;
     try {
       picture = graph::Draw(*definition.ir, options);
@@ -31,8 +47,10 @@ Status Run(const GraphCommand& command, const Console& console) {
   }
   if (const Status status = ReportBeforeOutput(*input, console); status != Status::kClean)
     return status;
-  console.out.Write(graph::Write(picture, command.format));
-  if (picture.vertices.size() > kManyVertices && !command.graph.depth) {
+  console.out.Write(graph::Write(picture, arguments.format));
+  // More boxes than fit a screen.
+  constexpr size_t kManyVertices = 120;
+  if (picture.vertices.size() > kManyVertices && !arguments.graph.depth) {
     console.err.Write(
         fmt::format("note: the graph has {} boxes; `--from` and `--depth` draw a part\n",
                     picture.vertices.size()));
@@ -40,5 +58,10 @@ Status Run(const GraphCommand& command, const Console& console) {
   Abandon(std::move(input));
   return Status::kClean;
 }
+
+}  // namespace
+
+const Command kGraph =
+    CommandOf<GraphArguments>("graph", "Draw a module's calls or a Relax function's dataflow");
 
 }  // namespace tvmscript::cli

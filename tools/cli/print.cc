@@ -1,3 +1,5 @@
+#include "tvmscript/print/print.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,12 +10,61 @@
 
 #include "allocation.h"
 #include "commands.h"
+#include "input.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/shown.h"
 #include "tvmscript/syntax/highlight.h"
 
 namespace tvmscript::cli {
 namespace {
+
+struct PrintArguments {
+  std::string path;
+  InputOptions input;
+  print::Options printer;
+  bool lists_passes = false;
+};
+
+void AddPrinterOptions(Options& options, print::Options& printer) {
+  constexpr uint32_t kWidestIndent = 16;
+  const auto name = [&](const char* flag, std::string& target, const char* help) {
+    options.AddText(flag, "NAME", target, help);
+  };
+  const auto dtype = [&](const char* flag, ir::DataType& target, const char* help) {
+    options.Add(flag, "DTYPE", help, "a dtype", [&target](const std::string& value) {
+      const std::optional<ir::DataType> parsed = ir::DataType::Parse(value);
+      target = parsed.value_or(target);
+      return parsed.has_value();
+    });
+  };
+  const auto flag = [&](const char* spelling, bool& target, const char* help) {
+    options.AddFlag(spelling, target, !target, help);
+  };
+  options.StartGroup("Printer options");
+  name("--print-as", printer.name, "The name to print for the module or function");
+  name("--module-alias", printer.module_alias,
+       "What functions call their module; empty for its name [default: cls]");
+  name("--ir-prefix", printer.ir_prefix, "The name of the IR dialect [default: I]");
+  name("--tir-prefix", printer.tir_prefix, "The name of the TIR dialect [default: T]");
+  name("--relax-prefix", printer.relax_prefix, "The name of the Relax dialect [default: R]");
+  options.AddNumber("--indent", printer.indent, 1, kWidestIndent,
+                    "The spaces of one level [default: 4]");
+  dtype("--int-dtype", printer.int_dtype, "Integers that print as bare numbers [default: int32]");
+  dtype("--float-dtype", printer.float_dtype, "Floats that print as bare numbers [default: none]");
+  flag("--no-sugar", printer.sugar, "Spell out `T.grid`, `T.axis.remap` and the root block");
+  flag("--no-inferred-types", printer.inferred_types, "Leave out Relax types that can be inferred");
+  flag("--type-params", printer.type_params, "Write `def f[n]` in place of `TypeVar`");
+  flag("--line-numbers", printer.line_numbers, "Number the lines");
+  flag("--show-meta", printer.show_meta, "Put tensor constants in a `metadata` table");
+  flag("--imports", printer.imports, "Write real imports, so that Python can load the text");
+}
+
+void Declare(Options& options, PrintArguments& arguments) {
+  AddInput(options, arguments.path, arguments.input);
+  options.AddFlag("--list-passes", arguments.lists_passes, true,
+                  "Only list the dumps of a log or folder");
+  AddPrinterOptions(options, arguments.printer);
+}
 
 /// The text of all definitions, in pieces. One that has no text adds an error to the input.
 std::vector<std::string> PrintDefinitions(Input& input, print::Options options, bool colour) {
@@ -47,11 +98,11 @@ void WritePieces(const std::vector<std::string>& pieces, const Stream& out) {
   out.Write(gathered);
 }
 
-Status ListPasses(const PrintCommand& command, const Console& console) {
-  const workspace::InputFile file(command.path, command.input);
+Status ListPasses(const PrintArguments& arguments, const Console& console) {
+  const workspace::InputFile file(arguments.path, arguments.input);
   console.err.Report(file.problems());
   if (file.dumps().empty()) {
-    if (file.size() > 0) console.err.Write("error: only a log or a `DumpIR` folder has passes\n");
+    if (file.size() > 0) console.err.Write(ErrorLine("only a log or a `DumpIR` folder has passes"));
     return Status::kFailure;
   }
   std::string table = "Index     Line  Dump\n";
@@ -66,15 +117,13 @@ Status ListPasses(const PrintCommand& command, const Console& console) {
   return Status::kClean;
 }
 
-}  // namespace
-
-Status Run(const PrintCommand& command, const Console& console) {
-  if (command.lists_passes) return ListPasses(command, console);
-  print::CheckOptions(command.printer);
-  AllocateForOneFile(command.path);
-  std::unique_ptr<Input> input = ReadInput(command.path, command.input);
-  print::Options options = command.printer;
-  options.threads = command.input.evaluation.threads;
+Status Run(const PrintArguments& arguments, const Console& console) {
+  if (arguments.lists_passes) return ListPasses(arguments, console);
+  print::CheckOptions(arguments.printer);
+  AllocateForOneFile(arguments.path);
+  std::unique_ptr<Input> input = ReadInput(arguments.path, arguments.input);
+  print::Options options = arguments.printer;
+  options.threads = arguments.input.evaluation.threads;
   std::vector<std::string> pieces;
   if (RequireWholeDefinitions(*input))
     pieces = PrintDefinitions(*input, std::move(options), console.out.colour());
@@ -85,5 +134,10 @@ Status Run(const PrintCommand& command, const Console& console) {
   Abandon(std::move(input));
   return Status::kClean;
 }
+
+}  // namespace
+
+const Command kPrint =
+    CommandOf<PrintArguments>("print", "Print a file's definitions as TVM's canonical text");
 
 }  // namespace tvmscript::cli

@@ -6,10 +6,22 @@
 #include <array>
 #include <cerrno>
 
+#include "allocation.h"
 #include "commands.h"
+#include "settings.h"
 
 namespace tvmscript::cli {
 namespace {
+
+struct ServerArguments {
+  workspace::SettingsOptions settings;
+};
+
+void Declare(Options& options, ServerArguments& arguments) {
+  AddVersion(options, arguments.settings);
+  AddSettingsFile(options, arguments.settings);
+  options.AddIdleFlag("--stdio", "Has no effect, but some editors pass it");
+}
 
 constexpr int kForever = -1;
 
@@ -32,12 +44,10 @@ bool ReadArrived(std::string& bytes) {
   return true;
 }
 
-}  // namespace
-
-Status Run(const ServerCommand& command, const Console& console) {
-  KeepFreedMemory();
+Status Run(const ServerArguments& arguments, const Console& console) {
+  AllocateForManyFiles();
   server::Server server([&](std::string_view frame) { console.out.Write(frame); },
-                        {command.settings, TVMSCRIPT_VERSION});
+                        {arguments.settings, TVMSCRIPT_VERSION});
   std::string bytes;
   for (bool is_open = true; is_open && !server.has_exited();) {
     is_open = ReadArrived(bytes);
@@ -46,5 +56,10 @@ Status Run(const ServerCommand& command, const Console& console) {
   // The protocol's statuses are 0 and 1.
   return server.is_shut_down() ? Status::kClean : Status::kFindings;
 }
+
+}  // namespace
+
+const Command kServer =
+    CommandOf<ServerArguments>("server", "Serve an editor, by the Language Server Protocol");
 
 }  // namespace tvmscript::cli

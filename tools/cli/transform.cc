@@ -1,40 +1,55 @@
+#include "transform.h"
+
 #include <algorithm>
 
-#include "commands.h"
+#include "allocation.h"
+#include "settings.h"
 #include "tvmscript/base/shown.h"
-#include "tvmscript/workspace/format.h"
 
 namespace tvmscript::cli {
 
-Status Report(const TransformCommand& command, const workspace::TransformResult& result,
-              std::string_view done, const Console& console) {
+using workspace::TransformMode;
+
+void AddTransformOptions(Options& options, TransformArguments& arguments) {
+  workspace::TransformOptions& files = arguments.files;
+  AddPaths(options, files.paths);
+  const Option& check = options.AddFlag("--check", files.mode, TransformMode::kCheck,
+                                        "Name the files that would change, and change nothing");
+  Option& diff = options.AddFlag("--diff", files.mode, TransformMode::kDiff,
+                                 "Show the changes as a diff, and change nothing");
+  diff.excludes = {&check};
+  AddStdinFilename(options, files.stdin_filename);
+  AddSettingsFile(options, files.settings);
+  options.AddFlag("-q,--quiet", arguments.is_quiet, true, "Write no summary");
+  AddJobs(options, files.threads);
+}
+
+Status Transform(const TransformArguments& arguments,
+                 const workspace::Transformation& transformation, std::string_view done,
+                 const Console& console) {
+  AllocateForManyFiles();
+  const workspace::TransformResult result = TransformFiles(arguments.files, transformation);
   if (result.output) console.out.Write(*result.output);
   if (!result.refusals.empty()) {
     console.err.Report(result.refusals);
     return Status::kFailure;
   }
-  const workspace::TransformMode mode = command.files.mode;
+  const TransformMode mode = arguments.files.mode;
   console.err.Report(result.diagnostics);
   for (const std::string& failure : result.failures) console.err.Write(ErrorLine(failure));
-  if (mode == workspace::TransformMode::kCheck) {
+  if (mode == TransformMode::kCheck) {
     std::string names;
     for (const std::string& name : result.changed) names += QuotedPath(name) + '\n';
     console.out.Write(names);
   }
-  const bool is_filter = mode == workspace::TransformMode::kInPlace && result.output;
-  if (!command.is_quiet && !is_filter) console.err.Write(Summary(result, mode, done));
+  const bool is_filter = mode == TransformMode::kInPlace && result.output;
+  if (!arguments.is_quiet && !is_filter) console.err.Write(Summary(result, mode, done));
 
   if (result.left_alone > 0) return Status::kFailure;
   const bool needs_person = std::ranges::any_of(
       result.diagnostics, [](const Diagnostic& each) { return each.severity != Severity::kNote; });
-  const bool is_pending = mode != workspace::TransformMode::kInPlace && !result.changed.empty();
+  const bool is_pending = mode != TransformMode::kInPlace && !result.changed.empty();
   return needs_person || is_pending ? Status::kFindings : Status::kClean;
-}
-
-Status Run(const FormatCommand& command, const Console& console) {
-  KeepFreedMemory();
-  return Report(command, TransformFiles(command.files, workspace::Formatting()), "formatted",
-                console);
 }
 
 }  // namespace tvmscript::cli
