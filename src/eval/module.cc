@@ -85,6 +85,10 @@ class ModuleReader {
       for (const Pending& function : pending_) {
         if (function.pooled) module_.Complete(*function.member);
       }
+      // The pool does not see a name that the class binds beside its own, as `(n := 4)` does.
+      std::vector<NameId> names;
+      in_.context.scope->List(names);
+      if (names.size() > 1) throw KernelPool::Unfit();
     });
     module_.pool = nullptr;
   }

@@ -90,6 +90,14 @@ class Threads(ProgramTest):
         out = self.prints(macro + module({3: "clear(B)", 33: "clear(B)"}))
         self.assertIn('T.sblock("c_1")', out)
 
+    def test_a_kernel_sees_what_the_class_binds(self) -> None:
+        for old, new in (
+            ("    outside =", "    (m := 9)\n    outside ="),
+            ("(private=True,", "(private=(m := 9) > 0,"),
+            ('"float32")):', '"float32")) -> [(m := 9), None][1]:'),
+        ):
+            self.assertIn("T.Buffer((9,)", self.prints(module().replace(old, new, 1)))
+
     def test_a_kernel_may_read_the_modules_attributes(self) -> None:
         out = self.prints(module({7: 'T.func_attr({"of": I.module_get_attr("name")})'}))
         self.assertIn('"of": "net"', out)
