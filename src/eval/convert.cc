@@ -189,9 +189,16 @@ Ref<Expr> ToExpr(Interpreter& in, Value value) {
       RecordFormula(in, *unknown, value);
       return unknown;
     }
-    default:
-      return NodeToExpr(in, std::move(value));
+    case Tag::kUnbound:
+    case Tag::kNone:
+    case Tag::kDType:
+    case Tag::kNamespace:
+    case Tag::kBuiltin:
+    case Tag::kNode:
+    case Tag::kCell:
+      break;
   }
+  return NodeToExpr(in, std::move(value));
 }
 
 bool RejectsPrintedForms(const Interpreter& in) { return in.options.verify && !in.is_dump; }

@@ -2,6 +2,7 @@
 
 #include "buffer.h"
 #include "expr.h"
+#include "statement_kinds.h"
 #include "stmt.h"
 #include "tirx.h"
 #include "tvmscript/base/fail.h"
@@ -122,21 +123,19 @@ void PrintDeclaration(Printer& p, const ir::DeclBuffer& declaration) {
 }  // namespace
 
 Statements PrintFlat(Printer& p, Statements statements) {
-  const ir::Stmt& statement = *statements[0];
-  const Statements next = statements.subspan(1);
-  if (const auto* allocation = statement.As<ir::AllocBuffer>())
-    return PrintAllocation(p, *allocation, next);
-  if (const auto* bind = statement.As<ir::Bind>()) {
-    PrintBind(p, *bind);
-  } else if (const auto* declaration = statement.As<ir::DeclBuffer>()) {
-    PrintDeclaration(p, *declaration);
-  } else if (const auto* assertion = statement.As<ir::AssertStmt>()) {
-    PrintAssert(p, *assertion);
-  } else if (const auto* ids = statement.As<ir::ScopeIdDefStmt>()) {
-    PrintScopeIds(p, *ids->def);
-  } else {
+  Statements next = statements.subspan(1);
+  const auto refuse = [&] {
     Fail(codes::kUnsupported, "TVM {} has no `T.allocate`", Name(p.version));
-  }
+  };
+  Dispatch<Form::kFlat>(
+      *statements[0],
+      [&](const ir::AllocBuffer& allocation) { next = PrintAllocation(p, allocation, next); },
+      [&](const ir::Bind& bind) { PrintBind(p, bind); },
+      [&](const ir::DeclBuffer& declaration) { PrintDeclaration(p, declaration); },
+      [&](const ir::AssertStmt& assertion) { PrintAssert(p, assertion); },
+      [&](const ir::ScopeIdDefStmt& ids) { PrintScopeIds(p, *ids.def); },
+      [&](const ir::Allocate& /*allocation*/) { refuse(); },
+      [&](const ir::AllocateConst& /*allocation*/) { refuse(); });
   return next;
 }
 

@@ -4,6 +4,7 @@
 
 #include "buffer.h"
 #include "expr.h"
+#include "statement_kinds.h"
 #include "tirx.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/blocks.h"
@@ -157,33 +158,33 @@ void PrintWhile(Printer& p, const ir::While& loop) {
   PrintBodyAndClose(p, loop.body);
 }
 
+/// TVM prints the keyword, which would read back as a call.
+void PrintJump(Printer& p, const ir::Jump& jump) {
+  p.Statement();
+  p.T(ir::KindName(jump.kind())) << "()";
+}
+
 /// A statement that is not flat. Where `concise`, its body may go without `with` and indentation.
 void PrintStatement(Printer& p, const ir::Stmt& statement, bool concise) {
-  if (const auto* store = statement.As<ir::BufferStore>()) return PrintStore(p, *store);
-  if (const auto* loop = statement.As<ir::For>()) return PrintLoop(p, *loop);
-  if (const auto* realize = statement.As<ir::SBlockRealize>())
-    return PrintBlock(p, *realize->block, realize);
-  if (const auto* block = statement.As<ir::SBlock>()) return PrintBlock(p, *block, nullptr);
-  if (const auto* evaluate = statement.As<ir::Evaluate>())
-    return PrintEvaluate(p, *evaluate->value);
-  if (const auto* branch = statement.As<ir::IfThenElse>()) return PrintIf(p, *branch);
-  if (const auto* attr = statement.As<ir::AttrStmt>()) return PrintAttr(p, *attr, concise);
-  if (const auto* loop = statement.As<ir::While>()) return PrintWhile(p, *loop);
-  if (const auto* result = statement.As<ir::Return>()) return PrintReturn(p, *result->value);
-  if (const auto* realize = statement.As<ir::BufferRealize>())
-    return PrintRealize(p, *realize, concise);
-  if (const auto* call = statement.As<ir::TilePrimitiveCall>()) return PrintTileCall(p, *call);
-  if (statement.Is<ir::Jump>()) {
-    // TVM prints the keyword, which would read back as a call.
-    p.Statement();
-    p.T(ir::KindName(statement.kind())) << "()";
-  } else if (const auto* scope = statement.As<ir::Scope>()) {
-    PrintFlatWithBody(p, StatementsOf(scope->body), scope);
-  } else if (const auto* sequence = statement.As<ir::SeqStmt>()) {
-    PrintStatements(p, sequence->seq);
-  } else {
-    Fail(codes::kUnsupported, "a `{}` cannot be printed", ir::KindName(statement.kind()));
-  }
+  Dispatch<Form::kNotFlat>(
+      statement,  //
+      [&](const ir::BufferStore& store) { PrintStore(p, store); },
+      [&](const ir::For& loop) { PrintLoop(p, loop); },
+      [&](const ir::SBlockRealize& realize) { PrintBlock(p, *realize.block, &realize); },
+      [&](const ir::SBlock& block) { PrintBlock(p, block, nullptr); },
+      [&](const ir::Evaluate& evaluate) { PrintEvaluate(p, *evaluate.value); },
+      [&](const ir::IfThenElse& branch) { PrintIf(p, branch); },
+      [&](const ir::AttrStmt& attr) { PrintAttr(p, attr, concise); },
+      [&](const ir::While& loop) { PrintWhile(p, loop); },
+      [&](const ir::Return& result) { PrintReturn(p, *result.value); },
+      [&](const ir::BufferRealize& realize) { PrintRealize(p, realize, concise); },
+      [&](const ir::TilePrimitiveCall& call) { PrintTileCall(p, call); },
+      [&](const ir::Jump& jump) { PrintJump(p, jump); },
+      [&](const ir::Scope& scope) { PrintFlatWithBody(p, StatementsOf(scope.body), &scope); },
+      [&](const ir::SeqStmt& sequence) { PrintStatements(p, sequence.seq); },
+      [](const ir::UnknownStmt& /*unknown*/) {
+        Fail(codes::kUnknownValue, "only what is fully known can be printed");
+      });
 }
 
 }  // namespace

@@ -277,9 +277,20 @@ Ref<Object> CoerceAttribute(Format format, const Ref<Object>& value,
       });
     case Coercion::kPlacement:
       return NodeOrNamed<ir::Placement>(*value, ParsePlacement);
-    default:
-      return nullptr;
+    case Coercion::kExpr:
+    case Coercion::kValue:
+    case Coercion::kShape:
+    case Coercion::kTuple:
+    case Coercion::kArguments:
+    case Coercion::kScalar:
+    case Coercion::kExtern:
+    case Coercion::kDataTypeExpr:
+    case Coercion::kTypes:
+    case Coercion::kOutputs:
+    case Coercion::kCustom:
+      break;
   }
+  return nullptr;
 }
 
 Ref<Expr> MakeExternFunc(std::string_view symbol) {
