@@ -4,6 +4,7 @@
 #include <array>
 
 #include "tvmscript/dialect/device_intrinsics.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/ptx.h"
 
 namespace tvmscript::dialect {
@@ -60,8 +61,8 @@ bool IsCalled(const Intrinsic& row, std::string_view name, Version version) {
 }  // namespace
 
 std::string RegisteredName(const Intrinsic& intrinsic, Version version) {
-  const bool shared = version >= Version::k27 && std::ranges::count(kShared, intrinsic.name) > 0;
-  return (shared ? "prim." : version == Version::k23 ? "tir." : "tirx.") + BareName(intrinsic);
+  const bool shared = HasPrimOperators(version) && std::ranges::count(kShared, intrinsic.name) > 0;
+  return (shared ? "prim." : HasTirxOperators(version) ? "tirx." : "tir.") + BareName(intrinsic);
 }
 
 const Intrinsic* FindRegisteredIntrinsic(std::string_view name, Version version) {

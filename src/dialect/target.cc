@@ -7,6 +7,7 @@
 
 #include "dialect/target_table.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 
 namespace tvmscript::dialect {
 namespace {
@@ -16,10 +17,6 @@ using ir::Ref;
 using targets::Option;
 using targets::OptionType;
 using targets::TargetKind;
-
-constexpr bool HasCommandLines(Version version) { return version <= Version::k23; }
-/// What TVM derives about the processor is part of the configuration, as `feature.*`.
-constexpr bool HasFeatureEntries(Version version) { return version >= Version::k24; }
 
 /// Hosts and the devices of a composite target nest, also inside strings.
 constexpr int kMaxNesting = 16;
@@ -47,7 +44,7 @@ class Completer {
     if (text.starts_with('{')) return targets::ParseJson(text);
     if (text.find(' ') == std::string_view::npos) {
       if (text.find('/') != std::string_view::npos) return targets::ExpandTag(text, version_);
-    } else if (!HasCommandLines(version_)) {
+    } else if (!HasTargetCommandLines(version_)) {
       Fail(codes::kInvalidCall,
            "TVM {} does not read the command line `{}` as a target; give a dict such as "
            "`{{\"kind\": \"cuda\", \"arch\": \"sm_80\"}}`",

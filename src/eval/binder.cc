@@ -15,6 +15,7 @@
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/eval/respelling.h"
 
 namespace tvmscript::eval {
@@ -61,10 +62,9 @@ Value Obstacle(Type type, const Value& value) {
   return expr != nullptr && expr->partial() ? Interpreter::StillUnknown() : Value();
 }
 
-/// The releases before 0.26 lack short names, such as `f32`.
 ir::DataType ToDTypeOf(const Interpreter& in, const Value& value) {
   const ir::DataType dtype = ToDType(value);
-  if (in.version < dialect::Version::k26 && value.is_text() && !ir::DataType::Parse(value.text()))
+  if (!HasShortDTypeNames(in.version) && value.is_text() && !ir::DataType::Parse(value.text()))
     Fail(codes::kTypeMismatch, "`{}` is not a dtype in TVM {}; did you mean `{}`?", value.text(),
          Name(in.version), dtype.Name());
   return dtype;

@@ -11,6 +11,7 @@
 #include "json/scalars.h"
 #include "json/schema.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/target.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/runtime.h"
@@ -312,7 +313,7 @@ class GraphReader {
       const ir::KindRange kinds = field.info->access->kinds;
       // A region is an expression to TVM 0.27. As a call's argument, a `GenericConst` holds it.
       const bool is_boxed = field.info->name == "args" && !kinds.Contains(Kind::kTensorRegion) &&
-                            version_ >= Version::k27 &&
+                            HasRegionExpressions(version_) &&
                             graph_.At(item.value).type == ir::TypeKey(Kind::kTensorRegion);
       Ref<Object> child = is_boxed ? Node(item.value) : Node(item.value, kinds, nullable);
       if (is_boxed) child = ir::Make<ir::GenericConst>(ir::AnyType::Get(), std::move(child));

@@ -9,6 +9,7 @@
 #include "json/output.h"
 #include "json/schema.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/runtime.h"
@@ -315,7 +316,7 @@ class GraphWriter {
     const Index host = TargetOption(config.Get<ir::Map>("host"));
     std::vector<std::pair<std::string_view, Index>> fields{
         {"kind", kind}, {"tag", tag}, {"keys", keys}, {"attrs", attrs}, {"host", host}};
-    if (spelling_ == Version::k23) fields.emplace_back("features", Map(nullptr));
+    if (!HasFeatureEntries(spelling_)) fields.emplace_back("features", Map(nullptr));
     return nodes_.Struct(ir::TypeKey(Kind::kTarget), fields);
   }
 

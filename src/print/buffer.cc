@@ -3,6 +3,7 @@
 #include "expr.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/views.h"
 #include "tvmscript/ir/walk.h"
 
@@ -248,7 +249,7 @@ void PrintRegion(Printer& p, const ir::TensorRegion& region, bool always_slices)
 }
 
 void PrintBufferArguments(Printer& p, const ir::Var& buffer, Frame& home, const BufferForm& form) {
-  if (p.version == dialect::Version::k25 && form.owns_data)
+  if (HasViewsByData(p.version) && form.owns_data)
     p.data_owners.try_emplace(buffer.buffer().data.get(), &buffer);
   BufferArguments(p, buffer, home, form).Print();
 }

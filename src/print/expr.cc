@@ -8,6 +8,7 @@
 #include "intrinsic.h"
 #include "relax.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/reflection.h"
 
@@ -253,7 +254,7 @@ void PrintType(Printer& p, const ir::Type& type) {
     p.T("handle");
   } else if (const auto* pointer = type.As<ir::PointerType>()) {
     const auto* element = pointer->element_type.As<ir::PrimType>();
-    if (pointer->element_type->Is<ir::TensorMapType>() && p.version < dialect::Version::k25) {
+    if (pointer->element_type->Is<ir::TensorMapType>() && !HasTensorMapAnnotation(p.version)) {
       p.T(R"(handle("tensormap"))");
       return;
     }

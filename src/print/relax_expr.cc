@@ -5,6 +5,7 @@
 #include "buffer.h"
 #include "relax_parts.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/tensors.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/json/graph.h"
@@ -17,7 +18,7 @@ constexpr size_t kMostElementsInPlace = 4096;
 constexpr size_t kMostDimensionsInPlace = 32;
 
 std::string_view ConstantKey(dialect::Version version) {
-  return version >= dialect::Version::k27 ? "ir.GenericConst" : "relax.expr.Constant";
+  return HasGenericConstants(version) ? "ir.GenericConst" : "relax.expr.Constant";
 }
 
 bool PrintsInPlace(const Printer& p, const ir::Tensor& tensor) {

@@ -4,6 +4,7 @@
 
 #include "relax_parts.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/relax_devices.h"
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/structural.h"
@@ -190,7 +191,7 @@ void PrintRelaxType(Printer& p, const ir::Type& type) {
   if (const auto* function = type.As<ir::FuncType>()) return PrintCallable(p, *function);
   if (const auto* distributed = type.As<ir::DTensorType>())
     return PrintDistributedTensor(p, *distributed);
-  if (type.Is<ir::StringType>() && p.version >= dialect::Version::k27) {
+  if (type.Is<ir::StringType>() && HasStringType(p.version)) {
     p.I("StringType()");
   } else if (type.Is<ir::AnyType>() || type.Is<ir::StringType>()) {
     p.R(HasUnifiedTypes(p.version) ? "Any" : "Object");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/ir/structural.h"
 
 namespace tvmscript::dialect {
@@ -36,9 +37,8 @@ Subtyping TypeMatcher::Match(const Type& declared, const Type& actual) {
   if (declared.Is<ir::AnyType>()) return kAlways;
   if (&declared == &actual && symbols_ == Symbols::kCompare) return kAlways;
   if (declared.kind() == actual.kind()) return MatchSameKind(declared, actual);
-  // Until 0.26 a string is an `R.Any` like any other object.
   const bool is_any =
-      actual.Is<ir::AnyType>() || (actual.Is<ir::StringType>() && version() < Version::k27);
+      actual.Is<ir::AnyType>() || (actual.Is<ir::StringType>() && !HasStringType(version()));
   return is_any ? kWider : kDisjoint;
 }
 

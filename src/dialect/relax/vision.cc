@@ -6,6 +6,7 @@
 #include "dialect/relax/axis_layout.h"
 #include "dialect/relax/call_builder.h"
 #include "dialect/relax/values.h"
+#include "tvmscript/dialect/differences.h"
 
 namespace tvmscript::dialect::relax {
 namespace {
@@ -35,7 +36,7 @@ Ref<Type> Resize(const Inference& in) {
 Ref<Type> GridSample(const Inference& in) {
   const size_t rank = in.Text("layout") == "NCDHW" ? 3 : 2;
   const Sizes* grid = WrittenSizes(in.Tensor(1));
-  const size_t first = in.version() >= Version::k26 ? 2 : 1;
+  const size_t first = HasCoordinatesFirst(in.version()) ? 2 : 1;
   if (grid != nullptr && grid->size() < first + rank)
     std::ignore = in.RankedTensor(1, static_cast<int64_t>(rank) + 2);
   Sizes spatial;
@@ -54,7 +55,7 @@ void RequireSize(const Inference& in, size_t index, size_t axis, const Size& exp
 Ref<Type> AffineGrid(const Inference& in) {
   const TensorType& matrices = in.Tensor(0, 3);
   const int64_t rank = in.Shape(1).ndim;
-  const bool volumes = in.version() >= Version::k26;
+  const bool volumes = HasAffineVolumes(in.version());
   if (rank != 2 && !(rank == 3 && volumes))
     in.RejectOperand(1, volumes ? "a shape of rank 2 or 3" : "a shape of rank 2");
   RequireSize(in, 0, 1, Constant(rank));

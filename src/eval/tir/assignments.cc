@@ -12,6 +12,7 @@
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/intrinsics.h"
 
 namespace tvmscript::eval {
@@ -42,11 +43,6 @@ Value Reunited(const Interpreter& in, const Node& name, const Value& defined) {
   return declared != nullptr && fresh != nullptr && in.context.tir->Adopt(*declared, *fresh)
              ? *current
              : defined;
-}
-
-/// In 0.25 a pointer is a scalar like any other, and only `T.let[...]` keeps what it points to.
-constexpr bool HasMutablePointers(dialect::Version version) {
-  return version == dialect::Version::k25;
 }
 
 Ref<Expr> Zero() { return ir::IntImm::Get(ir::kInt32, 0); }
@@ -97,7 +93,7 @@ Value BindExpression(Interpreter& in, std::string_view name, Ref<Expr> value, Sp
 
 void CheckRenaming(const Interpreter& in, const Var& var, std::string_view name,
                    const Value& value) {
-  if (in.version != dialect::Version::k25 || !var.is_buffer() || value.As<Var>() == nullptr) return;
+  if (!RejectsBufferAliases(in.version) || !var.is_buffer() || value.As<Var>() == nullptr) return;
   if (!var.name.empty() && var.name != name && RejectsPrintedForms(in)) {
     Fail(codes::kInvalidStatement,
          "TVM 0.25 cannot give the buffer `{}` a second name; use `T.meta_var`", var.name);

@@ -12,6 +12,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/buffers.h"
+#include "tvmscript/dialect/differences.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -94,7 +95,7 @@ Ref<ir::Attrs> KernelAttrs(const Value& launch_params) {
 
 void CheckPointerCast(const Interpreter& in, const Expr& value, const ir::Type& type) {
   const auto* scalar = type.As<ir::PrimType>();
-  if (in.version < dialect::Version::k27 || !RejectsPrintedForms(in) || scalar == nullptr ||
+  if (!ChecksPointerCasts(in.version) || !RejectsPrintedForms(in) || scalar == nullptr ||
       value.ty.As<ir::PointerType>() == nullptr)
     return;
   if (!scalar->dtype.Agrees(ir::kInt64) && scalar->dtype != ir::DataType::UInt(64)) {

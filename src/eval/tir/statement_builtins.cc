@@ -10,6 +10,7 @@
 #include "statements.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/intrinsics.h"
 
 namespace tvmscript::eval {
@@ -116,7 +117,7 @@ Value Attribute(Call& call) {
   const auto add = [&](Ref<ir::Object> node, const Value& key, Ref<Expr> value) {
     if (!key.is_text() || !value)
       Fail(codes::kInvalidCall, "`T.attr` needs a node, a key and a value");
-    if (call.in.version == Version::k26 && value->ty->Is<ir::PointerType>() &&
+    if (RejectsPointerAttributes(call.in.version) && value->ty->Is<ir::PointerType>() &&
         RejectsPrintedForms(call.in))
       Fail(codes::kTypeMismatch, "an attribute's value cannot be a pointer in TVM 0.26");
     ir::AttrStmt& attr = frame.attrs.emplace_back();

@@ -10,6 +10,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/tir_builder.h"
+#include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/tile_primitives.h"
 
 namespace tvmscript::eval {
@@ -188,7 +189,7 @@ Value CallPrimitive(Call& call) {
       Fail(codes::kInvalidCall, "the scope is part of the name, as in `T.warp.{}`", primitive.name);
     tile.config = ToSetting(call.in, call["config"]).As<ir::Map>();
   }
-  if (primitive.copies() && call.in.version >= dialect::Version::k26) CheckCopy(tile);
+  if (primitive.copies() && ChecksTileCopies(call.in.version)) CheckCopy(tile);
   call.tir().Emit(ir::Finish(std::move(tile)), call.in.Own(call.span));
   return Value::None();
 }
