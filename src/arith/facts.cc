@@ -149,7 +149,9 @@ void Facts::AddDifference(Kind op, const Expr& a, const Expr& b, std::vector<Fac
   facts.push_back({claim, left.base, right.base, Satisfying(op, offset)});
 }
 
-void Facts::LearnOrder(Kind op, const Expr& a, const Expr& b) { AddDifference(op, a, b, lasting_); }
+void Facts::LearnOrder(Kind op, const ir::Var& var, const Expr& limit) {
+  AddDifference(op, var, limit, lasting_[&var]);
+}
 
 void Facts::AssumeComparison(const ir::Binary& comparison) {
   const Kind op = comparison.kind();
@@ -218,14 +220,18 @@ Order Facts::KnownOrder(const Expr& a, const Expr& b) {
   const Shifted right = SplitBase(b);
   const int64_t offset = CheckedAdd(right.offset, CheckedMul(left.offset, -1));
   unsigned order = kAnyOrder;
-  for (const auto* facts : {&lasting_, &assumed_}) {
-    for (const Fact& fact : *facts) {
+  const auto consult = [&](const std::vector<Fact>& facts) {
+    for (const Fact& fact : facts) {
       Step();
       if (fact.claim >= Fact::Claim::kDifferenceIn) {
         order &= OrderFrom(fact, left.base, right.base, offset);
       }
     }
+  };
+  for (const Expr* base : {left.base, right.base}) {
+    if (const auto found = lasting_.find(base); found != lasting_.end()) consult(found->second);
   }
+  consult(assumed_);
   return static_cast<Order>(order);
 }
 

@@ -61,8 +61,8 @@ class Facts {
 
   Variable& Learn(const ir::Var& var);
   [[nodiscard]] const Variable* Find(const Expr& var) const;
-  /// Notes a comparison of integers for good.
-  void LearnOrder(Kind op, const Expr& a, const Expr& b);
+  /// Notes `var op limit` for good.
+  void LearnOrder(Kind op, const ir::Var& var, const Expr& limit);
 
   /// Holds until `Retract` is given an earlier `size`. Takes the condition before and after it was
   /// rewritten.
@@ -104,7 +104,8 @@ class Facts {
   Residue DivisionResidue(Kind op, const Expr& dividend, int64_t divisor);
 
   std::unordered_map<const Expr*, Variable> variables_;
-  std::vector<Fact> lasting_;
+  /// By the variable that is their `a`, since a module has thousands.
+  std::unordered_map<const Expr*, std::vector<Fact>> lasting_;
   std::vector<Fact> assumed_;
   uint64_t steps_ = 0;
 };

@@ -56,6 +56,14 @@ TEST_F(Arithmetic, UsesRangesAndValues) {
   EXPECT_TRUE(analyzer.CanProveEqual(n / 2, x * 3 + 1));
 }
 
+TEST_F(Arithmetic, IsNotHeldUpByTheRangesOfOtherVariables) {
+  for (int i = 0; i < 5000; ++i) Run(Variable("other"), 0, n);
+  Run(y, 0, n);
+  Formula all = y < n;
+  for (int i = 1; i < 200; ++i) all = all && y < n + i;
+  EXPECT_TRUE(analyzer.CanProve(all));
+}
+
 TEST_F(Arithmetic, ForgetsAConstraintWithItsScope) {
   {
     const Analyzer::Constraint constraint(analyzer, 0 <= x && x < n);
