@@ -120,3 +120,10 @@ void tvmscript::cli::AllocateForOneFile(const std::string& /*path*/) {}
 void tvmscript::cli::AllocateForManyFiles() {}
 
 #endif
+
+void tvmscript::cli::AllocateFor(std::span<const std::string> paths) {
+  struct stat status {};
+  if (paths.size() == 1 && stat(paths[0].c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    return AllocateForOneFile(paths[0]);
+  AllocateForManyFiles();
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 namespace tvmscript::cli {
@@ -13,5 +14,8 @@ void AllocateForOneFile(const std::string& path);
 /// went back to the system would only be faulted in again. A thread's heap also grows a page at a
 /// time unless it is padded.
 void AllocateForManyFiles();
+
+/// The first if the `paths` are one regular file, and else the second.
+void AllocateFor(std::span<const std::string> paths);
 
 }  // namespace tvmscript::cli

@@ -98,7 +98,7 @@ void WriteFindings(const CheckArguments& arguments, const workspace::CheckResult
 }
 
 Status Run(const CheckArguments& arguments, const Console& console) {
-  AllocateForManyFiles();
+  AllocateFor(arguments.check.paths);
   const workspace::CheckResult result = workspace::CheckFiles(arguments.check);
   if (!result.refusals.empty()) {
     console.err.Report(result.refusals);

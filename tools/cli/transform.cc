@@ -27,7 +27,7 @@ void AddTransformOptions(Options& options, TransformArguments& arguments) {
 Status Transform(const TransformArguments& arguments,
                  const workspace::Transformation& transformation, std::string_view done,
                  const Console& console) {
-  AllocateForManyFiles();
+  AllocateFor(arguments.files.paths);
   const workspace::TransformResult result = TransformFiles(arguments.files, transformation);
   if (result.output) console.out.Write(*result.output);
   if (!result.refusals.empty()) {
