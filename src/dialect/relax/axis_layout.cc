@@ -50,7 +50,7 @@ std::optional<Sizes> AxisLayout::Read(size_t operand) const {
 Sizes AxisLayout::Arrange(const Sizes& standard) const {
   Sizes outer = standard;
   for (const auto [axis, factor] : axes_) {
-    if (factor != 0) outer[axis] = arith::CeilDiv(outer[axis], Constant(factor));
+    if (factor != 0) outer[axis] = CeilQuotient(outer[axis], Constant(factor));
   }
   Sizes sizes;
   for (const auto [axis, factor] : axes_) {

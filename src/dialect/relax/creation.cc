@@ -51,7 +51,7 @@ Ref<Type> Range(const Inference& in) {
   if (start->partial() || end->partial() || step->partial()) return ir::UnknownType::Get();
   Size count;
   if (start->dtype().is_int() && end->dtype().is_int() && step->dtype().is_int()) {
-    count = arith::FloorDiv(end - start + step - arith::Literal(int64_t{1}), step);
+    count = CeilQuotient(end - start, step);
   } else {
     const Size steps = arith::Apply(Kind::kDiv, arith::CastTo(ir::kFloat32, end - start), step);
     count = arith::CastTo(ir::kInt64, CallIntrinsic("ceil", {steps}, in.version()));

@@ -67,14 +67,14 @@ Size SliceLength(const Inference& in, const Size& begin, const Size& end, const 
       return arith::Apply(Kind::kAnd, arith::Apply(Kind::kLE, Constant(0), index),
                           arith::Apply(Kind::kLE, index, extent));
     };
-    return in.Simplify(arith::CeilDiv(end - begin, stride),
+    return in.Simplify(CeilQuotient(end - begin, stride),
                        arith::Apply(Kind::kAnd, inside(begin), inside(end)));
   }
   const Size first = ClampedIndex(begin, extent, stride);
   const Size last = ClampedIndex(end, extent, stride);
   return in.Simplify(arith::IfThenElse(Less(stride, Constant(0)),
-                                       arith::CeilDiv(first - last, arith::Negate(stride)),
-                                       arith::CeilDiv(last - first, stride)));
+                                       CeilQuotient(first - last, Negated(stride)),
+                                       CeilQuotient(last - first, stride)));
 }
 
 Ref<Type> StridedSlice(const Inference& in) {
@@ -250,7 +250,7 @@ Ref<Type> SliceScatter(const Inference& in) {
   }
   if (WrittenSizes(data) != nullptr && source != nullptr) {
     Sizes expected = *WrittenSizes(data);
-    expected[axis] = arith::FloorDiv(end - start + step - 1, step);
+    expected[axis] = CeilQuotient(end - start, step);
     if (in.Differ(expected, *source)) {
       in.RejectOperand(1, fmt::format("the shape `{}`", DescribeSizes(expected)));
     }

@@ -122,7 +122,7 @@ Sizes LengthsBetween(const Inference& in, const std::vector<int64_t>& indices, c
 
 /// The last section takes what is left.
 Sizes SectionLengths(const Inference& in, int64_t count, const Size& length) {
-  const Size each = in.Simplify(arith::CeilDiv(length, Constant(count)));
+  const Size each = in.Simplify(CeilQuotient(length, Constant(count)));
   Sizes lengths(static_cast<size_t>(count), each);
   lengths.back() = in.Simplify(length - each * (count - 1));
   return lengths;

@@ -1,12 +1,30 @@
 #include "dialect/relax/sizes.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "arith/integer.h"
 #include "tvmscript/arith/analyzer.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::dialect::relax {
 namespace {
+
+using arith::Wide;
+
+[[noreturn]] void FailToFit(ir::DataType dtype) {
+  Fail(codes::kUnsupported, "a size of more than {} bits is not supported", dtype.bits);
+}
+
+/// `a op b`. If both are constants, it must be what `exact` makes of them.
+Size Unwrapped(Kind op, Size a, Size b, const auto& exact) {
+  const std::optional<int64_t> left = ConstantOf(*a);
+  const std::optional<int64_t> right = ConstantOf(*b);
+  Size result = arith::Apply(op, std::move(a), std::move(b));
+  const std::optional<int64_t> folded = ConstantOf(*result);
+  if (left && right && folded && *folded != exact(*left, *right)) FailToFit(result->dtype());
+  return result;
+}
 
 /// Puts `question` to the context's analyzer, or to a new one if it has none.
 auto Ask(const RelaxTypeContext& context, const auto& question) {
@@ -30,11 +48,32 @@ Ref<TensorType> Element::Sized(Sizes sizes) const {
   return Make<TensorType>(ir::ShapeExpr::Of(std::move(sizes)), dtype, vdevice, rank);
 }
 
+Size operator+(Size a, Size b) {
+  return Unwrapped(Kind::kAdd, std::move(a), std::move(b), std::plus<Wide>());
+}
+
+Size operator-(Size a, Size b) {
+  return Unwrapped(Kind::kSub, std::move(a), std::move(b), std::minus<Wide>());
+}
+
 Size operator*(Size a, Size b) {
-  int64_t product = 0;
-  if (__builtin_mul_overflow(ConstantOf(*a).value_or(0), ConstantOf(*b).value_or(0), &product))
-    Fail(codes::kUnsupported, "a size of more than 64 bits is not supported");
-  return arith::Mul(std::move(a), std::move(b));
+  return Unwrapped(Kind::kMul, std::move(a), std::move(b), std::multiplies<Wide>());
+}
+
+Size Negated(Size size) {
+  if (ConstantOf(*size) == INT64_MIN) FailToFit(ir::kInt64);
+  return arith::Negate(std::move(size));
+}
+
+Size CeilQuotient(Size a, Size b) {
+  const std::optional<int64_t> dividend = ConstantOf(*a);
+  const int64_t divisor = ConstantOf(*b).value_or(0);
+  if (!dividend || divisor == 0) return arith::CeilDiv(std::move(a), std::move(b));
+  const Wide rounded = Wide{*dividend} + divisor - 1;
+  const bool is_cut_upwards = rounded % divisor != 0 && (rounded < 0) != (divisor < 0);
+  const Wide quotient = rounded / divisor - (is_cut_upwards ? 1 : 0);
+  if (quotient != static_cast<int64_t>(quotient)) FailToFit(ir::kInt64);
+  return Constant(static_cast<int64_t>(quotient));
 }
 
 Size Product(std::span<const Size> sizes) {

@@ -21,10 +21,13 @@ inline std::optional<int64_t> ConstantOf(const Expr& size) {
 /// `size` as a shape holds it. Throws `Error` unless it is a constant or an `int64`.
 Size AsDimension(Size size);
 
-inline Size operator+(Size a, Size b) { return arith::Add(std::move(a), std::move(b)); }
-inline Size operator-(Size a, Size b) { return arith::Sub(std::move(a), std::move(b)); }
-/// Throws `Error` for constants whose product would wrap.
+/// Each throws `Error` for constants whose result would wrap around.
+Size operator+(Size a, Size b);
+Size operator-(Size a, Size b);
 Size operator*(Size a, Size b);
+Size Negated(Size size);
+/// `(a + b - 1) // b`. For constants only the result has to fit.
+Size CeilQuotient(Size a, Size b);
 inline Size operator+(Size a, int64_t b) { return std::move(a) + Constant(b); }
 inline Size operator-(Size a, int64_t b) { return std::move(a) - Constant(b); }
 inline Size operator*(Size a, int64_t b) { return std::move(a) * Constant(b); }
