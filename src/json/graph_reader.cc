@@ -208,7 +208,9 @@ class GraphReader {
 
   Ref<ir::Attrs> CallAttrs(const Scalar& index, const ir::Call& call) {
     if (graph_.IsNone(index)) return nullptr;
-    if (graph_.At(index).type == ir::Attrs::kFreeForm) return NodeOf<ir::Attrs>(index);
+    // A function takes attributes of any type.
+    if (graph_.At(index).type == ir::Attrs::kFreeForm || call.op.As<ir::Op>() == nullptr)
+      return NodeOf<ir::Attrs>(index);
     const dialect::AttrsSchema* schema = SchemaOfAttrs(call);
     if (schema == nullptr) {
       Fail(codes::kUnsupported, "this callee is not known to take `{:.80}`", graph_.At(index).type);

@@ -143,6 +143,7 @@ class GraphWriter {
         return DictAttrs(static_cast<const ir::Map*>(info->Child(node)));
       case Encoding::kCallAttrs:
         if (info->Child(node) == nullptr) break;
+        if (!node.To<ir::Call>().op->Is<ir::Op>()) return Node(info->Child(node));
         return Attrs(info->Child(node)->To<ir::Attrs>(), SchemaOfAttrs(node.To<ir::Call>()));
       case Encoding::kName:
         if (info->Read<std::string>(node).empty()) break;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "tvmscript/dialect/device_intrinsics.h"
+#include "tvmscript/dialect/relax_attrs.h"
 #include "tvmscript/dialect/tile_primitives.h"
 
 namespace tvmscript::json {
@@ -58,11 +59,8 @@ const dialect::AttrsSchema* SchemaNamed(std::string_view type_key, Version versi
   for (const dialect::AttrsSchema* schema : {&kKernelLaunch, &kTensorMap}) {
     if (schema->type_key == type_key) return schema;
   }
-  for (const std::string_view name : dialect::RelaxOperatorNames(version)) {
-    const dialect::AttrsSchema* schema = dialect::FindRelaxOperator(name, version)->attrs;
-    if (schema != nullptr && schema->type_key == type_key) return schema;
-  }
-  return nullptr;
+  const dialect::RelaxOperator* op = dialect::FindOperatorByAttrs(type_key, version);
+  return op != nullptr ? op->attrs : nullptr;
 }
 
 std::vector<AttrField> FieldsOfAttrs(const dialect::AttrsSchema& schema) {

@@ -51,6 +51,8 @@ eval::Result ReadGraph(const Source& source, const eval::Options& options) {
     result.definitions.push_back(Select(graph.root, options.name));
   } catch (const Error& error) {
     result.diagnostics.push_back(Diagnostic::At(error.code(), source, {}, error.what()));
+    // What is not supported is only a note in a script, of which the rest can still be read.
+    result.diagnostics.back().severity = Severity::kError;
   }
   return result;
 }

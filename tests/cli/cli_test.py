@@ -233,6 +233,10 @@ class Dump(ProgramTest):
     def test_a_broken_graph_is_an_error(self) -> None:
         self.write("broken.json", '{"nodes": [')
         self.assertIn("invalid-graph", self.refused(1, "print", "broken.json"))
+        self.write("foreign.json", '{"nodes": [{"type": "my.Node"}], "root_index": 0}')
+        refusal = self.refused(1, "print", "foreign.json")
+        self.assertIn("error[unsupported]", refusal)
+        self.assertNotIn("no-definition", refusal)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@
 #include "dialect/relax/inference.h"
 #include "dialect/relax/kernel_calls.h"
 #include "dialect/relax/values.h"
+#include "tvmscript/base/fail.h"
+#include "tvmscript/dialect/relax_attrs.h"
 
 namespace tvmscript::dialect::relax {
 namespace {
@@ -66,6 +68,31 @@ void ToKernelCall(CallBuilder& call) {
   call.Redirect("call_tir");
 }
 
+/// `given` as the attributes of `owner` hold it: in their order, and converted to their types.
+ir::Map AsFieldsOf(const RelaxOperator& owner, const ir::Map& given, const CallBuilder& call) {
+  const Plan& plan = PlanOf(owner);
+  for (const Ref<ir::String>& key : given.keys) {
+    if (plan.FieldNamed(key->value) == Plan::kNoField)
+      call.Reject("has no field `{}` in `{}`", key->value, owner.attrs->type_key);
+  }
+  ir::Map fields{};
+  for (size_t i = 0; i < plan.keys.size(); ++i) {
+    const std::string& name = plan.keys[i]->value;
+    const Ref<Object>* value = given.Find(name);
+    if (value == nullptr) {
+      Fail(codes::kUnsupported, "`{}` without its field `{}` is not supported",
+           owner.attrs->type_key, name);
+    }
+    const auto slot = std::ranges::find(plan.slots, i, &Plan::Slot::field);
+    const bool converts =
+        *value && slot != plan.slots.end() && slot->format.coercion > Coercion::kCustom;
+    Ref<Object> field = converts ? CoerceAttribute(slot->format, *value, call.context()) : *value;
+    if (converts && !field) call.RejectArgument(name, DescribeFormat(slot->format), value->get());
+    fields.Set(name, std::move(field));
+  }
+  return fields;
+}
+
 /// Keywords other than `attrs_type_key` are the attributes.
 void ToPackedCall(CallBuilder& call) {
   constexpr std::string_view kTypeKey = "attrs_type_key";
@@ -78,6 +105,9 @@ void ToPackedCall(CallBuilder& call) {
         fields.Set(keywords->keys[i]->value, keywords->values[i]);
     }
     const auto* type_key = keywords->Get<ir::String>(kTypeKey);
+    const RelaxOperator* owner =
+        type_key != nullptr ? FindOperatorByAttrs(type_key->value, call.version()) : nullptr;
+    if (owner != nullptr && !keywords->partial()) fields = AsFieldsOf(*owner, fields, call);
     attrs =
         Make<ir::Attrs>(type_key != nullptr ? type_key->value : std::string(ir::Attrs::kFreeForm),
                         ir::Finish(std::move(fields)));
