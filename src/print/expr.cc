@@ -227,7 +227,7 @@ void PrintExpr(Printer& p, const Expr& expr, Precedence least) {
     p.out << ')';
   } else if (const auto* omitted = expr.As<ir::OmittedMetadata>()) {
     p.needs.omitted_metadata = true;
-    (p.out << "metadata[").Quoted(omitted->type_key) << "][" << omitted->index << ']';
+    (p.Bare("metadata") << '[').Quoted(omitted->type_key) << "][" << omitted->index << ']';
   } else if (p.in_relax || !PrintShared(p, expr)) {
     PrintRelaxExpr(p, expr);
   }

@@ -10,10 +10,11 @@ void PrintOnAxis(Printer& p, const ir::Expr& value, std::string_view axis,
                  Precedence least = Precedence::kAny) {
   if (axis == "m") return PrintExpr(p, value, least);
   PrintExpr(p, value, Precedence::kProduct);
+  p.out << " @ ";
   if (IsIdentifier(axis)) {
-    p.out << " @ Axis." << axis;
+    p.Bare("Axis") << '.' << axis;
   } else {
-    (p.out << " @ Axis.get(").Quoted(axis) << ')';
+    (p.Bare("Axis") << ".get(").Quoted(axis) << ')';
   }
 }
 

@@ -85,7 +85,10 @@ struct Run {
 
 /// Takes what `p` has written and needed so far.
 Run TakeRun(Printer& p) {
-  return {p.out.FinishInPieces(), std::exchange(p.needs, {}), !p.has_shown_needs};
+  // Whether a variable may keep such a name depends on the whole text.
+  const bool has_bare_name = std::ranges::any_of(
+      kBareNames, [&](std::string_view name) { return p.names.WasGiven(name); });
+  return {p.out.FinishInPieces(), std::exchange(p.needs, {}), !p.has_shown_needs && !has_bare_name};
 }
 
 Run PrintRun(const Options& options, const ir::IRModule& module, std::span<const size_t> order,

@@ -61,7 +61,7 @@ std::string_view Names::Define(const ir::Object& node, std::string_view hint) {
     name->stem = &stem;
     name->suffix = suffix;
   }
-  name->taken = true;
+  name->taken = name->was_given = true;
   definitions_.emplace(&node, name);
   return name->text;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory_resource>
 #include <string>
@@ -9,6 +10,10 @@
 #include "tvmscript/ir/object.h"
 
 namespace tvmscript::print {
+
+/// The names without a prefix that a text may need. `range` is none: loops take it for a keyword.
+inline constexpr auto kBareNames =
+    std::to_array<std::string_view>({"Axis", "TypeVar", "float", "metadata"});
 
 /// Whether `text` is an ASCII identifier and no Python keyword.
 bool IsIdentifier(std::string_view text);
@@ -36,6 +41,11 @@ class Names {
     const auto found = definitions_.find(&node);
     return found != definitions_.end() ? found->second->text : std::string_view();
   }
+  /// Whether any variable has had this name so far.
+  [[nodiscard]] bool WasGiven(std::string_view name) const {
+    const auto found = names_.find(name);
+    return found != names_.end() && found->second.was_given;
+  }
   [[nodiscard]] bool IsDefined(const ir::Object& node) const {
     return definitions_.contains(&node);
   }
@@ -44,6 +54,7 @@ class Names {
   struct Name {
     std::string_view text;
     bool taken = false;
+    bool was_given = false;
     /// For a hint: itself or its repaired form, once that has been checked.
     Name* repaired = nullptr;
     /// For a stem: no suffix below this one is free.

@@ -84,6 +84,19 @@ std::vector<std::string> Complete(Printer& p, bool is_definition) {
   return {WithLineNumbers(Concatenate(std::move(pieces)))};
 }
 
+/// On one thread. If a variable turns out to hide a name that the text needs, it starts again.
+std::vector<std::string> PrintAlone(const ir::Object& root, const Options& options,
+                                    std::vector<std::string_view> reserved) {
+  Printer p(options);
+  p.is_script = root.Is<ir::IRModule>() || root.Is<ir::BaseFunc>();
+  for (const std::string_view name : reserved) p.names.Reserve(name);
+  const bool is_definition = PrintRoot(p, root);
+  const std::vector<std::string_view> hidden = p.HiddenNames();
+  if (hidden.empty()) return Complete(p, is_definition);
+  reserved.insert(reserved.end(), hidden.begin(), hidden.end());
+  return PrintAlone(root, options, std::move(reserved));
+}
+
 std::string ExcerptBy(const Setting& setting, const ir::Object& node,
                       FunctionRef<void(Printer&)> print) {
   if (node.partial()) Fail(codes::kUnknownValue, "only what is fully known can be printed");
@@ -130,7 +143,7 @@ std::string Declaration(const ir::Var& var, const Setting& setting) {
 }
 
 void CheckOptions(const Options& options) {
-  std::set<std::string_view> taken;
+  std::set<std::string_view> taken(kBareNames.begin(), kBareNames.end());
   for (const std::string* name : {&options.name, &options.module_alias, &options.ir_prefix,
                                   &options.tir_prefix, &options.relax_prefix}) {
     const bool may_be_empty = name == &options.name || name == &options.module_alias;
@@ -151,9 +164,7 @@ std::vector<std::string> PrintInPieces(const ir::Object& root, const Options& op
   if (const auto* module = root.As<ir::IRModule>(); module != nullptr && threads > 1) {
     if (Printer p(options); PrintModuleShared(p, *module, threads)) return Complete(p, true);
   }
-  Printer p(options);
-  p.is_script = root.Is<ir::IRModule>() || root.Is<ir::BaseFunc>();
-  return Complete(p, PrintRoot(p, root));
+  return PrintAlone(root, options, {});
 }
 
 std::string Print(const ir::Object& root, const Options& options) {

@@ -1,5 +1,7 @@
 #include "printer.h"
 
+#include <algorithm>
+
 namespace tvmscript::print {
 
 Printer::Printer(const Options& options)
@@ -16,6 +18,17 @@ void Printer::Needs::Add(const Needs& later) {
                             &Needs::omitted_metadata, &Needs::typing})
     this->*need = this->*need || later.*need;
   type_vars.insert(type_vars.end(), later.type_vars.begin(), later.type_vars.end());
+}
+
+std::vector<std::string_view> Printer::HiddenNames() const {
+  std::vector<std::string_view> hidden;
+  for (const std::string_view name : kBareNames) {
+    // Only the header needs `TypeVar`, and no other variable stands there.
+    const bool is_needed = name == "TypeVar" ? std::ranges::count(needs.type_vars, name) > 0
+                                             : bare_names_.contains(name);
+    if (is_needed && names.WasGiven(name)) hidden.push_back(name);
+  }
+  return hidden;
 }
 
 void Printer::Open(const ir::Object& owner, bool inline_body) {

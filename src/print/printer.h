@@ -94,6 +94,14 @@ class Printer {
   Writer& T(std::string_view name) { return Prefixed(needs.tir, options.tir_prefix, name); }
   Writer& R(std::string_view name) { return Prefixed(needs.relax, options.relax_prefix, name); }
 
+  /// Writes one of `kBareNames`.
+  Writer& Bare(std::string_view name) {
+    bare_names_.insert(name);
+    return out << name;
+  }
+  /// The bare names that the text so far needs, and that a variable has had too.
+  [[nodiscard]] std::vector<std::string_view> HiddenNames() const;
+
   /// Starts a statement of the innermost frame.
   Writer& Statement() {
     frames_.back().statement_start = out.position();
@@ -129,6 +137,7 @@ class Printer {
   }
 
   std::deque<Frame> frames_;
+  std::unordered_set<std::string_view> bare_names_;
   const ir::Object* root_ = nullptr;
   size_t root_frame_ = 0;
   std::optional<VarUses> uses_;

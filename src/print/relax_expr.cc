@@ -52,7 +52,8 @@ void PrintElements(Printer& p, const ir::Tensor& tensor, std::span<const int64_t
 void PrintTableEntry(Printer& p, const ir::GenericConst& constant) {
   const auto [entry, is_new] = p.metadata_indices.try_emplace(&constant, p.metadata.size());
   if (is_new) p.metadata.emplace_back(&constant);
-  (p.out << "metadata[").Quoted(ConstantKey(p.version)) << "][" << uint64_t{entry->second} << ']';
+  (p.Bare("metadata") << '[').Quoted(ConstantKey(p.version))
+      << "][" << uint64_t{entry->second} << ']';
 }
 
 void PrintExternFunc(Printer& p, const ir::ExternFunc& function) {

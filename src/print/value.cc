@@ -78,7 +78,7 @@ void PrintIterVar(Printer& p, const ir::IterVar& axis) {
 /// A value that no schema gives a type, where TVM's `"inf"` would read back as a string.
 void PrintFreeForm(Printer& p, const ir::Ref<ir::Object>& value) {
   if (const auto* real = value.As<ir::Float>(); real != nullptr && !std::isfinite(real->value)) {
-    p.out << "float(" << real->value << ')';
+    p.Bare("float") << '(' << real->value << ')';
   } else if (const auto* array = value.As<ir::Array>()) {
     Bracketed(p.out, array->items, [&](const auto& item) { PrintFreeForm(p, item); });
   } else {

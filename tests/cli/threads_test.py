@@ -70,6 +70,13 @@ class Threads(ProgramTest):
         for form in ("tree", "tvm"):
             self.assertEqual(self.same(module(), "dump", f"--format={form}").status, 0)
 
+    def test_a_variable_gives_way_to_a_name_that_another_function_needs(self) -> None:
+        extras = {
+            1: 'T.func_attr({"most": float("inf")})',
+            39: "for float in range(2): B[float] = 0",
+        }
+        self.assertIn("for float_1 in range(2)", self.prints(module(extras)))
+
     def test_line_ends_change_nothing(self) -> None:
         self.assertEqual(self.prints(module().replace("\n", "\r\n")), self.prints(module()))
 
