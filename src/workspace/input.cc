@@ -27,7 +27,7 @@ struct InputFile::State {
     } else {
       file = ReadSource(path);
     }
-    if (extract::IsDocument(*file)) document.emplace(*file);
+    if (extract::IsDocument(*file)) DeclareMissingNames(document.emplace(*file), Evaluation(*file));
     if (IsGraph(*file) || !extract::IsLog(*file)) return;
     const std::span<const extract::DumpLabel> found = log.emplace(*file).labels();
     labels.assign(found.begin(), found.end());

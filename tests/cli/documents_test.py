@@ -62,6 +62,8 @@ class Notebooks(ProgramTest):
             status, out, _ = self.call("check")
             self.assertEqual(status, 0, out)
             self.assertIn("checked only in part", out)
+            self.assertIn("set them with `-D n=...`", self.call("print", "a.ipynb").err)
+            self.assertIn("A[0] = 7", self.call("print", "-Dn=7", "a.ipynb").out)
 
     def test_a_skipped_definition_is_counted(self) -> None:
         self.write("a.ipynb", notebook(GOOD, "%%writefile -a a.py\n" + BAD))
