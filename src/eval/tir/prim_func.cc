@@ -4,6 +4,7 @@
 
 #include "../convert.h"
 #include "../live/captured.h"
+#include "../override.h"
 #include "../symbols.h"
 #include "../tirx/tirx.h"
 #include "statements.h"
@@ -12,17 +13,49 @@
 #include "tvmscript/build/tir_builder.h"
 #include "tvmscript/dialect/effects.h"
 #include "tvmscript/dialect/relax_types.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
 
 using ir::Ref;
 using ir::Var;
+using syntax::Kind;
+
+/// In `T.Buffer(("n * 2", n))` the quotes define `n` before the call, so it may follow without
+/// them.
+void DefineQuotedSizes(Interpreter& in, const Node& call) {
+  const auto is_shape = [&](const Node& argument) {
+    return argument.kind == Kind::kKeyword ? in.Spelling(argument[0]) == "shape"
+                                           : &argument == &call[1];
+  };
+  const auto shape = std::ranges::find_if(call.children(), is_shape);
+  const Node* callee = LastName(call);
+  if (shape == call.children().end() || callee == nullptr || in.Spelling(*callee) != "Buffer")
+    return;
+  std::vector<const Node*> quoted;
+  const auto read = [&](const Node& node) {
+    if (node.kind == Kind::kString) quoted.push_back(&node);
+    if (node.kind == Kind::kName && !quoted.empty() && !in.Lookup(in.Id(node)).is_bound()) {
+      // The call reads them again, and tells an editor then.
+      const Override<NameRecorder*> unheard(in.names, nullptr);
+      for (const Node* extent : std::exchange(quoted, {}))
+        in.context.symbols->EvalQuoted(extent->string(), call.span);
+    }
+  };
+  const Node& extents = shape->kind == Kind::kKeyword ? (*shape)[1] : *shape;
+  if (extents.kind != Kind::kTuple && extents.kind != Kind::kList) return;
+  for (const Node& extent : extents.children())
+    extent.kind == Kind::kString ? read(extent) : ForEachMention(extent, read);
+}
 
 /// The value of an annotation, which may stand in quotes.
 Value EvalAnnotation(Interpreter& in, const Node& annotation) {
+  if (annotation.kind == Kind::kCall && !in.is_dump && HasUnifiedTypes(in.version))
+    DefineQuotedSizes(in, annotation);
   Value value = Eval(in, annotation);
-  if (annotation.kind != syntax::Kind::kString || ir::DataType::Parse(value.text())) return value;
+  if (annotation.kind != Kind::kString || value.is_unknown() || ir::DataType::Parse(value.text()))
+    return value;
   return in.context.symbols->EvalQuoted(value.text(), annotation.span);
 }
 
@@ -37,8 +70,8 @@ Value MakeParam(Interpreter& in, const Node& parameter) {
   if (annotation.is_unknown()) return annotation;
   const auto* given = annotation.As<Var>();
   // An annotation that the host made once may serve several parameters.
-  const bool is_new = given != nullptr && parameter[1].kind == syntax::Kind::kCall &&
-                      given->name.empty() && !IsCaptured(in, *given);
+  const bool is_new = given != nullptr && parameter[1].kind == Kind::kCall && given->name.empty() &&
+                      !IsCaptured(in, *given);
   Ref<Var> param = is_new ? given : ir::Make<Var>(ToType(in, annotation));
   if (!is_new && param->is_buffer()) param = build::CopyBuffer(*param);
   if (Ref<Var> symbol = in.context.symbols->Find(in.Id(parameter[0]))) {
