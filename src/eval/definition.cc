@@ -136,8 +136,9 @@ bool IsMisspelt(Interpreter& in, const Node& statement, const Node& callee) {
 
 bool MayWaiveChecks(const Interpreter& in, const Node& call) {
   return std::ranges::any_of(call.children(), [&](const Node& argument) {
-    return argument.kind == syntax::Kind::kKeyword &&
-           (in.Spelling(argument[0]) == "pure" || in.Spelling(argument[0]) == "check_well_formed");
+    return argument.kind == syntax::Kind::kDoubleStarred ||
+           (argument.kind == syntax::Kind::kKeyword &&
+            in.Spelling(argument[0]) == "check_well_formed");
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "annotations.h"
 #include "captures.h"
+#include "eval/contexts.h"
 #include "eval/python/bindings.h"
 #include "eval/symbols.h"
 #include "relax.h"
@@ -30,12 +31,33 @@ bool Calls(const Node& node, syntax::Symbol callee) {
          std::ranges::any_of(node.children(), [&](const Node& it) { return Calls(it, callee); });
 }
 
+/// Whether a decorator of `definition` may set `pure`, in a call that cannot be evaluated.
+bool HasOpenPurity(Interpreter& in, const Node& definition) {
+  const auto may_set = [&](const Node& argument) {
+    return argument.kind == Kind::kDoubleStarred ||
+           (argument.kind == Kind::kKeyword && in.Spelling(argument[0]) == "pure");
+  };
+  return std::ranges::any_of(definition[syntax::kDecoratorsPart].children(), [&](const Node& call) {
+    if (call.kind != Kind::kCall || std::ranges::none_of(call.children(), may_set)) return false;
+    const Interpreter::Enter quietly(in, Quiet(in));
+    return Eval(in, call).is_unknown();
+  });
+}
+
+/// Makes `function` pure to its callers and free to have side effects, so that neither is blamed.
+void ForcePurity(const ir::Function& function) {
+  ir::Map attrs = function.attrs ? *function.attrs : ir::Map();
+  attrs.Set("relax.force_pure", ir::Make<ir::Bool>(true));
+  ir::Unfinished(function).attrs = ir::Finish(std::move(attrs));
+}
+
 /// Reads one `def`, whose scope is current for as long as this lives.
 class FunctionReader {
  public:
   FunctionReader(Interpreter& in, const Node& definition)
       : in_(in),
         definition_(definition),
+        has_open_purity_(HasOpenPurity(in, definition)),
         enter_(in, FunctionContext(in)),
         symbols_(in, definition, ir::kInt64) {
     in.context.symbols = &symbols_;
@@ -76,7 +98,9 @@ class FunctionReader {
       }
       builder.Return(ir::Make<ir::UnknownExpr>(ir::UnknownType::Get()));
     }
-    return builder.Finish(declared_);
+    Ref<ir::Function> function = builder.Finish(declared_);
+    if (has_open_purity_) ForcePurity(*function);
+    return function;
   }
 
  private:
@@ -106,6 +130,7 @@ class FunctionReader {
 
   Interpreter& in_;
   const Node& definition_;
+  bool has_open_purity_;
   const Interpreter::Enter enter_;
   Symbols symbols_;
   ir::List<ir::Var> params_;
