@@ -46,6 +46,14 @@ PtxOperand ToOperand(Interpreter& in, const Value& value, Span span) {
   }
 }
 
+/// Host code cannot keep one that was made of an unknown value, whose origin it would hide.
+Value Special(const Interpreter& in, std::string_view spelling, ir::Ref<ir::Expr> value,
+              bool is_number = false, bool is_predicate = false) {
+  if (in.context.symbols == nullptr && value->partial()) return Interpreter::StillUnknown();
+  return Value::New<SpecialOperand>(spelling,
+                                    PtxOperand{std::move(value), is_number, is_predicate});
+}
+
 Value Address(Call& call) {
   const auto* special = call[0].As<SpecialOperand>();
   if (special != nullptr) Fail(codes::kTypeMismatch, "{} cannot be a base", special->Describe());
@@ -53,12 +61,12 @@ Value Address(Call& call) {
   ir::Ref<ir::Expr> address = dialect::PtxAddress(DeviceOperand(call.in, call[0]), offset);
   // A pass may have moved it out of its instruction.
   if (call.in.is_dump) return address;
-  return Value::New<SpecialOperand>("T.ptx.addr(...)", PtxOperand{std::move(address)});
+  return Special(call.in, "T.ptx.addr(...)", std::move(address));
 }
 
 Value Predicate(Call& call) {
-  return Value::New<SpecialOperand>(
-      "T.ptx.pred(...)", PtxOperand{DeviceOperand(call.in, call[0]), call[0].is_number(), true});
+  return Special(call.in, "T.ptx.pred(...)", DeviceOperand(call.in, call[0]), call[0].is_number(),
+                 true);
 }
 
 /// Older versions have other functions under the same names.
