@@ -15,6 +15,7 @@
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/walk.h"
+#include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -189,6 +190,9 @@ Value EvalCompound(Interpreter& in, const Node& node) {
       return Value::New<Closure>(in, node);
     case Kind::kInteger:
       Fail(codes::kUnsupported, "integers above 2^64-1 are not supported");
+    case Kind::kString:
+      Fail(codes::kUnsupported,
+           "a `\\N{{...}}` escape is not supported; write the character, or its `\\u` escape");
     default:
       return EvalPythonExpression(in, node);
   }
@@ -239,6 +243,7 @@ Value Eval(Interpreter& in, const Node& expression) {
     case Kind::kFloat:
       return Value::Float(expression.real());
     case Kind::kString:
+      if (expression.Has(syntax::kNamedEscape)) break;
       return Value::Text(expression.string());
     case Kind::kTrue:
     case Kind::kFalse:

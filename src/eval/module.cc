@@ -139,8 +139,8 @@ class ModuleReader {
 
   void RunStatement(const Node& statement) {
     if (statement.kind == Kind::kExpression) {
-      const bool is_unknown =
-          statement[0].kind != Kind::kEllipsis && Eval(in_, statement[0]).is_unknown();
+      if (statement[0].kind == Kind::kEllipsis || statement[0].kind == Kind::kString) return;
+      const bool is_unknown = Eval(in_, statement[0]).is_unknown();
       if (is_unknown && module_.global_infos.size() == 0) module_.global_infos = UnknownInfos();
     } else if (statement.kind == Kind::kAssign) {
       RunAssignment(statement);

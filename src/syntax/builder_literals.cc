@@ -1,10 +1,25 @@
 // Numbers, strings and f-strings.
 
+#include <utility>
+
 #include "syntax/builder.h"
 #include "syntax/characters.h"
 #include "syntax/literals.h"
+#include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::syntax {
+namespace {
+
+bool HasNamedEscape(const Token& token, std::string_view written) {
+  if (!token.Has(Token::kNeedsDecoding) || token.Has(Token::kRaw) || token.Has(Token::kBytes))
+    return false;
+  for (size_t at = written.find('\\'); at != written.npos; at = written.find('\\', at + 2)) {
+    if (written.substr(at + 1).starts_with('N')) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 using enum Kind;
 
@@ -51,6 +66,7 @@ void Builder::PushString() {
     throw Mistake{token.span, "a bytes literal can only hold ASCII characters"};
   }
   PushText(token.Has(Token::kBytes) ? kBytes : kString, token.span, Decode(text, token.flags));
+  if (HasNamedEscape(token, written)) Set(kNamedEscape);
 }
 
 /// Leaves only the fields since `start`, and one node for each run of text that is not empty.
@@ -58,9 +74,11 @@ void Builder::JoinTexts(Mark start) {
   const std::vector<Entry> parts(stack_.begin() + start.size, stack_.end());
   stack_.resize(start.size);
   Span run;
+  bool has_named_escape = false;
   scratch_.clear();
   const auto end_run = [&] {
     if (!scratch_.empty()) PushText(kString, run, Keep(scratch_));
+    if (std::exchange(has_named_escape, false)) Set(kNamedEscape);
     scratch_.clear();
   };
   for (const Entry& part : parts) {
@@ -70,6 +88,7 @@ void Builder::JoinTexts(Mark start) {
     } else if (part.node.count > 0) {
       run = {scratch_.empty() ? part.node.span.begin : run.begin, part.node.span.end};
       scratch_ += part.node.string();
+      has_named_escape = has_named_escape || part.node.Has(kNamedEscape);
     }
   }
   end_run();
@@ -88,8 +107,10 @@ void Builder::CloseStrings(Mark start) {
   if (count(kFString) > 0) return CloseFormat(start);
   JoinTexts(start);
   const std::string_view value = Count(start) == 0 ? "" : top().string();
+  const bool has_named_escape = Count(start) != 0 && top().Has(kNamedEscape);
   stack_.resize(start.size);
   PushText(bytes == 0 ? kString : kBytes, SpanFrom(start), value);
+  if (has_named_escape) Set(kNamedEscape);
 }
 
 void Builder::CloseFormat(Mark start) {

@@ -15,7 +15,8 @@ Value EvalFString(Interpreter& in, const Node& pattern) {
   std::vector<Value> unknown;
   for (const Node& part : pattern.children()) {
     if (part.kind == Kind::kString) {
-      Append(text, part.string());
+      Value literal = Eval(in, part);
+      literal.is_text() ? Append(text, literal.text()) : unknown.push_back(std::move(literal));
       continue;
     }
     Value value = Eval(in, part[0]);
