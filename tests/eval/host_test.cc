@@ -87,6 +87,53 @@ TEST(Host, FollowsAListIntoTheFunctionsThatAreHandedIt) {
   EXPECT_EQ(Seen(take + "def make():\n    x = [1]\n    y = take(x)" + Probe("x", 4)), "unknown x");
 }
 
+TEST(Host, DistrustsACallWhoseResultIsDroppedInAnExpression) {
+  for (const std::string change : {"[mix(x)]", "[mix(x) for _ in range(2)]", "c and mix(x)",
+                                   "mix(x) if c else 0", "_ = mix(x)"})
+    EXPECT_EQ(SeenX("from other import c, mix\nx = [1]\n" + change), "unknown x") << change;
+  EXPECT_EQ(SeenX("from other import mix\nx = [1]\ny = [mix(x)]"), "[1]");
+}
+
+TEST(Host, FollowsAListIntoObjects) {
+  const std::string classes =
+      "class Reader:\n def __init__(self, a): self.a = a\n def size(self): return len(self.a)\n"
+      "class Stack:\n def __init__(self, a=()): self.a = a\n def load(self, a): self.a = a\n"
+      " def take(self): return self.a.pop()\n"
+      "class Heir(Stack): pass\nx = [1]\n";
+  for (const std::string change :
+       {"o = Stack(x)\no.take()", "y = Stack(x).take()", "y = Heir(x).take()",
+        "o = Stack()\ny = o.load(x)", "with Stack(x) as o: pass", "o = Reader(x)\no.a.append(2)",
+        "import types\no = types.SimpleNamespace(a=x)\no.a.clear()",
+        "class C:\n a = x\n def grow(self): self.a.append(2)\nC().grow()"})
+    EXPECT_EQ(SeenX(classes + change), "unknown x") << change;
+  for (const std::string harmless :
+       {"o = Reader(x)\ny = o.size()", "o = Stack([])\no.take()", "o = Reader(x)\no.b = 1"})
+    EXPECT_EQ(SeenX(classes + harmless), "[1]") << harmless;
+  EXPECT_EQ(SeenX("class C:\n a = [1]\n @classmethod\n def grow(cls): cls.a.append(2)\n"
+                  "C.grow()\nx = C.a"),
+            "unknown C");
+}
+
+TEST(Host, FollowsAListThroughResultsAndCopies) {
+  const std::string start = "def same(a): return a\ndef size(a): return len(a)\nx = [[1]]\n";
+  for (const std::string change :
+       {"y = same(x)\ny.append(2)", "same(x).append(2)", "f = lambda a: a\ny = f(x)\ny += [2]",
+        "def get(): return x\nget().append(2)", "def get(): return x\ny = get()\ny[0] = 2",
+        "add = x.append\nadd(2)", "def f(a=x): a.append(2)\nf()", "(y := x).append(2)",
+        "import functools\nf = functools.partial(lambda a: a.pop(), x)\nf()",
+        "y = list(x)\ny[0].append(2)", "y = x + []\nfor row in y: row.clear()",
+        "for i, row in enumerate(x): row.append(i)", "y = [row for row in x]\ny[0][0] = 2",
+        "d = {'k': x}\nd.get('k').append(2)", "d = {'k': x}\nfor y in d.values(): y.pop()"})
+    EXPECT_EQ(SeenX(start + change), "unknown x") << change;
+  for (const std::string harmless :
+       {"y = list(x)\ny.append(2)\nz = y[0]", "y = x.copy()\ny[0] = 2", "y = size(x)\ny += 1",
+        "import numpy\ny = numpy.zeros(x)\ny[0][0] = 1", "y = []\nn = x[0][0] * 2\ny.append(n)",
+        "import log\nfor i, row in enumerate(x): log.info(i)"})
+    EXPECT_EQ(SeenX(start + harmless), "[[1]]") << harmless;
+  EXPECT_EQ(SeenX("def same(a): return a\ny = [1]\nx = same(y)\ny.append(2)"), "unknown x");
+  EXPECT_EQ(SeenX("d = {'k': [1]}\nx = d.get('k')\nd['k'].append(2)"), "unknown x");
+}
+
 TEST(Host, OtherPackagesAreUnknown) {
   EXPECT_EQ(SeenX("import numpy as np\nx = np.random.rand(4)"), "unknown x");
   EXPECT_EQ(SeenX("from config import x"), "unknown x");
@@ -130,11 +177,13 @@ TEST(Helper, ForgetsAListThatAnUnknownValueMayChange) {
   for (const std::string change :
        {"if n: k = push(x)", "if n: k = relay(x)", "k = maybe(x, n)", "k = 1 + maybe(x, n)",
         "k += maybe(x, n)", "n and x.append(2)", "x.append(2) if n else None",
-        "[x.append(i) for i in range(n)]", "def add(): x.append(2)\n if n: add()",
+        "[x.append(i) for i in range(n)]", "[maybe(x, n)]", "k = len([maybe(x, n)])",
+        "for k in [maybe(x, n)]: pass", "assert maybe(x, n)",
+        "def add(): x.append(2)\n if n: add()",
         "add = lambda: x.append(2)\n def twice(): add(), add()\n if n: twice()"})
     EXPECT_EQ(seen(change), "unknown n") << change;
-  for (const std::string harmless :
-       {"if n: k = len(x)", "k = n + len(x)", "def first(): return x[0]\n if n: k = first()"})
+  for (const std::string harmless : {"if n: k = len(x)", "k = n + len(x)", "k = [n, len(x)]",
+                                     "def first(): return x[0]\n if n: k = first()"})
     EXPECT_EQ(seen(harmless), "[1]") << harmless;
 }
 

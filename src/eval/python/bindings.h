@@ -2,8 +2,6 @@
 
 #include <deque>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "tvmscript/base/function_ref.h"
@@ -67,44 +65,6 @@ class Bindings {
   syntax::Kind outer_kind_;
   std::deque<Guard> guards_;
   const Guard* guard_ = nullptr;
-};
-
-/// The names whose objects statements may change in place, as `xs.append(1)` and `d[k] = 1` do.
-class Changes {
- public:
-  Changes(const syntax::Tree& tree, std::span<const Node> statements);
-
-  /// Whether the callee of a call that the syntax leaves open may change its arguments.
-  using Judge = FunctionRef<bool(const Node& callee)>;
-
-  /// Whether the object may change, under this or another name, between the offsets of `period`.
-  [[nodiscard]] bool Touch(syntax::Symbol name, Span period, Judge changes_arguments) const;
-  /// Those whose objects may change at any time.
-  [[nodiscard]] std::vector<syntax::Symbol> Names(Judge changes_arguments) const;
-
- private:
-  /// A call that is handed an object, and whose result is kept.
-  struct Loan {
-    const Node* callee;
-    Span period;
-  };
-
-  void Scan(const Node& node);
-  void ScanCall(const Node& call, bool is_statement);
-  void ScanFunction(const Node& function);
-  void AddStore(const Node& target);
-  void Add(const Node& expression);
-  void Alias(const Node& target, const Node& value);
-  [[nodiscard]] std::vector<syntax::Symbol> WithAliases(std::vector<syntax::Symbol> names) const;
-
-  const syntax::Tree& tree_;
-  /// Of the outermost statement that is being scanned.
-  Span period_;
-  std::unordered_map<syntax::Symbol, std::vector<Span>> periods_;
-  std::unordered_map<syntax::Symbol, std::vector<Loan>> loans_;
-  std::unordered_map<syntax::Symbol, std::vector<syntax::Symbol>> aliases_;
-  /// The functions seen so far, and whether each may change an argument.
-  std::unordered_map<syntax::Symbol, bool> functions_;
 };
 
 }  // namespace tvmscript::eval

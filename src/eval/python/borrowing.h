@@ -1,13 +1,14 @@
 #pragma once
 
+#include "changes.h"
 #include "python.h"
 
 namespace tvmscript::eval {
 
-/// Whether `callee`, in the current scope, names a function that may change an argument in place,
-/// itself or through the functions that it hands the argument to. A function that we cannot read is
-/// taken to follow Python's convention: one that has a result changes nothing.
-bool MayChangeArguments(Interpreter& in, const Node& callee);
+/// Whether what `callee` names in the current scope may do what is asked, itself or through the
+/// functions that it calls. One that we cannot read is taken to follow Python's convention: a
+/// function that has a result neither changes nor returns its arguments.
+bool CalleeMay(Interpreter& in, const Node& callee, Changes::Question question);
 
 /// A list, dict or other object, under the name that it has in `scope`.
 struct NamedObject {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "../operators.h"
+#include "../override.h"
 #include "../recording.h"
 #include "../tir/tir.h"
 #include "bindings.h"
@@ -81,7 +82,7 @@ class Helper {
       case Kind::kWith:
         return RunWith(statement, 0);
       case Kind::kReturn:
-        return Return(statement[0].present() ? Effect(statement, statement[0]) : Value::None());
+        return Return(statement[0].present() ? Read(statement[0], &statement) : Value::None());
       case Kind::kBreak:
         return Flow::kBreak;
       case Kind::kContinue:
@@ -89,8 +90,7 @@ class Helper {
       case Kind::kRaise:
         return Raise("this `raise` is reached");
       case Kind::kAssert:
-        return Truth(Eval(in_, statement[0])) == false ? Raise("this assertion fails")
-                                                       : Flow::kNext;
+        return Truth(Read(statement[0])) == false ? Raise("this assertion fails") : Flow::kNext;
       default:
         RunSimple(statement);
         return Flow::kNext;
@@ -102,7 +102,8 @@ class Helper {
       case Kind::kPass:
         return;
       case Kind::kExpression:
-        if (statement[0].kind != Kind::kEllipsis) Effect(statement, statement[0]);
+        if (statement[0].kind != Kind::kEllipsis && statement[0].kind != Kind::kString)
+          Read(statement[0], &statement);
         return;
       case Kind::kAssign:
       case Kind::kAnnotated:
@@ -128,21 +129,37 @@ class Helper {
 
   // Assignments.
 
-  /// Evaluates the expression of a statement, which may change or emit anything if it is unknown.
-  Value Effect(const Node& statement, const Node& expression) {
-    Value value = Eval(in_, expression);
-    if (!value.is_unknown()) return value;
-    if (expression.kind == Kind::kCall) {
-      Forget(statement, value);
-    } else if (HasOwn(expression, {Kind::kCall})) {
-      ForgetChanges(expression, value);
+  /// Evaluates an expression. A call in it that is not followed to its end may have changed
+  /// objects, even if the value is known, as that of `[f(xs, unknown)]` is. `statement` is the one
+  /// whose value it is, if any: that may change or emit anything if it is an unknown call.
+  Value Read(const Node& expression, const Node* statement = nullptr) {
+    Value value;
+    Value cause;
+    {
+      const Override own(in_.host_gaps, Value());
+      value = Eval(in_, expression);
+      cause = in_.host_gaps;
+    }
+    if (cause.is_bound() && in_.context.is_host) in_.NoteGap(cause.origin());
+    if (value.is_unknown()) cause = value;
+    if (!cause.is_bound() || !HasOwn(expression, {Kind::kCall})) return value;
+    const bool is_call = expression.kind == Kind::kCall;
+    if (is_call && !value.is_unknown()) {
+      for (const Node& part : expression.children()) {
+        if (HasOwn(part, {Kind::kCall})) ForgetChanges(part, cause);
+      }
+    } else if (is_call && statement != nullptr) {
+      Forget(*statement, cause);
+    } else {
+      const bool is_dropped = statement != nullptr && statement->kind == Kind::kExpression;
+      ForgetChanges(is_dropped ? *statement : expression, cause);
     }
     return value;
   }
 
   void RunAssign(const Node& statement) {
     if (!statement.back().present()) return;
-    Assign(statement, Effect(statement, statement.back()));
+    Assign(statement, Read(statement.back(), &statement));
   }
 
   void Assign(const Node& statement, const Value& value) {
@@ -156,8 +173,8 @@ class Helper {
   }
 
   void RunAugmented(const Node& statement) {
-    const Value before = Eval(in_, statement[0]);
-    const Value operand = Effect(statement[1], statement[1]);
+    const Value before = Read(statement[0]);
+    const Value operand = Read(statement[1], &statement[1]);
     const auto* sequence = before.As<Sequence>();
     const bool is_list = sequence != nullptr && sequence->is_list;
     if (is_list && operand.is_unknown()) return Forget(statement, operand);
@@ -176,14 +193,14 @@ class Helper {
       return Owner(in_.Id(target)).Bind(in_.Id(target), std::move(value));
     if (target.kind != Kind::kSubscript && target.kind != Kind::kAttribute)
       Fail(codes::kUnsupported, "this target is not modelled");
-    const Value container = Eval(in_, target[0]);
+    const Value container = Read(target[0]);
     if (container.is_unknown()) return Forget(statement, container);
     if (target.kind == Kind::kAttribute) {
       auto* object = container.As<Instance>();
       if (object == nullptr) Fail(codes::kUnsupported, "setting this attribute is not run");
       return object->Set(in_, in_.Spelling(target[1]), std::move(value));
     }
-    const Value index = Eval(in_, target[1]);
+    const Value index = Read(target[1]);
     if (IsUncertain(index)) return Forget(statement, index);
     if (!value.is_bound()) return DeleteItem(in_, container, index);
     SetItem(in_, container, index, std::move(value));
@@ -212,7 +229,7 @@ class Helper {
   }
 
   Flow RunIf(const Node& statement) {
-    const Value condition = Eval(in_, statement[0]);
+    const Value condition = Read(statement[0]);
     if (const std::optional<bool> truth = Truth(condition))
       return Run(statement[*truth ? 1 : 2].children());
     Forget(statement, condition);
@@ -235,7 +252,7 @@ class Helper {
   }
 
   Flow RunFor(const Node& loop) {
-    const Value iterable = Eval(in_, loop[1]);
+    const Value iterable = Read(loop[1]);
     if (iterable.is_unknown()) return RunUnknownLoop(loop, iterable);
     // A list may grow while it is read.
     const Value items =
@@ -250,7 +267,7 @@ class Helper {
 
   Flow RunWhile(const Node& loop) {
     while (true) {
-      const Value condition = Eval(in_, loop[0]);
+      const Value condition = Read(loop[0]);
       const std::optional<bool> truth = Truth(condition);
       if (!truth) return RunUnknownLoop(loop, condition);
       if (!*truth) return Run(loop.back().children());
@@ -294,7 +311,7 @@ class Helper {
   Flow RunWith(const Node& statement, size_t index) {
     const Node& item = statement[index];
     if (item.kind == Kind::kBlock) return Run(item.children());
-    return Within(Eval(in_, item[0]), [&](Value entered) {
+    return Within(Read(item[0]), [&](Value entered) {
       if (item[1].present()) Bind(statement, item[1], std::move(entered));
       return RunWith(statement, index + 1);
     });
@@ -340,7 +357,7 @@ class Helper {
       Fail(codes::kUnsupported, "this frame is not left in the block that enters it");
     const Statements body(rest.begin(), exit);
     index += body.size() + 1;
-    return Within(Eval(in_, frame), [&](const Value& entered) {
+    return Within(Read(frame), [&](const Value& entered) {
       if (entry.kind == Kind::kAssign) Assign(entry, entered);
       return Run(body);
     });
@@ -386,7 +403,9 @@ class Helper {
   [[nodiscard]] bool ChangesOutside() const {
     const Statements body = code_.back().children();
     const Bindings locals(tree_, &code_[syntax::kParametersPart], body);
-    const auto judge = [&](const Node& callee) { return MayChangeArguments(in_, callee); };
+    const auto judge = [&](const Node& callee, Changes::Question question) {
+      return CalleeMay(in_, callee, question);
+    };
     return std::ranges::any_of(Changes(tree_, body).Names(judge), [&](syntax::Symbol name) {
       const Binding* first = locals.First(name);
       return first == nullptr || first->binder->kind == Kind::kParameter;

@@ -268,14 +268,13 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
   if (!IsMutable(value)) return false;
   if (!changes_) changes_.emplace(*file_.tree, statements());
-  const auto changes_arguments = [&](const Node& callee) {
+  const auto judge = [&](const Node& callee, Changes::Question question) {
     // The callee may lead back to the object, as in `xs.index(xs[0])`.
     if (is_in_callee_) return false;
     const Override judging(is_in_callee_, true);
-    return MayChangeArguments(in_, callee);
+    return CalleeMay(in_, callee, question);
   };
-  return changes_->Touch(binding.name->symbol(), {binding.position, moment_.end},
-                         changes_arguments);
+  return changes_->Touch(binding.name->symbol(), {binding.position, moment_.end}, judge);
 }
 
 Value HostScope::ValueOf(Entry& entry) {

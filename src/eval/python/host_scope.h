@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "bindings.h"
+#include "changes.h"
 #include "python.h"
 
 namespace tvmscript::eval {

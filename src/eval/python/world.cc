@@ -5,6 +5,8 @@
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/eval/detect_version.h"
+#include "tvmscript/syntax/commented_imports.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -17,6 +19,16 @@ void BindUsualNames(Interpreter& in, Scope& scope) {
     scope.Bind(in.Id(name), Value::Of(library.Space(name)));
   scope.Bind(in.Id("Tx"), Value::Of(library.Space("T.tile")));
   scope.Bind(in.Id("TypeVar"), library.Find(library.Space("typing"), "TypeVar"));
+}
+
+/// A dump that was printed with other prefixes names them in its header.
+void BindPrefixes(Interpreter& in, Scope& scope) {
+  ForEachCommentedImport(*in.main_file().tree, [&](const syntax::CommentedImport& imported) {
+    const std::string path = fmt::format("{}.{}", imported.module, imported.name);
+    if (const std::string_view dialect = DialectOf(path);
+        !dialect.empty() && !imported.alias.empty())
+      scope.Bind(in.Id(imported.alias), Value::Of(in.library().Space(dialect)));
+  });
 }
 
 /// Whether `expression` is a literal, or starts from TVM's names, as `T.int64(4)` does.
@@ -73,6 +85,7 @@ std::shared_ptr<Scope> World::NewScope(Interpreter& in) {
   // A page need not show its imports.
   const bool is_excerpt = !in.main_file().tree->source().origins().empty();
   if (in.is_dump || is_excerpt) BindUsualNames(in, *scope);
+  if (in.is_dump) BindPrefixes(in, *scope);
   scope->lazy = std::make_unique<World>(in, scope);
   in.ClearAtEnd(scope);
   return scope;
@@ -84,7 +97,8 @@ World& World::Of(const Interpreter& in) {
   return dynamic_cast<World&>(*scope->lazy);
 }
 
-World::World(Interpreter& in, const std::shared_ptr<Scope>& scope) : in_(in), scope_(scope) {
+World::World(Interpreter& in, const std::shared_ptr<Scope>& scope)
+    : in_(in), scope_(scope), unindexed_{&in.main_file()} {
   for (const Define& define : in.options.defines)
     settings_[in.Id(define.name)] = {EvalSetting(in, define)};
 }
@@ -118,8 +132,31 @@ void World::ReportUnusedDefines() {
 
 const std::shared_ptr<Scope>& World::ModuleScope(const syntax::Tree& tree) {
   std::shared_ptr<Scope>& scope = modules_[&tree];
-  if (!scope) scope = HostScope::New(in_, in_.AddFile(tree), tree.root(), scope_.lock());
-  return scope;
+  if (scope) return scope;
+  unindexed_.push_back(&in_.AddFile(tree));
+  return scope = HostScope::New(in_, *unindexed_.back(), tree.root(), scope_.lock());
+}
+
+std::vector<World::ClassStatement> World::ClassesWith(std::string_view name) {
+  for (const File* file : std::exchange(unindexed_, {})) IndexClasses(*file, file->tree->root());
+  const auto found = classes_.find(name);
+  return found != classes_.end() ? found->second : std::vector<ClassStatement>();
+}
+
+void World::IndexClasses(const File& file, const Node& block) {
+  for (const Node& statement : block.children()) {
+    if (LooksLikeScript(*file.tree, statement)) continue;
+    ForEachBlock(statement, [&](const Node& inner) { IndexClasses(file, inner); });
+    if (statement.kind != Kind::kClass) continue;
+    const auto add = [&](const Node& definition) {
+      const Node& name = definition[syntax::kNamePart];
+      classes_[file.tree->Spelling(name.symbol())].push_back({&file, &statement});
+    };
+    add(statement);
+    for (const Node& member : statement.back().children()) {
+      if (member.kind == Kind::kFunction) add(member);
+    }
+  }
 }
 
 }  // namespace tvmscript::eval

@@ -34,7 +34,17 @@ class World final : public LazyNames {
   /// Each module, `def` and `class` in which a name has given a value with a state, such as a list.
   std::unordered_set<const Node*> mutable_scopes;
 
+  /// A plain `class` statement.
+  struct ClassStatement {
+    const File* file;
+    const Node* statement;
+  };
+  /// Those in the files read so far that are called `name`, or have a method so called.
+  std::vector<ClassStatement> ClassesWith(std::string_view name);
+
  private:
+  void IndexClasses(const File& file, const Node& block);
+
   struct Setting {
     Value value;
     bool used = false;
@@ -45,6 +55,9 @@ class World final : public LazyNames {
   std::unordered_map<NameId, Setting> settings_;
   std::vector<std::string_view> offered_;
   std::unordered_map<const syntax::Tree*, std::shared_ptr<Scope>> modules_;
+  /// The files whose classes are not yet in `classes_`.
+  std::vector<const File*> unindexed_;
+  std::unordered_map<std::string_view, std::vector<ClassStatement>> classes_;
 };
 
 /// What one `kAlias` of an `import` or `from` statement binds.
