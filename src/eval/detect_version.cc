@@ -8,6 +8,7 @@
 
 #include "eval/version_imports.h"
 #include "eval/version_markers.h"
+#include "tvmscript/syntax/commented_imports.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -110,27 +111,18 @@ class Search {
     }
   }
 
-  /// A dump has its imports as comments: `# from tvm.script import tir as T`.
   void ReadCommentedImports() {
-    constexpr std::string_view kFrom = "# from ";
-    constexpr std::string_view kImport = " import ";
-    const Node& root = tree_.root();
     Span tirx;
-    for (const Span comment : tree_.comments()) {
-      if (root.count > 0 && comment.begin > root.back().span.begin) break;
-      const std::string_view text = tree_.source().Text(comment);
-      const size_t import = text.find(kImport);
-      if (!text.starts_with(kFrom) || import == text.npos || import < kFrom.size()) continue;
-      const std::string_view names = text.substr(import + kImport.size());
-      const std::string path =
-          fmt::format("{}.{}", text.substr(kFrom.size(), import - kFrom.size()),
-                      names.substr(0, names.find(' ')));
+    ForEachCommentedImport(tree_, [&](const syntax::CommentedImport& imported) {
+      const std::string path = fmt::format("{}.{}", imported.module, imported.name);
       printed_ |= IsWithin(path, "tvm.script");
-      if (path == "tvm.script.tirx") tirx = comment;
-      if (path == "typing.TypeVar") Add(Since(k27), Weight::kHint, comment);
+      if (path == "tvm.script.tirx") tirx = imported.span;
+      if (path == "typing.TypeVar") Add(Since(k27), Weight::kHint, imported.span);
       // An import that someone has commented out proves nothing beside a real one.
-      AddImport(path, tree_.Find("script") ? Weight::kHint : Weight::kImport, comment);
-    }
+      AddImport(path, tree_.Find("script") ? Weight::kHint : Weight::kImport, imported.span);
+      const std::optional<syntax::Symbol> alias = tree_.Find(imported.alias);
+      if (alias && !DialectOf(path).empty()) BindRoot(*alias, DialectOf(path));
+    });
     // From 0.25, the printer writes the `Axis` import under that of `tirx`.
     if (!tirx.empty() && proven_.first == k24) Add(Until(k24), Weight::kPrinted, tirx);
   }
@@ -145,8 +137,11 @@ class Search {
     const bool renamed = alias[1].present();
     const syntax::Symbol bound = (renamed ? alias[1] : name[0]).symbol();
     const bool binds_last = renamed || imported.statement.kind == Kind::kImportFrom;
-    const std::string_view root =
-        RootName(binds_last ? imported.path : AsTvmModule(tree_.Spelling(bound)));
+    BindRoot(bound, RootName(binds_last ? imported.path : AsTvmModule(tree_.Spelling(bound))));
+  }
+
+  /// `root` is empty for a module that no marker names.
+  void BindRoot(syntax::Symbol bound, std::string_view root) {
     std::erase_if(roots_, [&](const Root& other) { return other.symbol == bound; });
     if (!root.empty()) roots_.push_back({bound, root});
   }

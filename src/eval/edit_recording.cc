@@ -5,6 +5,7 @@
 
 #include "contexts.h"
 #include "python/world.h"
+#include "tvmscript/syntax/commented_imports.h"
 #include "version_imports.h"
 
 namespace tvmscript::eval {
@@ -27,7 +28,12 @@ class MeaningSearch {
   void Run() {
     const syntax::Tree& tree = *in_.main_file().tree;
     const Span file{0, static_cast<uint32_t>(tree.source().text().size())};
-    for (const std::string_view dialect : kDialects) {
+    std::vector<std::string_view> prefixes(kDialects.begin(), kDialects.end());
+    ForEachCommentedImport(tree, [&](const syntax::CommentedImport& imported) {
+      if (in_.is_dump && std::ranges::count(prefixes, imported.alias) == 0)
+        prefixes.push_back(imported.alias);
+    });
+    for (const std::string_view dialect : prefixes) {
       const std::optional<syntax::Symbol> symbol = tree.Find(dialect);
       if (!symbol) continue;
       std::string path = PathOf(in_.Lookup(in_.Id(dialect)));

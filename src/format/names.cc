@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "format/writer.h"
+#include "tvmscript/syntax/commented_imports.h"
 #include "tvmscript/syntax/script_decorators.h"
 
 namespace tvmscript::format {
@@ -27,6 +28,10 @@ bool IsAmong(std::string_view name, std::span<const std::string_view> names) {
 Names::Names(const syntax::Tree& tree) : tree_(tree) {
   ReadScope(tree.root().children());
   final_bindings_.swap(bindings_);
+  ForEachCommentedImport(tree, [&](const syntax::CommentedImport& imported) {
+    if (imported.module == "tvm.script" && !final_bindings_.contains(imported.alias))
+      Bind(imported.alias, {Origin::kTvm, imported.name});
+  });
   bound_.clear();
 }
 

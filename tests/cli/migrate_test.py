@@ -36,6 +36,10 @@ class MigrateTest(ProgramTest):
         selected = self.call("migrate", "--select=attribute-keys", "-", stdin=OLD)
         self.assertEqual(selected, (0, halfway, ""))
 
+    def test_follows_the_prefix_of_a_dump(self) -> None:
+        old, new = ("# " + text.replace("T.", "t.").replace("as T", "as t") for text in (OLD, NEW))
+        self.assertEqual(self.call("migrate", "-", stdin=old), (0, new, ""))
+
     def test_leaves_what_needs_a_person(self) -> None:
         old = OLD + "    T.create_barriers(1)\n"
         status, out, err = self.call("migrate", "-", stdin=old)

@@ -25,6 +25,7 @@ void ExpectSnapshot(const std::string& input, const std::string& name,
 TEST(Format, AgreesWithRuffOnPython) { ExpectSnapshot("python.py", "python.snap"); }
 TEST(Format, BreaksLongLinesOfKernels) { ExpectSnapshot("kernels.py", "kernels.snap"); }
 TEST(Format, TouchesOnlyTvmsDefinitions) { ExpectSnapshot("hosts.py", "hosts.snap"); }
+TEST(Format, KnowsTheOtherPrefixesOfADump) { ExpectSnapshot("prefixes.py", "prefixes.snap"); }
 TEST(Format, LeavesWhatIsTurnedOff) { ExpectSnapshot("regions.py", "regions.snap"); }
 TEST(Format, CanTakeOnlyWhatIsTurnedOff) {
   ExpectSnapshot("regions.py", "regions.only.snap", {.only_fmt_off = true});

@@ -111,6 +111,7 @@ std::vector<Style> Styles(dialect::Version version) {
       {"no inferred types", {.version = version, .inferred_types = false}},
       {"type parameters", {.version = version, .type_params = true}},
       {"metadata", {.version = version, .show_meta = true}},
+      {"prefixes", {.version = version, .ir_prefix = "R", .tir_prefix = "t", .relax_prefix = "T"}},
       {"prefixes and imports", Importable(version, "ir", "tir", "rx"), false},
       {"name", {.version = version, .name = "Renamed"}, false},
       {"bare dtypes",
