@@ -5,6 +5,7 @@
 #include "arith/fold.h"
 #include "arith/integer.h"
 #include "arith/lanes.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::arith {
@@ -12,25 +13,27 @@ namespace {
 
 const ir::PrimType* UnknownScalar() { return ir::PrimType::Get(DataType::Unknown()); }
 
-[[noreturn]] void FailMismatch(DataType a, DataType b) {
-  Fail(codes::kTypeMismatch, "the types `{}` and `{}` do not match", a.Name(), b.Name());
+[[noreturn]] void FailMismatch(const Expr& a, const Expr& b) {
+  const bool has_string = a.Is<ir::StringImm>() || b.Is<ir::StringImm>();
+  Fail(codes::kTypeMismatch, "{}{} and {} do not match", has_string ? "" : "the types ",
+       DescribeType(a), DescribeType(b));
 }
 
 void RequireAgreement(const Expr& a, const Expr& b) {
-  if (!a.dtype().Agrees(b.dtype())) FailMismatch(a.dtype(), b.dtype());
+  if (!a.dtype().Agrees(b.dtype())) FailMismatch(a, b);
 }
 
 void RequireBool(const Expr& operand) {
   const DataType dtype = operand.dtype();
   if (!dtype.is_bool() && !dtype.is_unknown()) {
-    Fail(codes::kTypeMismatch, "expected a `bool` condition, but got `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "expected a `bool` condition, but got {}", DescribeType(operand));
   }
 }
 
 void RequireInteger(const Expr& operand, bool or_bool) {
   const DataType dtype = operand.dtype();
   if (!dtype.is_integer() && !dtype.is_unknown() && !(or_bool && dtype.is_bool())) {
-    Fail(codes::kTypeMismatch, "expected an integer operand, but got `{}`", dtype.Name());
+    Fail(codes::kTypeMismatch, "expected an integer operand, but got {}", DescribeType(operand));
   }
 }
 
@@ -54,13 +57,15 @@ int PromotionRank(DataType dtype) {
   return 0;
 }
 
-DataType CommonType(DataType a, DataType b) {
+DataType CommonType(const Expr& left, const Expr& right) {
+  const DataType a = left.dtype();
+  const DataType b = right.dtype();
   if (a == b) return a;
-  if (a.lanes != b.lanes) FailMismatch(a, b);
+  if (a.lanes != b.lanes) FailMismatch(left, right);
   if (PromotionRank(a) != PromotionRank(b)) return PromotionRank(a) > PromotionRank(b) ? a : b;
   if (a.is_bool() && b.is_integer()) return b;
   if (a.is_integer() && b.is_bool()) return a;
-  if (!(a.is_float() || (a.is_integer() && b.is_integer()))) FailMismatch(a, b);
+  if (!(a.is_float() || (a.is_integer() && b.is_integer()))) FailMismatch(left, right);
   if (a.bits != b.bits) return a.bits > b.bits ? a : b;
   return a.is_uint() ? a : b;
 }
@@ -116,7 +121,7 @@ void Promote(Ref<Expr>& a, Ref<Expr>& b) {
   if (left.Agrees(right)) return;
   if (left.is_scalar() && right.is_vector()) a = Broadcast(std::move(a), LaneCount(right));
   if (right.is_scalar() && left.is_vector()) b = Broadcast(std::move(b), LaneCount(left));
-  const DataType common = CommonType(a->dtype(), b->dtype());
+  const DataType common = CommonType(*a, *b);
   a = CastTo(common, std::move(a));
   b = CastTo(common, std::move(b));
 }
@@ -189,7 +194,7 @@ Ref<Expr> CastTo(DataType dtype, Ref<Expr> value) {
   if (!dtype.is_vector()) return CastScalar(dtype, std::move(value));
   const DataType element = dtype.element();
   if (!from.is_vector()) return Broadcast(CastTo(element, std::move(value)), LaneCount(dtype));
-  if (from.lanes != dtype.lanes) FailMismatch(from, dtype);
+  if (from.lanes != dtype.lanes) return Cast(dtype, std::move(value));  // Which refuses it.
   if (const auto* spread = value.As<ir::Broadcast>()) {
     return Broadcast(CastTo(element, spread->value), spread->lanes);
   }

@@ -2,6 +2,7 @@
 
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/naming.h"
 #include "tvmscript/dialect/buffers.h"
@@ -35,8 +36,8 @@ DataType AccessType(const Var& buffer, const List<Expr>& indices) {
     const DataType dtype = index->dtype();
     if (dtype.is_unknown() && index->Is<ir::Ramp>()) return dtype;
     if (dtype.is_handle() || dtype.is_void()) {
-      Fail(codes::kTypeMismatch, "an index of `{}` must be a number, not `{}`", buffer.name,
-           dtype.Name());
+      Fail(codes::kTypeMismatch, "an index of `{}` must be a number, not {}", buffer.name,
+           arith::DescribeType(*index));
     }
     lanes = dtype.lanes;
   }
@@ -145,8 +146,8 @@ Ref<ir::Stmt> Store(Ref<Var> buffer, Ref<Expr> value, List<Expr> indices, Ref<Ex
   const DataType given = value->dtype();
   if (!wanted.Agrees(given)) {
     if (wanted.lanes != given.lanes || wanted.is_handle() || given.is_handle()) {
-      Fail(codes::kTypeMismatch, "cannot store `{}` in `{}`, which takes `{}` here", given.Name(),
-           buffer->name, wanted.Name());
+      Fail(codes::kTypeMismatch, "cannot store {} in `{}`, which takes `{}` here",
+           arith::DescribeType(*value), buffer->name, wanted.Name());
     }
     value = arith::CastTo(wanted, std::move(value));
   }

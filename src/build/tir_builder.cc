@@ -4,6 +4,7 @@
 
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/overloaded.h"
 #include "tvmscript/build/regions.h"
@@ -313,8 +314,8 @@ AttrsFrame TirBuilder::LaunchThread(const Var& thread, Ref<Expr> extent) {
     Fail(codes::kInvalidCall, "`{}` does not come from `T.env_thread`", thread.name);
   ir::IterVar& axis = ir::Unfinished(*found->axis);
   if (!extent->dtype().is_integer() && !extent->dtype().is_unknown()) {
-    Fail(codes::kTypeMismatch, "a thread's extent must be an integer, not `{}`",
-         extent->dtype().Name());
+    Fail(codes::kTypeMismatch, "a thread's extent must be an integer, not {}",
+         arith::DescribeType(*extent));
   }
   if (!axis.dom) {
     if (!found->has_dtype) ir::Unfinished(thread).ty = extent->ty;

@@ -4,6 +4,7 @@
 
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/arith/simplify.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::build {
@@ -18,8 +19,10 @@ DataType CounterType(const Expr& min, const Expr& extent) {
   for (const Expr* bound : {&min, &extent}) {
     const DataType dtype = bound->dtype();
     if (dtype.is_unknown()) return dtype;
-    if (!dtype.is_integer() || !dtype.is_scalar())
-      Fail(codes::kTypeMismatch, "a range takes integers, not `{}`", dtype.Name());
+    if (dtype.is_integer() && dtype.is_scalar()) continue;
+    // A start that is left out has the dtype of the extent.
+    Fail(codes::kTypeMismatch, "a range takes integers, not {}",
+         arith::DescribeType(extent.Is<ir::StringImm>() ? extent : *bound));
   }
   return {extent.dtype().code, std::max(min.dtype().bits, extent.dtype().bits), 1};
 }
@@ -69,8 +72,8 @@ Ref<ir::IterVar> Axis(ir::IterVar::IterType type, Ref<ir::Range> domain, DataTyp
 
 Ref<ir::Stmt> Bind(Ref<ir::Var> var, Ref<Expr> value) {
   if (!var->dtype().Agrees(value->dtype())) {
-    Fail(codes::kTypeMismatch, "the variable is `{}`, but its value is `{}`", var->dtype().Name(),
-         value->dtype().Name());
+    Fail(codes::kTypeMismatch, "the variable is `{}`, but its value is {}", var->dtype().Name(),
+         arith::DescribeType(*value));
   }
   return ir::Make<ir::Bind>(std::move(var), std::move(value));
 }

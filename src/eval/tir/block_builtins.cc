@@ -6,6 +6,7 @@
 #include "buffers.h"
 #include "frames.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/structural.h"
 
@@ -43,7 +44,7 @@ Value Where(Call& call) {
   const bool is_literal = ir::IsConstant(*predicate, 0) || ir::IsConstant(*predicate, 1);
   if (is_literal) predicate = arith::CastTo(ir::kBool, std::move(predicate));
   if (!predicate->dtype().Agrees(ir::kBool))
-    Fail(codes::kTypeMismatch, "`T.where` takes a bool, not `{}`", predicate->dtype().Name());
+    Fail(codes::kTypeMismatch, "`T.where` takes a bool, not {}", arith::DescribeType(*predicate));
   block.predicate = std::move(predicate);
   return Value::None();
 }

@@ -9,6 +9,7 @@
 #include "frames.h"
 #include "statements.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/dialect/differences.h"
 #include "tvmscript/dialect/intrinsics.h"
@@ -166,7 +167,8 @@ Value Bind(Call& call) {
 Value Assert(Call& call) {
   Ref<Expr> condition = call.Expr(0);
   if (!condition->dtype().element().Agrees(ir::kBool))
-    Fail(codes::kTypeMismatch, "an assertion takes a bool, not `{}`", condition->dtype().Name());
+    Fail(codes::kTypeMismatch, "an assertion takes a bool, not {}",
+         arith::DescribeType(*condition));
   Ref<Expr> kind = Call::Expr(call["error_kind"]);
   if (!kind) kind = ir::StringImm::Of("RuntimeError");
   return Framed(call, build::ScopeFrame{{ir::Make<ir::AssertStmt>(
