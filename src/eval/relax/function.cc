@@ -6,6 +6,7 @@
 #include "captures.h"
 #include "eval/contexts.h"
 #include "eval/python/bindings.h"
+#include "eval/recording.h"
 #include "eval/symbols.h"
 #include "relax.h"
 #include "statements.h"
@@ -100,10 +101,18 @@ class FunctionReader {
     }
     Ref<ir::Function> function = builder.Finish(declared_);
     if (has_open_purity_) ForcePurity(*function);
+    NoteIfContradicted(function->body->ty, builder);
     return function;
   }
 
  private:
+  void NoteIfContradicted(const Ref<ir::Type>& result, const build::RelaxBuilder& builder) const {
+    Facts* facts = Sink(in_);
+    if (facts != nullptr && declared_ &&
+        CheckSubtype(*declared_, *result, builder) == dialect::Subtyping::kDisjoint)
+      facts->ignored_annotations.push_back({definition_[syntax::kReturnsPart].span, result});
+  }
+
   void ReadParameter(const Node& parameter) {
     const Node& name = parameter[0];
     Ref<ir::Type> type = ir::UnknownType::Get();

@@ -8,6 +8,7 @@
   X(kUndeclaredAccess)        \
   X(kUninitializedRead)       \
   X(kSpatialReduction)        \
+  X(kNonPositiveStep)         \
   X(kBeyondScope)             \
   X(kTileMismatch)            \
   X(kShortLayout)             \
