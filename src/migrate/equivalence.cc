@@ -13,6 +13,7 @@
 #include "tvmscript/ir/reflection.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
+#include "wording.h"
 
 namespace tvmscript::migrate {
 namespace {
@@ -70,13 +71,6 @@ bool SameData(const ir::FieldInfo& field, const Object& left, const Object& righ
   return ir::StructuralEqual(left, right);
 }
 
-std::string Describe(const Object* node) {
-  if (node == nullptr) return "nothing";
-  if (const auto* var = node->As<Var>()) return fmt::format("`{}`", var->name);
-  if (const auto* type = node->As<ir::PrimType>()) return fmt::format("`{}`", type->dtype.Name());
-  return fmt::format("a node `{}`", KindName(node->kind()));
-}
-
 class Comparison {
  public:
   Verdict Run(const Object& before, const Object& after) && {
@@ -111,7 +105,7 @@ class Comparison {
     return false;
   }
   bool Differ(const Object* left, const Object* right) {
-    return Differ(fmt::format("{} becomes {}", Describe(left), Describe(right)));
+    return Differ(DescribeChange(left, right));
   }
 
   bool EqualToNothing(const Object* left, const Object* right) {
@@ -146,7 +140,7 @@ class Comparison {
       if (field.access == nullptr ? !SameData(field, left, right)
                                   : count != field.ChildCount(right)) {
         return left.partial() || right.partial() ||
-               Differ(fmt::format("`{}` of {} changes", field.name, Describe(&left)));
+               Differ(fmt::format("the `{}` of {} changes", field.name, Describe(left)));
       }
       for (size_t i = 0; i < count; ++i) {
         if (!Equal(field.Child(left, i), field.Child(right, i))) return false;
@@ -254,7 +248,7 @@ class Comparison {
     const auto [partner, is_first] = partners_.try_emplace(left, right);
     if (is_new != nullptr) *is_new = is_first;
     return (is_first ? taken_.insert(right).second : partner->second == right) ||
-           Differ(fmt::format("{} becomes another variable", Describe(left)));
+           Differ(fmt::format("{} becomes another variable", Describe(*left)));
   }
 
   bool EqualVars(const Var& left, const Var& right) {

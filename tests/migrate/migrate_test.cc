@@ -118,11 +118,38 @@ TEST(Migrate, RefusesWhatHasNoFaithfulRewrite) {
   ExpectRefused(Kernel("    A[0] = missing\n"), "mend it first");
 }
 
+TEST(Migrate, EndsAnAttributeOrThreadWhereItsScopeDid) {
+  const std::string let = "    with T.LetStmt(1) as x:\n";
+  const std::string attribute = "        T.attr(0, 'k', 1)  # why\n        A[0] = x\n";
+  const std::string after = "    A[1] = 2\n";
+  const std::string kept = "    with T.attr(0, 'k', 1):  # why\n        A[0] = x\n";
+  for (const auto& [before, expected] : std::vector<std::pair<std::string, std::string>>{
+           {let + attribute + after, kept + after},
+           {let + attribute, "    T.attr(0, 'k', 1)  # why\n    A[0] = x\n"},
+           {let +
+                "        with T.LetStmt(2) as y:\n            T.attr(0, 'k', 1)  # why\n"
+                "            A[0] = x\n" +
+                after,
+            kept + after},
+           {"    with T.allocate([4], 'int32') as p:\n        tx = T.launch_thread('threadIdx.x', "
+            "4)\n"
+            "        T.attr(0, 'k', 1)\n        A[tx] = 1\n" +
+                after,
+            "    with T.launch_thread('threadIdx.x', 4) as tx:\n        T.attr(0, 'k', 1)\n"
+            "        A[tx] = 1\n" +
+                after},
+       }) {
+    const Migrated migrated = MigrateText(Kernel(before));
+    EXPECT_TRUE(migrated.text.ends_with(expected)) << migrated.text;
+    EXPECT_EQ(migrated.findings, std::vector<std::string>());
+  }
+}
+
 TEST(Migrate, RefusesWhatItsOwnCheckFindsDifferent) {
   // Without its `with`, the attribute would cover the last store too.
-  ExpectRefused(Kernel("    with T.LetStmt(1) as x:\n        T.attr(0, 'k', 1)\n"
-                       "        A[0] = x\n    A[1] = 2\n"),
-                "would mean something else");
+  ExpectRefused(Kernel("    with T.LetStmt(1) as x:\n        T.attr(0, 'k', 1); A[0] = x\n"
+                       "    A[1] = 2\n"),
+                "would mean something else in TVM 0.27: its body gains a store to `A`");
   // From 0.25 on, this stores to the outer buffer.
   ExpectRefused(Kernel("    x = T.decl_buffer((1,), 'int32')\n    for i in range(4):\n"
                        "        with T.block('b'):\n            x = T.axis.spatial(4, i)\n"

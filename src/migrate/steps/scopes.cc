@@ -46,6 +46,10 @@ bool IsChecked(Subject& subject, const Use& use, std::string_view advice) {
   return false;
 }
 
+bool IsVolatileScope(const Node& attribute) {
+  return attribute.count > 2 && IsText(attribute[2], "volatile_scope");
+}
+
 /// Turns `with f() as x:` into `x = f()`, and its body into the statements after that.
 class Dissolver {
  public:
@@ -68,7 +72,9 @@ class Dissolver {
       Pieces head;
       if (statement[0][1].present()) head = {statement[0][1].span, " = "};
       subject_.Replace({statement.span.begin, value.span.begin}, std::move(head));
-      Dedent(statement);
+      const Node* opener = FindOpener(place);
+      Dedent(statement, opener != nullptr ? *opener : statement.back().back());
+      if (opener != nullptr) SpellAsWith(*opener);
     }
     // An inner binding takes its mentions first.
     std::set<const Node*> renamed;
@@ -89,7 +95,52 @@ class Dissolver {
     return std::ranges::count(withs_, statement, &Place::statement) > 0;
   }
 
-  void Dedent(const Node& statement) {
+  /// Whether more statements would join the body, once it is dissolved.
+  [[nodiscard]] bool IsFollowed(const Place& place) const {
+    if (!place.rest().empty()) return true;
+    if (place.reader == Reader::kTirMacro && place.block == &place.function->back()) return true;
+    return std::ranges::any_of(withs_, [&](const Place& outer) {
+      return &outer.statement->back() == place.block && IsFollowed(outer);
+    });
+  }
+
+  /// Whether the statement is an attribute or a thread, which takes the rest of its block as a
+  /// body.
+  [[nodiscard]] bool OpensScope(const Node& statement) const {
+    const bool is_named = statement.kind == Kind::kAssign && statement.count == 2;
+    if ((!is_named && statement.kind != Kind::kExpression) || statement.back().kind != Kind::kCall)
+      return false;
+    const Node& call = statement.back();
+    const std::string_view path = subject_.outline.PathOf(call);
+    return path == "T.launch_thread" || (path == "T.attr" && !IsVolatileScope(call));
+  }
+
+  /// The body's first such statement, if it must become a `with` to end where the body did, and
+  /// can.
+  [[nodiscard]] const Node* FindOpener(const Place& place) const {
+    if (place.reader == Reader::kHelper) return nullptr;
+    const std::span<const Node> body = place.statement->back().children();
+    const auto starts_line = [&](const Node& statement) {
+      return syntax::StartsLine(subject_.text(), statement.span.begin);
+    };
+    for (size_t i = 0; i + 1 < body.size(); ++i) {
+      if (!OpensScope(body[i])) continue;
+      return starts_line(body[i]) && starts_line(body[i + 1]) && IsFollowed(place) ? &body[i]
+                                                                                   : nullptr;
+    }
+    return nullptr;
+  }
+
+  void SpellAsWith(const Node& opener) {
+    const Span call = opener.back().span;
+    subject_.Replace({opener.span.begin, call.begin}, {"with "});
+    subject_.Replace({call.end, opener.span.end}, opener.kind == Kind::kAssign
+                                                      ? Pieces{" as ", opener[0].span, ":"}
+                                                      : Pieces{":"});
+  }
+
+  /// The statements after `last` keep their indentation.
+  void Dedent(const Node& statement, const Node& last) {
     const std::string_view text = subject_.text();
     const Node& body = statement.back();
     uint32_t colon = statement[0].span.end;
@@ -109,7 +160,7 @@ class Dissolver {
     const std::string_view indent = subject_.Text({first_line, body[0].span.begin});
     const auto kept =
         static_cast<uint32_t>(std::min<size_t>(outer.end - outer.begin, indent.size()));
-    for (uint32_t at = colon + 1; at < body.back().span.end; ++at) {
+    for (uint32_t at = colon + 1; at < last.span.end; ++at) {
       const auto is_around = [&](Span string) { return string.begin < at && at < string.end; };
       if ((text[at - 1] == '\n' || text[at - 1] == '\r') && text.substr(at).starts_with(indent) &&
           std::ranges::none_of(strings, is_around))
@@ -268,7 +319,7 @@ class Allocation {
   bool AbsorbVolatile(const Node& statement) {
     if (statement.kind != Kind::kExpression || statement[0].kind != Kind::kCall) return false;
     const Node& call = statement[0];
-    if (call.count != 4 || !IsText(call[2], "volatile_scope") || !IsPointer(&call[1]) ||
+    if (call.count != 4 || !IsVolatileScope(call) || !IsPointer(&call[1]) ||
         Argument(subject_, call_, 4, "annotations") != nullptr)
       return false;
     AppendArgument(subject_, call_, {R"(annotations={"tirx.volatile": True})"});
@@ -360,7 +411,7 @@ void AllocateBuffers(Subject& subject) {
       Allocation(subject, use).Rewrite(absorbed);
   }
   for (const Use& use : subject.outline.Uses("T.attr")) {
-    if (use.call != nullptr && use.call->count > 2 && IsText((*use.call)[2], "volatile_scope") &&
+    if (use.call != nullptr && IsVolatileScope(*use.call) &&
         std::ranges::count(absorbed, use.place.statement) == 0) {
       subject.Refuse((*use.call)[2].span,
                      "`volatile_scope` is ignored from TVM 0.24 on; give the allocation "
@@ -382,7 +433,8 @@ void DeclareBuffers(Subject& subject) {
 constexpr auto kSteps = std::to_array<Step>({
     {"flat-scopes", k24,
      "`with T.LetStmt(e) as v:` becomes `v = T.bind(e)`, and `with T.decl_buffer(...) as B:` an "
-     "assignment. The body is dedented, and a name that would clash gets a number.",
+     "assignment. The body is dedented, and a name that would clash gets a number. A `T.attr` or "
+     "`T.launch_thread` in it becomes a `with` if more statements follow.",
      FlattenScopes},
     {"allocate", k24,
      "`p = T.allocate(...)` becomes `T.alloc_buffer`, and `p` its `.data`. It takes in a "
