@@ -17,6 +17,7 @@
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/parallel.h"
 #include "tvmscript/print/excerpt.h"
+#include "tvmscript/print/indent.h"
 
 namespace tvmscript::print {
 namespace {
@@ -153,7 +154,8 @@ void CheckOptions(const Options& options) {
     if (!name->empty() && !taken.insert(*name).second)
       Fail(codes::kInvalidCall, "`{}` cannot name two things", *name);
   }
-  if (options.indent < 1) Fail(codes::kInvalidCall, "the indentation must be at least 1");
+  if (options.indent < 1 || options.indent > kWidestIndent)
+    Fail(codes::kInvalidCall, "the indentation must be from 1 to {}", kWidestIndent);
 }
 
 std::vector<std::string> PrintInPieces(const ir::Object& root, const Options& options) {

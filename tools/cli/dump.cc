@@ -1,4 +1,3 @@
-#include "allocation.h"
 #include "commands.h"
 #include "input.h"
 #include "tvmscript/json/graph.h"
@@ -23,8 +22,7 @@ void Declare(Options& options, DumpArguments& arguments) {
 }
 
 Status Run(const DumpArguments& arguments, const Console& console) {
-  AllocateForOneFile(arguments.path);
-  std::unique_ptr<Input> input = ReadInput(arguments.path, arguments.input);
+  std::unique_ptr<Input> input = ReadOperand(arguments.path, arguments.input);
   // A file of several graphs would be of no use to `tvm.ir.load_json`.
   if (RequireWholeDefinitions(*input) && arguments.format == DumpFormat::kTvm) {
     RequireOneDefinition(*input);

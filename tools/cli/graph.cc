@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "allocation.h"
 #include "commands.h"
 #include "input.h"
 #include "tvmscript/base/error.h"
-#include "tvmscript/workspace/diff.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -30,9 +28,7 @@ void Declare(Options& options, GraphArguments& arguments) {
 }
 
 Status Run(const GraphArguments& arguments, const Console& console) {
-  const workspace::Operand operand(arguments.path, arguments.input);
-  AllocateForOneFile(operand.path);
-  std::unique_ptr<Input> input = ReadInput(operand.path, operand.options);
+  std::unique_ptr<Input> input = ReadOperand(arguments.path, arguments.input);
   graph::Graph picture;
   if (RequireWholeDefinitions(*input) && RequireOneDefinition(*input)) {
     const eval::Definition& definition = input->result.definitions.front();

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "allocation.h"
 #include "settings.h"
 #include "tvmscript/eval/whole.h"
+#include "tvmscript/workspace/diff.h"
 
 namespace tvmscript::cli {
 
@@ -25,6 +27,12 @@ void AddInput(Options& options, std::string& path, InputOptions& input) {
   const char* help = "A script, a log, a DumpIR folder, a .json graph, or `-` for standard input";
   options.AddText("FILE", "", path, help).is_required = true;
   AddInputOptions(options, input);
+}
+
+std::unique_ptr<Input> ReadOperand(const std::string& argument, const InputOptions& options) {
+  const workspace::Operand operand(argument, options);
+  AllocateForOneFile(operand.path);
+  return workspace::ReadInput(operand.path, operand.options);
 }
 
 std::string SuggestDefines(std::span<const std::string_view> names) {

@@ -10,12 +10,14 @@ namespace tvmscript::cli {
 
 using workspace::Input;
 using workspace::InputOptions;
-using workspace::ReadInput;
 
 /// Which definitions of a file to read, and how.
 void AddInputOptions(Options& options, InputOptions& input);
 /// Those, after the one file.
 void AddInput(Options& options, std::string& path, InputOptions& input);
+
+/// Reads the command's one file, or the definition of it that `file::name` selects.
+std::unique_ptr<Input> ReadOperand(const std::string& argument, const InputOptions& options);
 
 /// `-D n=... -D dtype=...`
 std::string SuggestDefines(std::span<const std::string_view> names);

@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "allocation.h"
 #include "commands.h"
 #include "input.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/shown.h"
+#include "tvmscript/print/indent.h"
 #include "tvmscript/syntax/highlight.h"
 
 namespace tvmscript::cli {
@@ -26,7 +26,6 @@ struct PrintArguments {
 };
 
 void AddPrinterOptions(Options& options, print::Options& printer) {
-  constexpr uint32_t kWidestIndent = 16;
   const auto name = [&](const char* flag, std::string& target, const char* help) {
     options.AddText(flag, "NAME", target, help);
   };
@@ -47,7 +46,7 @@ void AddPrinterOptions(Options& options, print::Options& printer) {
   name("--ir-prefix", printer.ir_prefix, "The name of the IR dialect [default: I]");
   name("--tir-prefix", printer.tir_prefix, "The name of the TIR dialect [default: T]");
   name("--relax-prefix", printer.relax_prefix, "The name of the Relax dialect [default: R]");
-  options.AddNumber("--indent", printer.indent, 1, kWidestIndent,
+  options.AddNumber("--indent", printer.indent, 1, print::kWidestIndent,
                     "The spaces of one level [default: 4]");
   dtype("--int-dtype", printer.int_dtype, "Integers that print as bare numbers [default: int32]");
   dtype("--float-dtype", printer.float_dtype, "Floats that print as bare numbers [default: none]");
@@ -120,8 +119,7 @@ Status ListPasses(const PrintArguments& arguments, const Console& console) {
 Status Run(const PrintArguments& arguments, const Console& console) {
   if (arguments.lists_passes) return ListPasses(arguments, console);
   print::CheckOptions(arguments.printer);
-  AllocateForOneFile(arguments.path);
-  std::unique_ptr<Input> input = ReadInput(arguments.path, arguments.input);
+  std::unique_ptr<Input> input = ReadOperand(arguments.path, arguments.input);
   print::Options options = arguments.printer;
   options.threads = arguments.input.evaluation.threads;
   std::vector<std::string> pieces;
