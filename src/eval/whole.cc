@@ -64,12 +64,15 @@ bool RequireWhole(Result& result, const Source& source, SuggestDefines suggest) 
                              fmt::format("cannot build `{}`", definition.name)});
     }
   }
-  if (result.definitions.empty() && !had_errors) {
+  if (!result.definitions.empty() || had_errors) return !HasErrors(diagnostics);
+  // What was not read may well hold a definition.
+  for (const auto& [place, note] : notes) diagnostics[note].severity = Severity::kError;
+  if (notes.empty()) {
     diagnostics.push_back(
         Diagnostic::At(codes::kNoDefinition, source, {},
                        "the file has no `@I.ir_module`, `@T.prim_func` or `@R.function`"));
   }
-  return !HasErrors(diagnostics);
+  return false;
 }
 
 }  // namespace tvmscript::eval

@@ -7,7 +7,9 @@
 #include "extract/lines.h"
 #include "extract/log_lines.h"
 #include "tvmscript/base/edits.h"
-#include "tvmscript/base/fail.h"
+#include "tvmscript/base/encoding.h"
+#include "tvmscript/base/error.h"
+#include "tvmscript/base/extension.h"
 #include "tvmscript/base/words.h"
 #include "tvmscript/extract/excerpt.h"
 #include "tvmscript/syntax/search.h"
@@ -71,9 +73,12 @@ void TurnOffTileLang(std::string_view text, std::vector<Block>& blocks) {
 
 std::vector<Block> ReadBlocks(const Source& file) {
   const std::string& text = file.text();
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    Fail(codes::kSyntaxError, "the file is UTF-16; save it as UTF-8");
-  std::vector<Block> blocks = NamesNotebook(file.name()) ? ReadNotebook(text) : ReadMarkdown(text);
+  const bool is_notebook = NamesNotebook(file.name());
+  // JSON is UTF-8 throughout, but the prose of a page need not be.
+  if (const auto mistake =
+          is_notebook || IsWideText(text) ? FindEncodingMistake(text) : std::nullopt)
+    throw Error(codes::kSyntaxError, mistake->message, mistake->span);
+  std::vector<Block> blocks = is_notebook ? ReadNotebook(text) : ReadMarkdown(text);
   for (Block& block : blocks) {
     Dedent(block);
     MaskMagics(block);

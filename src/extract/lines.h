@@ -34,15 +34,6 @@ constexpr std::string_view FirstWord(std::string_view text) {
   return text.substr(0, Leading(text, IsWordByte));
 }
 
-/// In any case, where `extension` is in lower case.
-constexpr bool HasExtension(std::string_view name, std::string_view extension) {
-  const auto matches = [](char lower, char c) {
-    return c == lower || (c >= 'A' && c - 'A' + 'a' == lower);
-  };
-  return name.size() >= extension.size() &&
-         std::equal(extension.rbegin(), extension.rend(), name.rbegin(), matches);
-}
-
 /// Walks the lines of a text, which end in LF, CRLF or CR. A copy looks ahead.
 class Lines {
  public:

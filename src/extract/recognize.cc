@@ -6,6 +6,7 @@
 #include "extract/lines.h"
 #include "extract/log_lines.h"
 #include "extract/python_lines.h"
+#include "tvmscript/base/extension.h"
 #include "tvmscript/extract/document.h"
 #include "tvmscript/extract/log.h"
 

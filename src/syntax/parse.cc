@@ -7,28 +7,13 @@
 #include "syntax/builder.h"
 #include "syntax/lexer_stream.h"
 #include "syntax/pieces.h"
+#include "tvmscript/base/encoding.h"
 #include "tvmscript/base/limits.h"
 #include "tvmscript/base/parallel.h"
-#include "tvmscript/base/utf8.h"
 #include "tvmscript/syntax/tree.h"
 
 namespace tvmscript::syntax {
 namespace {
-
-/// Why the bytes are not the text of a Python file, if they are not.
-std::optional<Mistake> CheckEncoding(std::string_view text) {
-  const size_t invalid = utf8::FindInvalid(text);
-  const size_t nul = text.substr(0, invalid).find('\0');
-  const auto byte = [](size_t offset) {
-    return Span{static_cast<uint32_t>(offset), static_cast<uint32_t>(offset + 1)};
-  };
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return Mistake{byte(0), "the file is not UTF-8 but UTF-16; save it as UTF-8"};
-  if (nul != std::string_view::npos) return Mistake{byte(nul), "the file contains a NUL byte"};
-  if (invalid == std::string_view::npos) return std::nullopt;
-  return Mistake{byte(invalid), fmt::format("the file is not UTF-8: invalid byte 0x{:02X}",
-                                            static_cast<uint8_t>(text[invalid]))};
-}
 
 /// Makes the whole file one `kError`.
 void GiveUp(Tree::Storage& storage, Code code, Span span, std::string message) {
@@ -52,7 +37,7 @@ Tree Parse(const Source& source, size_t threads) {
   if (source.text().size() > limits::kFileBytes) {
     GiveUp(*storage, codes::kLimitExceeded, {},
            fmt::format("the file is larger than the limit of {} MiB", limits::kFileBytes >> 20));
-  } else if (std::optional<Mistake> mistake = CheckEncoding(source.text())) {
+  } else if (std::optional<EncodingMistake> mistake = FindEncodingMistake(source.text())) {
     GiveUp(*storage, codes::kSyntaxError, mistake->span, std::move(mistake->message));
   } else if (auto joined = ParseInPieces(source, ThreadsFor(source.text().size(), threads))) {
     storage = std::move(joined);

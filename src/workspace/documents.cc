@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "tvmscript/base/encoding.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/words.h"
 #include "tvmscript/lint/suppression.h"
@@ -27,7 +28,7 @@ bool MayConcernTvm(const Source& file) {
   for (size_t dot = text.find('.', 1); dot != std::string::npos; dot = text.find('.', dot + 1)) {
     if (text[dot - 1] == 'T' || text[dot - 1] == 'R' || text[dot - 1] == 'I') return true;
   }
-  return has("tvm") || text.starts_with('\xFF') || text.starts_with('\xFE');
+  return has("tvm") || IsWideText(text);
 }
 
 bool Defines(const Part& part, const std::string& name) {

@@ -18,6 +18,9 @@ FileReport CheckGraph(const Source& source, const lint::Options& options) {
   for (const eval::Definition& definition : result.definitions)
     report.coverage.push_back(
         {definition.name, {}, lint::Depth::kPartly, "a graph is only loaded"});
+  if (result.definitions.empty() && !HasErrors(report.findings))
+    report.coverage.push_back(
+        {"", {}, lint::Depth::kNotAtAll, "a graph that cannot be loaded here"});
   return report;
 }
 

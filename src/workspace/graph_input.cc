@@ -1,6 +1,13 @@
 #include "tvmscript/workspace/graph_input.h"
 
+#include <algorithm>
+#include <array>
+
+#include "tvmscript/base/encoding.h"
+#include "tvmscript/base/extension.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/base/utf8.h"
+#include "tvmscript/extract/document.h"
 #include "tvmscript/ir/module.h"
 #include "tvmscript/json/graph.h"
 
@@ -30,16 +37,38 @@ eval::Definition Select(const ir::Ref<ir::Object>& root, std::string_view name) 
   return {.name = std::string(name), .ir = found};
 }
 
+/// Whether it opens a JSON object with a key that `dump` or some release of TVM writes there. The
+/// start decides, so that a graph that is cut off is still one.
+bool StartsAsGraph(std::string_view text) {
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {R"("root_index")", R"("nodes")", R"("metadata")", R"("root")", R"("format")"});
+  const auto take = [&](std::string_view token) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    const bool is_next = text.starts_with(token);
+    if (is_next) text.remove_prefix(token.size());
+    return is_next;
+  };
+  take(utf8::kByteOrderMark);
+  return take("{") && std::ranges::any_of(kKeys, take);
+}
+
 }  // namespace
 
 bool IsGraph(const Source& source) {
-  return source.name().ends_with(".json") ||
-         (source.name() == "<stdin>" && source.text().starts_with('{') &&
-          source.text().find(R"("root_index")") != std::string::npos);
+  const std::string& name = source.name();
+  if (HasExtension(name, ".json")) return true;
+  const bool names_another_kind = name.ends_with(".py") || name.ends_with(".pyi") ||
+                                  HasExtension(name, ".log") || extract::NamesDocument(name);
+  return !names_another_kind && source.origins().empty() && StartsAsGraph(source.text());
 }
 
 eval::Result ReadGraph(const Source& source, const eval::Options& options) {
   eval::Result result;
+  if (const std::optional<EncodingMistake> mistake = FindEncodingMistake(source.text())) {
+    result.diagnostics.push_back(
+        Diagnostic::At(codes::kInvalidGraph, source, mistake->span, mistake->message));
+    return result;
+  }
   try {
     const json::Graph graph = json::LoadGraph(source.text());
     if (options.version && options.version != graph.version) {

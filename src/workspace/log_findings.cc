@@ -2,14 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "tvmscript/base/encoding.h"
 #include "tvmscript/lint/check.h"
 
 namespace tvmscript::workspace {
 
 Diagnostic NoDump(const Source& log) {
+  if (const auto mistake = IsWideText(log.text()) ? FindEncodingMistake(log.text()) : std::nullopt)
+    return Diagnostic::At(codes::kSyntaxError, log, mistake->span, mistake->message);
   if (log.text().find('\0') != std::string::npos) {
     return Diagnostic::At(codes::kSyntaxError, log, {},
-                          "the log is not UTF-8 text; it may be UTF-16, or compressed");
+                          "the log is not UTF-8 text; it may be compressed");
   }
   return DescribeFragment(log).value_or(Diagnostic::At(
       codes::kNoDefinition, log, {}, "the log holds no module or function that TVM printed"));

@@ -123,6 +123,25 @@ class Check(ProgramTest):
         self.write("pyproject.toml", '[tool.tvmscript]\ntvm-version = "0.23"\n')
         self.assertEqual(self.found("good.json", "broken.json"), ["broken.json:1 invalid-graph"])
 
+    def test_a_graph_under_any_name(self) -> None:
+        graph = self.call("dump", "--format=tvm", "-", stdin=GOOD).out
+        for name in ("a.JSON", "a.txt", "a", "/dev/stdin", "-"):
+            for text, status, verdict in (
+                (graph, 0, "Checked 1 definition"),
+                ("\ufeff\r\n" + graph, 0, "Checked 1 definition"),
+                (graph[:-30], 1, "invalid-graph"),
+                (self.call("dump", "-", stdin=GOOD).out, 1, "invalid-graph"),
+            ):
+                if name.startswith("a"):
+                    self.write(name, text)
+                with self.subTest(name=name, text=text):
+                    outcome = self.call("check", name, stdin=text)
+                    self.assertEqual(outcome.status, status)
+                    self.assertIn(verdict, outcome.out)
+        self.write("data.py", '{"nodes": []}')
+        self.write("run.txt", '{"epoch": 1}\nAfter Running Pass: Fuse\n' + BAD + "all done\n")
+        self.assertEqual(self.found("data.py", "run.txt"), ["run.txt:5 undefined-name"])
+
     def test_statistics(self) -> None:
         self.write("a.py", GOOD + BAD + BAD.replace("bad", "worse"))
         arguments = ["check", "--statistics", "--select=undefined-name", "a.py", example("factory")]

@@ -57,6 +57,7 @@ class OrdinaryFiles(ProgramTest):
         ascii_only = OLD_KERNEL.replace("长", "A").replace("größe", "f")
         for data, message in (
             (OLD_KERNEL.encode("utf-16"), "a.py:1:1: .* not UTF-8 but UTF-16"),
+            (OLD_KERNEL.encode("utf-32"), "a.py:1:1: .* not UTF-8 but UTF-32"),
             (ascii_only.encode("latin-1"), "a.py:4:19: .* not UTF-8: invalid byte 0xE9"),
             (ascii_only.encode()[:-23], "a.py:4:1.: .* not closed before the end of the file"),
         ):
@@ -67,6 +68,29 @@ class OrdinaryFiles(ProgramTest):
                     self.assertNotEqual(status, 0)
                     self.assertRegex(out + err, message)
                     self.assertEqual((self.folder / "a.py").read_bytes(), data)
+
+    def test_every_kind_of_file_names_its_encoding(self) -> None:
+        texts = {
+            "a.json": '{"nodes": [\n"é"]}',
+            "a.ipynb": '{"cells": [\n"é tvm"]}',
+            "a.md": f"```python\n{OLD_KERNEL}```\n",
+            "a.log": OLD_KERNEL,
+        }
+        cases = [(name, "latin-1", "2:2: .* invalid byte 0xE9") for name in ("a.json", "a.ipynb")]
+        for name in texts:
+            cases += [
+                (name, f"utf-{n}{order}", f"1:1: .* but UTF-{n}")
+                for n in (16, 32)
+                for order in ("le", "be")
+            ]
+        for name, encoding, message in cases:
+            mark = "" if encoding == "latin-1" else "\ufeff"
+            (self.folder / name).write_bytes((mark + texts[name]).encode(encoding))
+            for command in ("check", "print"):
+                with self.subTest(command=command, name=name, encoding=encoding):
+                    status, out, err = self.call(command, name)
+                    self.assertNotEqual(status, 0)
+                    self.assertRegex(out + err, f"{name}:{message}")
 
 
 class InterruptedRewrite(ProgramTest):

@@ -6,7 +6,7 @@
 /// A JSON graph in place of a script.
 namespace tvmscript::workspace {
 
-/// Whether the file is named `*.json`, or is nameless and looks like a graph.
+/// Whether the file is named `*.json`, or starts as a graph does and its name tells nothing else.
 bool IsGraph(const Source& source);
 
 /// The graph's root as the one definition, or the function of it that `options` name.
