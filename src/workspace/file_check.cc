@@ -18,9 +18,12 @@ FileReport CheckGraph(const Source& source, const lint::Options& options) {
   for (const eval::Definition& definition : result.definitions)
     report.coverage.push_back(
         {definition.name, {}, lint::Depth::kPartly, "a graph is only loaded"});
-  if (result.definitions.empty() && !HasErrors(report.findings))
+  if (report.is_broken && report.findings.front().code == codes::kUnsupported) {
+    report.findings.front().severity =
+        Severity::kNote;  // As in a script, it is not the user's fault.
     report.coverage.push_back(
         {"", {}, lint::Depth::kNotAtAll, "a graph that cannot be loaded here"});
+  }
   return report;
 }
 

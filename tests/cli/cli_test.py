@@ -237,13 +237,8 @@ class Dump(ProgramTest):
         refusal = self.refused(1, "print", "foreign.json")
         self.assertIn("error[unsupported]", refusal)
         self.assertNotIn("no-definition", refusal)
-
-    def test_a_graph_that_cannot_be_read_here_gets_only_that_reason(self) -> None:
-        self.write("new.json", '{"root_index": 0, "nodes": [{"type": "tirx.Novel", "data": {}}]}')
-        message = self.refused(1, "print", "new.json")
-        self.assertIn("error[unsupported] node 0", message)
-        self.assertNotIn("no-definition", message)
-        self.assertIn("1 definition not checked", self.call("check", "new.json").out)
+        checked = self.call("check", "foreign.json").out
+        self.assertRegex(checked, r"(?s)note\[unsupported\].* 1 definition not checked")
 
     def test_two_colons_select_a_definition(self) -> None:
         self.write("a.py", GOOD + KERNEL.format("other", 2))
