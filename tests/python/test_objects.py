@@ -290,3 +290,5 @@ def test_other_names_of_tvm(kernel):
         kernel.params[0][0] = 1
     with pytest.raises(ts.Error, match="`indent_spaces` must be"):
         kernel.script(indent_spaces=-1)
+    with pytest.raises(ts.Error, match="from 1 to 16"):
+        kernel.script(indent_spaces=17)

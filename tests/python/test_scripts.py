@@ -235,6 +235,15 @@ def test_a_graph_is_read_as_the_program_reads_it(tmp_path):
     assert [found.code for found in ts.check(path)] == ["invalid-graph"]
 
 
+def test_one_line_is_a_path_unless_it_is_json():
+    path = f"{ROOT}/examples/mistakes.py"
+    assert repr(ts.check(path.encode())) == repr(ts.check(path)) != "[]"
+    with pytest.raises(ts.Error, match="cannot read"):
+        ts.check(b"missing.py")
+    for text in ('{"nodes": []}', b'{"nodes": []}'):
+        assert [found.code for found in ts.check(text)] == ["invalid-graph"]
+
+
 def test_a_path_is_not_cut_at_a_nul():
     with pytest.raises(ts.Error, match="NUL"):
         ts.parse_file(f"{ROOT}/examples/mlp.py\0.txt")

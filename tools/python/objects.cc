@@ -12,6 +12,7 @@
 #include "tvmscript/library/edit.h"
 #include "tvmscript/library/function.h"
 #include "tvmscript/library/text.h"
+#include "tvmscript/print/indent.h"
 #include "tvmscript/syntax/highlight.h"
 
 namespace tvmscript::python {
@@ -157,7 +158,8 @@ nb::object ScriptOf(const Node& node, const nb::dict& given) {
   const auto flag = [&](const char* name) { return static_cast<bool>(nb::bool_(given[name])); };
   uint8_t indent = 0;
   if (!nb::try_cast(given["indent_spaces"], indent))
-    Fail(codes::kInvalidSettings, "`indent_spaces` must be an integer from 1 to {}", UINT8_MAX);
+    Fail(codes::kInvalidSettings, "`indent_spaces` must be an integer from 1 to {}",
+         print::kWidestIndent);
   const print::Options options{.name = given["name"].is_none() ? "" : text("name"),
                                .module_alias = text("module_alias"),
                                .ir_prefix = text("ir_prefix"),

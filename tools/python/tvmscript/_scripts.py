@@ -94,7 +94,10 @@ def literal(value: object) -> str:
 
 
 def options(
-    version: str | None, name: str | int | None, defines: Mapping[str, object] | None, path: Path
+    version: str | None,
+    name: str | int | None,
+    defines: Mapping[str, object] | None,
+    path: Path | bytes,
 ) -> tuple[str | None, str, dict[str, str], bytes]:
     values = {key: literal(value) for key, value in (defines or {}).items()}
     return version, "" if name is None else str(name), values, os.fsencode(path)
@@ -137,6 +140,13 @@ def rule_names(rules: Iterable[str]) -> list[str]:
     return [name.strip() for name in rules.split(",")] if isinstance(rules, str) else list(rules)
 
 
+def is_text(source: str | bytes) -> bool:
+    """One line is a path, unless it is JSON: a notebook or a graph may need no more."""
+    if isinstance(source, bytes):
+        return b"\n" in source or b"\r" in source or source.startswith(b'{"')
+    return "\n" in source or "\r" in source or source.startswith('{"')
+
+
 def check(
     source: Path | bytes,
     *,
@@ -148,9 +158,7 @@ def check(
 ) -> list[Diagnostic]:
     """What `tvmscript check --isolated` finds in a file, or in a text of several lines."""
     rules = None if select is None else rule_names(select), rule_names(ignore)
-    if isinstance(source, bytes) or (
-        isinstance(source, str) and ("\n" in source or "\r" in source)
-    ):
+    if isinstance(source, (str, bytes)) and is_text(source):
         return _core.check(source, options(tvm_version, None, defines, filename), *rules)
     return _core.check(None, options(tvm_version, None, defines, source), *rules)
 
