@@ -1,4 +1,4 @@
-# One function for each kind of target. A folder without sources makes no target to build.
+# One function for each kind of target.
 
 function(tvmscript_sources variable folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
@@ -31,15 +31,10 @@ function(tvmscript_layer name)
   list(TRANSFORM ARG_PRIVATE REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
 
   tvmscript_sources(sources src/${name})
-  if(sources)
-    add_library(${library} STATIC ${sources})
-    target_include_directories(${library}
-      PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-    target_link_libraries(${library} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
-  else()
-    add_library(${library} INTERFACE)
-    target_link_libraries(${library} INTERFACE ${ARG_USES} ${ARG_PUBLIC})
-  endif()
+  add_library(${library} STATIC ${sources})
+  target_include_directories(${library}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+  target_link_libraries(${library} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
   set_property(GLOBAL APPEND PROPERTY TVMSCRIPT_LAYERS ${library})
 
@@ -51,9 +46,6 @@ function(tvmscript_program name folder)
   cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
   list(TRANSFORM ARG_USES PREPEND tvmscript_)
   tvmscript_sources(sources ${folder})
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${name} ${sources})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_compile_definitions(${name} PRIVATE TVMSCRIPT_VERSION="${PROJECT_VERSION}")

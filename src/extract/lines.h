@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "syntax/characters.h"
 #include "tvmscript/base/strings.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::extract {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "syntax/characters.h"
-#include "syntax/lines.h"
+#include "tvmscript/syntax/characters.h"
+#include "tvmscript/syntax/lines.h"
 #include "tvmscript/syntax/tree.h"
 
 namespace tvmscript::format {

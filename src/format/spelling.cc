@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "format/cursor.h"
-#include "syntax/characters.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::format {
 namespace {

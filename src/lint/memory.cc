@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "rules/unused_function.h"
-#include "syntax/lines.h"
+#include "tvmscript/syntax/lines.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::lint {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cctype>
 
-#include "syntax/lines.h"
 #include "tvmscript/lint/check.h"
+#include "tvmscript/syntax/lines.h"
 #include "tvmscript/syntax/script_decorators.h"
 
 namespace tvmscript::lint {

@@ -7,9 +7,9 @@
 #include <map>
 #include <optional>
 
-#include "syntax/lines.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/lint/suppression.h"
+#include "tvmscript/syntax/lines.h"
 
 namespace tvmscript::lint {
 namespace {

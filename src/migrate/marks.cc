@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "syntax/lines.h"
+#include "tvmscript/syntax/lines.h"
 
 namespace tvmscript::migrate {
 namespace {

@@ -1,7 +1,7 @@
 #include "line_edits.h"
 
-#include "syntax/lines.h"
 #include "tvmscript/base/align.h"
+#include "tvmscript/syntax/lines.h"
 
 namespace tvmscript::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/characters.h"
+#include "tvmscript/syntax/characters.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::syntax {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "syntax/builder.h"
-#include "syntax/characters.h"
 #include "syntax/literals.h"
+#include "tvmscript/syntax/characters.h"
 #include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::syntax {

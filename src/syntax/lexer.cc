@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <array>
 
-#include "syntax/characters.h"
 #include "tvmscript/base/limits.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::syntax {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <utility>
 
-#include "syntax/characters.h"
 #include "syntax/lexer.h"
 #include "tvmscript/base/limits.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::syntax {
 namespace {

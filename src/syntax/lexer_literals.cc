@@ -6,8 +6,8 @@
 #include <array>
 #include <cstring>
 
-#include "syntax/characters.h"
 #include "syntax/lexer.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::syntax {
 namespace {

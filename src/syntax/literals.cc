@@ -7,10 +7,10 @@
 #include <clocale>
 #include <cstdlib>
 
-#include "syntax/characters.h"
 #include "syntax/mistake.h"
 #include "syntax/token.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::syntax {
 namespace {

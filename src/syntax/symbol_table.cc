@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "syntax/characters.h"
+#include "tvmscript/syntax/characters.h"
 #include "tvmscript/syntax/name.h"
 
 namespace tvmscript::syntax {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "syntax/characters.h"
 #include "syntax/lexer.h"
+#include "tvmscript/syntax/characters.h"
 
 namespace tvmscript::syntax {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "bindings.h"
-#include "syntax/characters.h"
+#include "tvmscript/syntax/characters.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate::host {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "syntax/lines.h"
+#include "tvmscript/syntax/lines.h"
 
 namespace tvmscript::migrate::host {
 namespace {

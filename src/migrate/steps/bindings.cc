@@ -8,11 +8,11 @@
 
 #include "editing.h"
 #include "steps.h"
-#include "syntax/lines.h"
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/structural.h"
+#include "tvmscript/syntax/lines.h"
 #include "usage.h"
 
 namespace tvmscript::migrate {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/lines.h"
+#include "tvmscript/syntax/lines.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {

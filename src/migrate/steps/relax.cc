@@ -9,8 +9,8 @@
 
 #include "editing.h"
 #include "steps.h"
-#include "syntax/characters.h"
 #include "tvmscript/base/words.h"
+#include "tvmscript/syntax/characters.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {

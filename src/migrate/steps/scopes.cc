@@ -10,7 +10,7 @@
 #include "editing.h"
 #include "rebinding.h"
 #include "steps.h"
-#include "syntax/lines.h"
+#include "tvmscript/syntax/lines.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "syntax/characters.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/syntax/characters.h"
 
 /// Moves about in the text between tokens. Offsets run from 0 to the size of the text.
 namespace tvmscript::syntax {
