@@ -58,8 +58,8 @@ struct Draft {
   std::vector<Plan::Finding> findings;
 };
 
-/// Finds the parts, and runs every step on each as the release that it is from.
-void PlanChanges(Draft& draft);
+/// Finds the parts, and runs the `steps` on each as the release that it is from.
+void PlanChanges(Draft& draft, std::span<const Step* const> steps = Steps());
 
 /// Evaluates the changed file with `host`, and refuses the parts that then differ. Returns the
 /// edits whose result it has parsed last.

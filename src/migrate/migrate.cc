@@ -9,25 +9,26 @@
 namespace tvmscript::migrate {
 namespace {
 
-/// Once the text looks newer, nothing tells that a meaning has yet to be kept. So the steps that
-/// keep one come along with any of their release or a later one, as do the imports.
-/// And `allocate` writes `T.alloc_buffer`, so it must leave nothing that proves 0.23.
+bool Takes(const Step& selected, const Step& other) {
+  using enum Step::Tie;
+  if (other.kind == Step::Kind::kMeaning || other.tie == kComesAlong)
+    return other.release <= selected.release;
+  return &other == &selected || (selected.tie == kNeedsNoProof && other.tie == kEndsProof &&
+                                 other.release == selected.release);
+}
+
 bool IsSelected(const Step& step, const std::vector<const Step*>& selection) {
-  const bool comes_along = step.kind == Step::Kind::kMeaning || step.name == "imports";
-  const bool ends_proof = step.name == "blocks" || step.name == "flat-scopes";
-  return selection.empty() || std::ranges::any_of(selection, [&](const Step* selected) {
-           return selected == &step || (comes_along && step.release <= selected->release) ||
-                  (ends_proof && selected->name == "allocate");
-         });
+  const auto takes_it = [&](const Step* selected) { return Takes(*selected, step); };
+  return selection.empty() || std::ranges::any_of(selection, takes_it);
 }
 
 std::vector<Edit> WithMarks(const Draft& draft, std::vector<const Change*> kept,
                             const std::vector<Change>& marks) {
   for (const Change& mark : marks) {
-    const auto is_after = [&](const Change* other) {
-      return other->span.begin >= mark.span.begin && other->span.end > mark.span.begin;
+    const auto is_before = [&](const Change* other) {
+      return other->span.begin < mark.span.begin || other->span.end <= mark.span.begin;
     };
-    kept.insert(std::ranges::find_if(kept, is_after), &mark);
+    kept.insert(std::ranges::partition_point(kept, is_before), &mark);
   }
   return Flatten(draft.source.text(), kept);
 }

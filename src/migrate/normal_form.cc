@@ -70,9 +70,7 @@ const Var* NormalForm::StorageOf(const Object& node) const {
   return viewed != stand_ins_.end() ? viewed->second : var;
 }
 
-bool NormalForm::IsVolatile(const Var& storage) const {
-  return std::ranges::count(volatile_, &storage) > 0;
-}
+bool NormalForm::IsVolatile(const Var& storage) const { return volatile_.contains(&storage); }
 
 void NormalForm::Flatten(const ir::Stmt& statement, std::vector<const ir::Stmt*>& statements) {
   if (const auto* sequence = statement.As<ir::SeqStmt>()) {
@@ -90,13 +88,13 @@ void NormalForm::Flatten(const ir::Stmt& statement, std::vector<const ir::Stmt*>
   }
   if (const auto* attribute = statement.As<ir::AttrStmt>();
       attribute != nullptr && attribute->attr_key == "volatile_scope" && attribute->node) {
-    volatile_.push_back(StorageOf(*attribute->node));
+    volatile_.insert(StorageOf(*attribute->node));
     return Flatten(*attribute->body, statements);
   }
   if (const auto* allocation = statement.As<ir::AllocBuffer>();
       allocation != nullptr && allocation->annotations &&
       allocation->annotations->Find("tirx.volatile") != nullptr)
-    volatile_.push_back(StorageOf(*allocation->buffer));
+    volatile_.insert(StorageOf(*allocation->buffer));
   statements.push_back(&statement);
 }
 

@@ -37,7 +37,7 @@ class NormalForm {
 
   /// By a view, what it views; by a scalar parameter, its symbol.
   std::unordered_map<const ir::Var*, const ir::Var*> stand_ins_;
-  std::vector<const ir::Var*> volatile_;
+  std::unordered_set<const ir::Var*> volatile_;
   std::unordered_set<const ir::Var*> nulls_;
   ir::Ref<ir::Tuple> nothing_;
   /// By the callee's name: how many inputs it has, and how many `tir_vars`.

@@ -53,6 +53,29 @@ std::string_view Outline::AliasOf(std::string_view dialect, uint32_t offset) con
   return {};
 }
 
+std::span<const Node* const> Outline::Mentions(syntax::Symbol name, Span span) {
+  if (mentions_.empty()) {
+    mentions_.resize(words_.size());
+    syntax::ForEachMention(tree_.root(),
+                           [&](const Node& each) { mentions_[each.symbol()].push_back(&each); });
+  }
+  const std::vector<const Node*>& all = mentions_[name];
+  const auto begin = [](const Node* mention) { return mention->span.begin; };
+  return {std::ranges::lower_bound(all, span.begin, {}, begin),
+          std::ranges::lower_bound(all, span.end, {}, begin)};
+}
+
+const Node* Outline::TakeNextWith(syntax::Symbol name, std::span<const Node>& statements) {
+  if (statements.empty()) return nullptr;
+  const auto mentions = Mentions(name, {statements.front().span.begin, statements.back().span.end});
+  if (mentions.empty()) return nullptr;
+  const auto holder =
+      std::ranges::upper_bound(statements, mentions.front()->span.begin, {},
+                               [](const Node& statement) { return statement.span.end; });
+  statements = {holder + 1, statements.end()};
+  return &*holder;
+}
+
 void Outline::Mean(syntax::Symbol symbol, Span scope, Name* name) {
   uint32_t& last = words_[symbol].meaning;
   meanings_.push_back({scope, name, last});

@@ -67,6 +67,11 @@ class Outline {
   /// What the file calls `T`, `R` or `I` at an offset; else empty.
   [[nodiscard]] std::string_view AliasOf(std::string_view dialect, uint32_t offset) const;
 
+  /// The places within `span` that spell the variable `name`, in order.
+  std::span<const syntax::Node* const> Mentions(syntax::Symbol name, Span span);
+  /// Takes the first of `statements` that spells it, and drops those before. Null if none does.
+  const syntax::Node* TakeNextWith(syntax::Symbol name, std::span<const syntax::Node>& statements);
+
   /// Assignments of all three kinds, in definitions and macros, by place.
   std::vector<Place> assignments;
   std::vector<const syntax::Node*> imports;
@@ -104,6 +109,8 @@ class Outline {
   /// By symbol.
   std::vector<Word> words_;
   std::vector<const syntax::Node*> helpers_;
+  /// By symbol, from the first call of `Mentions` on.
+  std::vector<std::vector<const syntax::Node*>> mentions_;
   std::deque<Name> names_;
   std::unordered_map<std::string_view, Name*> by_path_;
   /// By the `Sketch` of each path. The steps ask for far more names than a file has.

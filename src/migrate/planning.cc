@@ -99,6 +99,12 @@ std::string DescribeAmbiguity(const Draft& draft, const Part& part, const Step& 
 }
 
 void Adopt(Draft& draft, Plan plan, FunctionRef<bool(const Part&)> is_due) {
+  for (const Plan::Finding& failure : plan.failures) {
+    for (const Part& part : draft.parts) {
+      if (is_due(part)) draft.Refuse(part.name, failure.message, failure.step);
+    }
+    if (is_due(draft.outside)) draft.findings.push_back(failure);
+  }
   for (Plan::Finding& finding : plan.findings) {
     Part& part = draft.PartAt(finding.span.begin);
     if (!is_due(part)) continue;
@@ -119,7 +125,8 @@ void Adopt(Draft& draft, Plan plan, FunctionRef<bool(const Part&)> is_due) {
 }
 
 /// Plans the parts for which `version` is the oldest that is left. The first call finds them.
-void PlanAs(Draft& draft, Version version, bool is_first, host::Meanings& meanings) {
+void PlanAs(Draft& draft, Version version, bool is_first, std::span<const Step* const> steps,
+            host::Meanings& meanings) {
   const Options& options = draft.options;
   eval::EditFacts edit_facts{.is_between_releases = draft.origins.Contradicts(version)};
   eval::Facts facts{.for_edits = &edit_facts};
@@ -150,7 +157,7 @@ void PlanAs(Draft& draft, Version version, bool is_first, host::Meanings& meanin
   Outline outline(draft.tree, edit_facts);
   Subject subject(draft.tree, {version, std::max(version, draft.outside.from.last)}, options.to,
                   facts, outline, meanings);
-  for (const Step* step : Steps()) {
+  for (const Step* step : steps) {
     if (step->release <= options.to &&
         (step->kind == Step::Kind::kSpelling || step->release > version))
       subject.Run(*step);
@@ -177,11 +184,11 @@ void RefuseLossesAndClashes(Draft& draft) {
 
 }  // namespace
 
-void PlanChanges(Draft& draft) {
+void PlanChanges(Draft& draft, std::span<const Step* const> steps) {
   host::Meanings meanings(draft.tree);
-  PlanAs(draft, draft.origins.oldest(), /*is_first=*/true, meanings);
+  PlanAs(draft, draft.origins.oldest(), /*is_first=*/true, steps, meanings);
   while (const std::optional<Version> version = NextVersion(draft))
-    PlanAs(draft, *version, /*is_first=*/false, meanings);
+    PlanAs(draft, *version, /*is_first=*/false, steps, meanings);
   Arrange(draft.changes);
   RefuseLossesAndClashes(draft);
 }

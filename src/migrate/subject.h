@@ -24,6 +24,8 @@ struct Plan {
 
   std::vector<Change> changes;
   std::vector<Finding> findings;
+  /// They have no place, and hold for the whole file.
+  std::vector<Finding> failures;
 };
 
 /// One file, evaluated as one release, as a step sees it. All steps see the original text. The
@@ -75,10 +77,8 @@ class Subject {
     plan_.findings.push_back({span, std::move(message), false, step_, kUnproven});
   }
 
-  void Run(const Step& step) {
-    step_ = &step;
-    step.run(*this);
-  }
+  /// A step that throws `Error` has not seen all of the file, so it leaves a failure and no change.
+  void Run(const Step& step);
   Plan TakePlan() { return std::move(plan_); }
 
  private:

@@ -18,6 +18,8 @@ class Direction:
     has_errors: bool = False
     #: The size counts copies of the script, in a folder.
     is_folder: bool = False
+    #: Later releases have no such spelling.
+    is_only_oldest: bool = False
 
 
 def each(n: int, pattern: str, separator: str = "\n") -> str:
@@ -85,9 +87,7 @@ TIR = (
     Direction(
         "live variables of one name",
         1500,
-        lambda n: (
-            "@T.macro\ndef m(A):\n    v = A[0]\n    A[1] = v\n" + tir(each(n, "m(A)"))  #
-        ),
+        lambda n: "@T.macro\ndef m(A):\n    v = A[0]\n    A[1] = v\n" + tir(each(n, "m(A)")),
     ),
     Direction(
         "depth of loops",
@@ -169,6 +169,32 @@ TIR = (
         3000,
         lambda n: tir("T.func_attr({" + each(n, '"k#": #', ", ") + "})\nA[0] = 0"),
     ),
+)
+
+ALLOCATE = 'T.allocate([8], "int32", "local")'
+USE = 'T.call_extern("int32", "g", p#)'
+ALLOCATION_SCOPE = f"with {ALLOCATE} as p#:\n    {USE}"
+MASKED_STORE = "A.vstore([T.Ramp(0, 1, 4)], T.Broadcast(#, 4), T.Broadcast(T.bool(True), 4))"
+
+OLDEST = tuple(
+    Direction(name, size, script, is_only_oldest=True)
+    for name, size, script in (
+        ("allocations", 500, lambda n: tir(each(n, f"p# = {ALLOCATE}\n{USE}"))),
+        (
+            "allocations for one loop",
+            500,
+            lambda n: tir(
+                each(n, f"p# = {ALLOCATE}") + "\nfor i in range(8):\n" + indented(each(n, USE))
+            ),
+        ),
+        ("allocation scopes", 500, lambda n: tir(each(n, ALLOCATION_SCOPE))),
+        (
+            "allocation scopes of one name",
+            500,
+            lambda n: tir(each(n, ALLOCATION_SCOPE.replace("#", ""))),
+        ),
+        ("masked stores", 500, lambda n: tir(each(n, MASKED_STORE))),
+    )
 )
 
 RELAX = (
@@ -317,4 +343,4 @@ SMALLEST = Direction("one kernel", 1, lambda n: each(n, KERNEL))
 #: It takes seconds, and is always written without imports.
 LARGE_DUMP = Direction("kernels of a 50 MB dump", 7400, lambda n: module(each(n, MATMUL)))
 
-DIRECTIONS = TIR + RELAX + HOST + ERRORS + (LARGE_DUMP,)
+DIRECTIONS = TIR + OLDEST + RELAX + HOST + ERRORS + (LARGE_DUMP,)

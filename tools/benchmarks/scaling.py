@@ -93,7 +93,8 @@ def grow(
         return ""
     is_large = direction is LARGE_DUMP
     as_dump = is_large or options.scaling_as == "dump"
-    version = "0.23" if name == "migrate" or options.scaling_as == "0.23" else "0.27"
+    is_oldest = name == "migrate" or options.scaling_as == "0.23" or direction.is_only_oldest
+    version = "0.23" if is_oldest else "0.27"
     flags = ["--isolated", *([] if name == "format" else ["--tvm-version", version])]
     worst_status = direction.has_errors + (name not in ("print", "dump"))
     least = []

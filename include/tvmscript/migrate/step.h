@@ -19,6 +19,19 @@ struct Step {
     kMeaning,
   };
 
+  /// What else `--select` takes.
+  enum class Tie : uint8_t {
+    kNone,
+    /// It comes with any step of its release or a later one, as each `kMeaning` does: once the text
+    /// looks newer, nothing would tell that it is still due.
+    kComesAlong,
+    /// Its old text proves that a file is older than its release.
+    kEndsProof,
+    /// Its new text means something else in such a file, so each `kEndsProof` of its release comes
+    /// with it.
+    kNeedsNoProof,
+  };
+
   /// For `--select`: `attribute-keys`.
   std::string_view name;
   /// The first release that needs it. A step with the changes of several reads `Subject::to`.
@@ -28,6 +41,7 @@ struct Step {
   /// Finds the text that meets the step's precondition, and edits or refuses it.
   void (*run)(Subject& subject);
   Kind kind = Kind::kSpelling;
+  Tie tie = Tie::kNone;
 };
 
 /// Every step, by release.

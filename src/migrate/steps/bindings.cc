@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "editing.h"
 #include "steps.h"
@@ -63,22 +64,22 @@ void MarkSchedulable(Subject& subject) {
   // Until 0.26, the module's flag chooses the verifier.
   if (subject.to >= k27) return;
   for (const Use& use : subject.outline.Uses("I.ir_module")) {
-    const auto is_member = [&](const Use& function) {
-      return use.place.statement->span.Contains(function.name->span);
-    };
-    if (IsDecorator(use) && std::ranges::any_of(functions, is_member)) AddSTir(subject, use);
+    const Span module = use.place.statement->span;
+    const auto next = std::ranges::lower_bound(
+        functions, module.begin, {}, [](const Use& each) { return each.name->span.begin; });
+    if (IsDecorator(use) && next != functions.end() && module.Contains(next->name->span))
+      AddSTir(subject, use);
   }
 }
 
 void MarkFunctionsWithBlocks(Subject& subject) {
   if (!HasMutableScalars(subject.from)) return;
-  const std::span<const Use> blocks = subject.outline.Uses("T.sblock");
+  std::unordered_set<const Node*> with_blocks;
+  for (const Use& block : subject.outline.Uses("T.sblock"))
+    with_blocks.insert(block.place.function);
   for (const Use& use : subject.outline.Uses("T.prim_func")) {
-    const auto is_own = [&](const Use& block) {
-      return block.place.function == use.place.function;
-    };
     if (use.place.reader == Reader::kPrimFunc && !IsMarked(subject, *use.place.function) &&
-        std::ranges::any_of(blocks, is_own))
+        with_blocks.contains(use.place.function))
       AddSTir(subject, use);
   }
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "editing.h"
 #include "slices.h"
@@ -157,24 +158,34 @@ void RenameMembers(Subject& subject) {
   }
 }
 
-/// The load or store that the call at `span` was seen to make, or null.
-const ir::Object* AccessAt(const Subject& subject, Span span) {
-  const ir::Object* access = nullptr;
-  for (const eval::Facts::Built& built : subject.facts.built) {
-    ir::Walk(*built.ir, [&](const ir::Object& node) {
-      if ((node.Is<ir::TensorLoad>() || node.Is<ir::BufferStore>()) && node.span() == span)
-        access = &node;
-      return access == nullptr;
-    });
+/// The loads and stores that were built, by their places.
+class Accesses {
+ public:
+  explicit Accesses(const Subject& subject) {
+    for (const eval::Facts::Built& built : subject.facts.built) {
+      ir::Walk(*built.ir, [&](const ir::Object& node) {
+        if (node.Is<ir::TensorLoad>() || node.Is<ir::BufferStore>())
+          by_place_.try_emplace({node.span().begin, node.span().end}, &node);
+        return true;
+      });
+    }
   }
-  return access;
-}
+
+  /// Null if the call at `span` was not seen to make one.
+  [[nodiscard]] const ir::Object* At(Span span) const {
+    const auto found = by_place_.find({span.begin, span.end});
+    return found == by_place_.end() ? nullptr : found->second;
+  }
+
+ private:
+  std::map<std::pair<uint32_t, uint32_t>, const ir::Object*> by_place_;
+};
 
 /// `A.vload(indices, dtype, predicate)` or `A.vstore(indices, value, predicate)`.
-void SpellMaskedAccess(Subject& subject, const Node& call, bool is_load) {
+void SpellMaskedAccess(Subject& subject, const Accesses& accesses, const Node& call, bool is_load) {
   const Node* mask = Argument(subject, call, 2, "predicate");
   if (mask == nullptr) return;
-  const ir::Object* access = AccessAt(subject, call.span);
+  const ir::Object* access = accesses.At(call.span);
   if (access == nullptr) {
     if (subject.from >= k27) return;
     return subject.Refuse(mask->span,
@@ -208,11 +219,12 @@ void SpellMaskedAccesses(Subject& subject) {
   if ((subject.facts.built.empty() && subject.facts.idle_macros.empty()) ||
       (!subject.tree.Find("vload") && !subject.tree.Find("vstore")))
     return;
+  const Accesses accesses(subject);
   syntax::Walk(subject.tree.root(), [&](const Node& node) {
     if (node.kind != Kind::kCall || node[0].kind != Kind::kAttribute) return true;
     const std::string_view method = subject.Spelling(node[0][1]);
     if (method == "vload" || method == "vstore")
-      SpellMaskedAccess(subject, node, method == "vload");
+      SpellMaskedAccess(subject, accesses, node, method == "vload");
     return true;
   });
 }

@@ -346,9 +346,10 @@ void RefuseRemoved(Subject& subject) {
 }
 
 constexpr auto kSteps = std::to_array<Step>({
-    {"imports", k24, "`tvm.script.tir` becomes `tirx`, also in a dump's comments.", RenameImports},
+    {"imports", k24, "`tvm.script.tir` becomes `tirx`, also in a dump's comments.", RenameImports,
+     Step::Kind::kSpelling, Step::Tie::kComesAlong},
     {"blocks", k24, "`T.block` and `T.block_attr` become `T.sblock` and `T.sblock_attr`.",
-     Rename<k24>},
+     Rename<k24>, Step::Kind::kSpelling, Step::Tie::kEndsProof},
     {"block-allocations", k24, "`T.alloc_buffer` becomes `T.sblock_alloc_buffer`.",
      RenameBlockAllocations, Step::Kind::kMeaning},
     {"attribute-keys", k24, "`\"tir.noalias\"` and the other `tir.` keys start with `tirx.`.",

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
+#include <map>
 #include <set>
 
 #include "editing.h"
@@ -58,7 +58,10 @@ class Dissolver {
   void Add(const Use& use) {
     if (ItemOf(use) == nullptr || !IsChecked(subject_, use, "assign it, and dedent the body"))
       return;
-    if (use.place.statement->count == 2) return withs_.push_back(use.place);
+    if (use.place.statement->count == 2) {
+      by_body_.emplace(&use.place.statement->back(), use.place);
+      return withs_.push_back(use.place);
+    }
     subject_.Refuse(use.call->span,
                     "this is no scope from TVM 0.24 on; give it a `with` of its own");
   }
@@ -92,16 +95,15 @@ class Dissolver {
   };
 
   [[nodiscard]] bool IsDissolved(const Node* statement) const {
-    return std::ranges::count(withs_, statement, &Place::statement) > 0;
+    return statement->kind == Kind::kWith && by_body_.contains(&statement->back());
   }
 
   /// Whether more statements would join the body, once it is dissolved.
   [[nodiscard]] bool IsFollowed(const Place& place) const {
     if (!place.rest().empty()) return true;
     if (place.reader == Reader::kTirMacro && place.block == &place.function->back()) return true;
-    return std::ranges::any_of(withs_, [&](const Place& outer) {
-      return &outer.statement->back() == place.block && IsFollowed(outer);
-    });
+    const auto outer = by_body_.find(place.block);
+    return outer != by_body_.end() && IsFollowed(outer->second);
   }
 
   /// Whether the statement is an attribute or a thread, which takes the rest of its block as a
@@ -153,17 +155,19 @@ class Dissolver {
 
     std::vector<Span> strings;
     syntax::Walk(body, [&](const Node& node) {
-      if (node.kind == Kind::kString || node.kind == Kind::kBytes || node.kind == Kind::kFString)
-        strings.push_back(node.span);
-      return true;
+      const bool is_string =
+          node.kind == Kind::kString || node.kind == Kind::kBytes || node.kind == Kind::kFString;
+      if (is_string) strings.push_back(node.span);
+      return !is_string;
     });
+    auto string = strings.begin();
     const std::string_view indent = subject_.Text({first_line, body[0].span.begin});
     const auto kept =
         static_cast<uint32_t>(std::min<size_t>(outer.end - outer.begin, indent.size()));
     for (uint32_t at = colon + 1; at < last.span.end; ++at) {
-      const auto is_around = [&](Span string) { return string.begin < at && at < string.end; };
-      if ((text[at - 1] == '\n' || text[at - 1] == '\r') && text.substr(at).starts_with(indent) &&
-          std::ranges::none_of(strings, is_around))
+      while (string != strings.end() && string->end <= at) ++string;
+      const bool is_in_string = string != strings.end() && string->begin < at;
+      if (syntax::IsLineEnd(text[at - 1]) && text.substr(at).starts_with(indent) && !is_in_string)
         subject_.Replace({at + kept, at + static_cast<uint32_t>(indent.size())}, {});
     }
   }
@@ -173,12 +177,12 @@ class Dissolver {
     const Node& statement = *place.statement;
     const auto consider = [&](const Node& target, uint32_t from) {
       if (target.kind != Kind::kName || !Clashes(place, target.symbol())) return;
-      Clash clash{syntax::Mentions(statement.back(), target.symbol()), FreshName(target)};
-      std::erase_if(clash.mentions, [&](const Node* node) { return node->span.begin < from; });
+      const auto later = subject_.outline.Mentions(target.symbol(), {from, statement.span.end});
+      Clash clash{{later.begin(), later.end()}, FreshName(target)};
       clash.mentions.push_back(&target);
       clashes_.push_back(std::move(clash));
     };
-    consider(statement[0][1], 0);
+    consider(statement[0][1], statement.back()[0].span.begin);
     for (const Node& inner : statement.back().children()) {
       if (inner.kind != Kind::kAssign && inner.kind != Kind::kAnnotated) continue;
       for (const Node& target :
@@ -194,29 +198,35 @@ class Dissolver {
     std::vector<const Node*> path = syntax::PathTo(*place.function, own);
     while (path.size() > 1 && (path.back()->kind == Kind::kBlock || IsDissolved(path.back())))
       path.pop_back();
-    return std::ranges::any_of(syntax::Mentions(*path.back(), name), [&](const Node* mention) {
-      if (mention->span.begin < own.begin) return true;
-      const auto binds_it = [&](const Place& later) {
-        const Node& item = (*later.statement)[0];
-        return item[1].kind == Kind::kName && item[1].symbol() == name &&
-               later.statement->span.Contains(mention->span) &&
-               !item[0].span.Contains(mention->span);
-      };
-      return mention->span.begin >= own.end && std::ranges::none_of(withs_, binds_it);
+    const Node& scope = *path.back();
+    if (!subject_.outline.Mentions(name, {scope.span.begin, own.begin}).empty()) return true;
+    return std::ranges::any_of(subject_.outline.Mentions(name, {own.end, scope.span.end}),
+                               [&](const Node* mention) { return !IsRebound(scope, *mention); });
+  }
+
+  /// Whether a `with` that is dissolved too gives the mention its meaning.
+  [[nodiscard]] bool IsRebound(const Node& scope, const Node& mention) const {
+    return std::ranges::any_of(syntax::PathTo(scope, mention.span), [&](const Node* around) {
+      if (!IsDissolved(around)) return false;
+      const Node& item = (*around)[0];
+      return item[1].kind == Kind::kName && item[1].symbol() == mention.symbol() &&
+             !item[0].span.Contains(mention.span);
     });
   }
 
   std::string FreshName(const Node& old) {
-    for (int number = 1;; ++number) {
-      std::string name = fmt::format("{}_{}", subject_.Spelling(old), number);
-      if (!subject_.tree.Find(name) && std::ranges::count(clashes_, name, &Clash::name) == 0)
-        return name;
+    while (true) {
+      std::string name = fmt::format("{}_{}", subject_.Spelling(old), ++numbers_[old.symbol()]);
+      if (!subject_.tree.Find(name)) return name;
     }
   }
 
   Subject& subject_;
   std::vector<Place> withs_;
+  std::map<const Node*, Place> by_body_;
   std::vector<Clash> clashes_;
+  /// The last number that each name has been given.
+  std::map<syntax::Symbol, int> numbers_;
 };
 
 /// `T.let(v, value)` and `T.let(v, value, body)`.
@@ -261,7 +271,7 @@ class Allocation {
   }
 
   /// Adds the statements that it takes over to `absorbed`.
-  void Rewrite(std::vector<const Node*>& absorbed) {
+  void Rewrite(std::set<const Node*>& absorbed) {
     const Node* condition = Argument(subject_, call_, 3, "condition");
     if (condition != nullptr && ValueOf(*condition).kind != Kind::kTrue) {
       return subject_.Refuse(
@@ -275,33 +285,23 @@ class Allocation {
     NameArgument(4, "annotations");
     if (pointer_ == nullptr) return subject_.Replace(call_.span, {call_.span, ".data"});
 
-    FindSpellings();
     const Node* buffer = nullptr;
-    for (const Node& statement : scope_) {
-      if (AbsorbVolatile(statement)) {
-        absorbed.push_back(&statement);
-      } else if (&statement == scope_.data() && IsSameBuffer(statement)) {
-        buffer = &statement[0];
+    for (std::span<const Node> rest = scope_; const Node* statement = TakeNextUse(rest);) {
+      if (AbsorbVolatile(*statement)) {
+        absorbed.insert(statement);
+      } else if (statement == scope_.data() && IsSameBuffer(*statement)) {
+        buffer = &(*statement)[0];
         subject_.Replace(pointer_->span, {subject_.Spelling(*buffer)});
-        RemoveStatement(subject_, statement);
+        RemoveStatement(subject_, *statement);
       } else {
-        RedirectMentions(statement, buffer);
+        RedirectMentions(*statement, buffer);
       }
     }
   }
 
  private:
-  void FindSpellings() {
-    if (scope_.empty()) return;
-    const std::string_view name = subject_.Spelling(*pointer_);
-    const std::string_view text = subject_.text().substr(0, scope_.back().span.end);
-    const std::boyer_moore_horspool_searcher search(name.begin(), name.end());
-    for (auto at = text.begin() + scope_.front().span.begin;
-         (at = std::search(at, text.end(), search)) != text.end(); ++at) {
-      const auto end = at + std::ssize(name);
-      if (end == text.end() || !syntax::IsWordByte(*end))
-        spelt_at_.push_back(static_cast<uint32_t>(at - text.begin()));
-    }
+  const Node* TakeNextUse(std::span<const Node>& statements) const {
+    return subject_.outline.TakeNextWith(pointer_->symbol(), statements);
   }
 
   void NameArgument(size_t position, std::string_view name) {
@@ -373,23 +373,28 @@ class Allocation {
 
   /// Leaves out the code in which another binding hides the pointer.
   void RedirectMentions(const Node& node, const Node* buffer) {
-    const auto next = std::ranges::lower_bound(spelt_at_, node.span.begin);
-    if (next == spelt_at_.end() || *next >= node.span.end) return;
-    const auto is_target = [&](const Node& target) { return IsPointer(&target); };
+    if (node.kind == Kind::kBlock) return RedirectInBlock(node.children(), buffer);
     if (IsPointer(&node) && node.kind == Kind::kName) {
       if (buffer != nullptr)
         return subject_.Replace(node.span, {subject_.Spelling(*buffer), ".data"});
       return subject_.Replace(node.span, {node.span, ".data"});
     }
-    if (node.kind == Kind::kWith && is_target(node[0][1]))
+    if (node.kind == Kind::kWith && IsPointer(&node[0][1]))
       return RedirectMentions(node[0][0], buffer);
     if (const Node* outside = OutsideOfBinder(node)) return RedirectMentions(*outside, buffer);
     for (const Node& child : node.children()) {
       const bool is_label = (node.kind == Kind::kAttribute && &child == &node[1]) ||
                             (node.kind == Kind::kKeyword && &child == &node[0]);
-      if ((child.kind == Kind::kAssign || child.kind == Kind::kAnnotated) && is_target(child[0]))
-        return RedirectMentions(child.back(), buffer);
       if (!is_label) RedirectMentions(child, buffer);
+    }
+  }
+
+  void RedirectInBlock(std::span<const Node> statements, const Node* buffer) {
+    while (const Node* statement = TakeNextUse(statements)) {
+      const bool assigns = statement->kind == Kind::kAssign || statement->kind == Kind::kAnnotated;
+      if (assigns && IsPointer(&(*statement)[0]))
+        return RedirectMentions(statement->back(), buffer);
+      RedirectMentions(*statement, buffer);
     }
   }
 
@@ -399,12 +404,10 @@ class Allocation {
   /// Null if the result gets no name.
   const Node* pointer_;
   std::span<const Node> scope_;
-  /// Where the text of the scope has the pointer's name, so that the rest need not be walked.
-  std::vector<uint32_t> spelt_at_;
 };
 
 void AllocateBuffers(Subject& subject) {
-  std::vector<const Node*> absorbed;
+  std::set<const Node*> absorbed;
   for (const Use& use : subject.outline.Uses("T.allocate")) {
     if (use.place.reader == Reader::kHost && ItemOf(use) != nullptr) continue;
     if (IsChecked(subject, use, "write `T.alloc_buffer`, whose `.data` is the pointer"))
@@ -412,7 +415,7 @@ void AllocateBuffers(Subject& subject) {
   }
   for (const Use& use : subject.outline.Uses("T.attr")) {
     if (use.call != nullptr && IsVolatileScope(*use.call) &&
-        std::ranges::count(absorbed, use.place.statement) == 0) {
+        !absorbed.contains(use.place.statement)) {
       subject.Refuse((*use.call)[2].span,
                      "`volatile_scope` is ignored from TVM 0.24 on; give the allocation "
                      "`annotations={\"tirx.volatile\": True}`");
@@ -435,11 +438,11 @@ constexpr auto kSteps = std::to_array<Step>({
      "`with T.LetStmt(e) as v:` becomes `v = T.bind(e)`, and `with T.decl_buffer(...) as B:` an "
      "assignment. The body is dedented, and a name that would clash gets a number. A `T.attr` or "
      "`T.launch_thread` in it becomes a `with` if more statements follow.",
-     FlattenScopes},
+     FlattenScopes, Step::Kind::kSpelling, Step::Tie::kEndsProof},
     {"allocate", k24,
      "`p = T.allocate(...)` becomes `T.alloc_buffer`, and `p` its `.data`. It takes in a "
      "declaration of the same buffer, and `volatile_scope`.",
-     AllocateBuffers},
+     AllocateBuffers, Step::Kind::kSpelling, Step::Tie::kNeedsNoProof},
     {"declare-buffers", k24, "`B = T.Buffer(..., data=p)` in a body becomes `T.decl_buffer`.",
      DeclareBuffers},
 });

@@ -31,6 +31,19 @@ class UsageFinder {
  public:
   UsageFinder(Subject& subject, const Node& name) : subject_(subject), name_(name) {}
 
+  void LookAtAll(std::span<const Node> statements) {
+    while (const Node* statement = subject_.outline.TakeNextWith(name_.symbol(), statements)) {
+      usage.is_mentioned = true;
+      syntax::Walk(*statement, [&](const Node& node) {
+        node.kind == Kind::kBlock ? LookAtAll(node.children()) : Look(node);
+        return node.kind != Kind::kBlock;
+      });
+    }
+  }
+
+  Usage usage;
+
+ private:
   void Look(const Node& node) {
     switch (node.kind) {
       case Kind::kAttribute:
@@ -73,9 +86,6 @@ class UsageFinder {
     }
   }
 
-  Usage usage;
-
- private:
   [[nodiscard]] bool IsIt(const Node& node) const {
     return node.kind == Kind::kName && node.symbol() == name_.symbol();
   }
@@ -119,14 +129,7 @@ class UsageFinder {
 
 Usage FindUsage(Subject& subject, const Node& name, std::span<const Node> statements) {
   UsageFinder finder(subject, name);
-  for (const Node& statement : statements) {
-    if (syntax::Mentions(statement, name.symbol()).empty()) continue;
-    finder.usage.is_mentioned = true;
-    syntax::Walk(statement, [&](const Node& node) {
-      finder.Look(node);
-      return true;
-    });
-  }
+  finder.LookAtAll(statements);
   return finder.usage;
 }
 
