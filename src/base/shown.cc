@@ -9,6 +9,8 @@
 namespace tvmscript {
 namespace {
 
+constexpr char32_t kReplacement = 0xFFFD;
+
 /// The cells that a terminal gives a character: none for accents, two for East Asian and emoji.
 size_t Width(char32_t c) {
   if ((c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200D)) return 0;
@@ -16,6 +18,28 @@ size_t Width(char32_t c) {
                     (c >= 0xAC00 && c <= 0xD7A3) || (c >= 0xF900 && c <= 0xFAFF) ||
                     (c >= 0xFF00 && c <= 0xFF60) || (c >= 0x1F300 && c <= 0x3FFFD);
   return wide ? 2 : 1;
+}
+
+/// Puts what `replace` gives in the place of each unsafe character but tabs and line ends.
+std::string WithoutUnsafe(std::string_view text, std::string (*replace)(char32_t)) {
+  std::string shown;
+  shown.reserve(text.size());
+  while (!text.empty()) {
+    if ((text[0] >= ' ' && text[0] <= '~') || text[0] == '\t' || text[0] == '\n' ||
+        text.starts_with("\r\n")) {
+      shown += text[0];
+      text.remove_prefix(1);
+      continue;
+    }
+    const auto [code_point, bytes] = utf8::Decode(text);
+    if (bytes == 0 || IsUnsafe(code_point)) {
+      shown += replace(bytes == 0 ? kReplacement : code_point);
+    } else {
+      shown += text.substr(0, bytes);
+    }
+    text.remove_prefix(std::max(bytes, uint32_t{1}));
+  }
+  return shown;
 }
 
 }  // namespace
@@ -28,7 +52,6 @@ bool IsUnsafe(char32_t c) {
 }
 
 Shown Show(std::string_view text) {
-  constexpr char32_t kReplacement = 0xFFFD;
   Shown shown;
   while (!text.empty()) {
     auto [code_point, bytes] = utf8::Decode(text);
@@ -43,6 +66,14 @@ Shown Show(std::string_view text) {
     text.remove_prefix(std::max(bytes, uint32_t{1}));
   }
   return shown;
+}
+
+std::string ShowLines(std::string_view text) {
+  return WithoutUnsafe(text, [](char32_t /*c*/) -> std::string { return "\uFFFD"; });
+}
+
+std::string ShowJson(std::string_view json) {
+  return WithoutUnsafe(json, [](char32_t c) { return fmt::format("\\u{:04x}", uint32_t{c}); });
 }
 
 std::string QuotedPath(std::string_view path) {

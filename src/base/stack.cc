@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "tvmscript/base/limits.h"
+#include "tvmscript/base/signals.h"
 
 // Switching stacks within the thread is the fast way: a second thread makes every later `malloc`
 // take a lock and grow its heap a page at a time. The sanitizers cannot follow such a switch.
@@ -106,6 +107,8 @@ void RunOnNewStack(Job& job) {
   const int error = pthread_create(&thread, &attributes, start, &job);
   pthread_attr_destroy(&attributes);
   if (error != 0) FailToReserve(error);
+  // The work decides when they arrive, as it does on a stack of this thread.
+  const HeldSignals held;
   pthread_join(thread, nullptr);
 }
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "tvmscript/base/shown.h"
+
 namespace tvmscript::json {
 
 void Output::Float(double value) {
@@ -22,7 +24,8 @@ void Output::Float(double value) {
 void Output::Quoted(std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   *this << '"';
-  for (const char letter : text) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
     const auto byte = static_cast<unsigned char>(letter);
     if (letter == '"' || letter == '\\') {
       *this << '\\' << letter;
@@ -30,6 +33,10 @@ void Output::Quoted(std::string_view text) {
       *this << "\\n";
     } else if (byte < ' ') {
       *this << "\\u00" << kHex[byte / 16] << kHex[byte % 16];
+    } else if (byte > '~') {
+      const size_t first = at;
+      while (at + 1 < text.size() && static_cast<unsigned char>(text[at + 1]) > '~') ++at;
+      *this << ShowJson(text.substr(first, at + 1 - first));
     } else {
       *this << letter;
     }

@@ -4,9 +4,11 @@
 #include <filesystem>
 
 #include "paths.h"
+#include "tvmscript/base/edits.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/file.h"
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/base/utf8.h"
+#include "tvmscript/workspace/replace_file.h"
 
 namespace tvmscript::workspace {
 
@@ -34,6 +36,10 @@ std::string BaselineFile::NameFor(const std::string& path) const {
 Baseline::Counts BaselineFile::Of(const std::string& path) const {
   const auto found = baseline_.files.find(NameFor(path));
   return found == baseline_.files.end() ? Baseline::Counts() : found->second;
+}
+
+bool BaselineFile::CanHold(const std::string& path) const {
+  return utf8::FindInvalid(NameFor(path)) == std::string::npos;
 }
 
 void BaselineFile::Update(const std::string& path, const RuleList& rules,

@@ -18,6 +18,8 @@ class BaselineFile {
 
   /// What is accepted in the file at `path`, as the baseline stands on the disk.
   [[nodiscard]] Baseline::Counts Of(const std::string& path) const;
+  /// JSON has no way to write a name that is not UTF-8.
+  [[nodiscard]] bool CanHold(const std::string& path) const;
   /// For the next `Write`: replaces what the file has of the `rules` that ran, and of rules that we
   /// no longer have.
   void Update(const std::string& path, const RuleList& rules, const Baseline::Counts& found);

@@ -13,9 +13,10 @@
 #include "tvmscript/base/shown.h"
 #include "tvmscript/workspace/file_check.h"
 #include "tvmscript/workspace/find_files.h"
+#include "tvmscript/workspace/fix.h"
 #include "tvmscript/workspace/graph_input.h"
 #include "tvmscript/workspace/project.h"
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/workspace/replace_file.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -127,7 +128,7 @@ class Run {
 
   [[nodiscard]] Acceptance AcceptanceFor(const Task& task, const std::string& path) const {
     if (task.baseline == nullptr) return {};
-    return {task.baseline->Of(path), accepts_all_};
+    return {task.baseline->Of(path), accepts_all_ && task.baseline->CanHold(path)};
   }
 
   [[nodiscard]] bool IsHiddenAtHome(const Task& task, const Diagnostic& finding) const {
@@ -160,13 +161,15 @@ class Run {
   }
 
   void Check(Task& task) {
-    const std::optional<Diagnostic> problem = ReadInto(task.source, task.file, stdin_text_);
-    task.is_readable = !problem;
-    if (problem) {
-      task.report = {.findings = {*problem}, .is_broken = true};
-      return;
+    std::optional<Diagnostic> problem;
+    try {
+      problem = ReadInto(task.source, task.file, stdin_text_);
+      if (!problem) task.report = CheckAs(task, *task.source);
+    } catch (const std::bad_alloc&) {
+      problem = OutOfMemory(task.source, task.file);
     }
-    task.report = CheckAs(task, *task.source);
+    task.is_readable = !problem;
+    if (problem) task.report = {.findings = {*problem}, .is_broken = true};
     if (task.report.findings.empty()) task.source.reset();
   }
 
@@ -178,6 +181,8 @@ class Run {
       });
     } catch (const std::runtime_error& error) {
       task.failure = error.what();
+    } catch (const std::bad_alloc&) {
+      task.failure = "`" + task.file.name + "` was left alone, since memory ran out";
     }
   }
 
@@ -220,9 +225,11 @@ class Run {
 
   /// What a baseline could not take in is reported after all.
   void WriteBaselines(CheckResult& result) {
-    for (const Task& task : tasks_) {
+    for (Task& task : tasks_) {
       if (task.baseline == nullptr) continue;
       const std::string& path = task.file.path;
+      if (!task.baseline->CanHold(path) && !task.report.findings.empty())
+        task.failure = "a baseline cannot hold `" + task.file.name + "`, whose name is not UTF-8";
       const RuleList ran = task.report.is_broken ? RuleList() : task.file.settings->RulesFor(path);
       task.baseline->Update(path, ran, task.report.accepted);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "documents.h"
+#include "tvmscript/base/utf8.h"
 #include "tvmscript/base/words.h"
 #include "tvmscript/syntax/search.h"
 
@@ -44,6 +45,10 @@ Transformed TransformPart(const Part& part, const Transformation& transformation
                           const Settings& settings) {
   const Source& source = *part.source;
   const bool is_broken = part.kind == Part::Kind::kBroken;
+  // That mistake is the whole file's.
+  if (is_broken && utf8::FindInvalid(source.text()) != std::string::npos &&
+      MayApply(transformation, part))
+    return {.diagnostics = syntax::Parse(source).diagnostics(), .is_broken = true};
   Transformed outcome{.diagnostics = is_broken ? MistakesIn(part) : Diagnostics()};
   if (!outcome.diagnostics.empty() || !MayApply(transformation, part)) return outcome;
   if (is_broken || part.kind == Part::Kind::kSkipped) {

@@ -2,7 +2,7 @@
 
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/file.h"
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/workspace/unified_diff.h"
 
 namespace tvmscript::workspace {
 
@@ -20,6 +20,12 @@ std::optional<Diagnostic> ReadInto(std::unique_ptr<Source>& source, const FoundF
     source = std::make_unique<Source>(file.name, "");
     return Diagnostic::At(error.code(), *source, {}, error.what());
   }
+}
+
+Diagnostic OutOfMemory(std::unique_ptr<Source>& source, const FoundFile& file) {
+  source.reset();
+  source = std::make_unique<Source>(file.name, "");
+  return Diagnostic::At(codes::kUnreadableFile, *source, {}, "out of memory");
 }
 
 bool Diff::Add(const FoundFile& file, std::string_view before, std::string_view after) {

@@ -18,6 +18,9 @@ namespace tvmscript::workspace {
 std::optional<Diagnostic> ReadInto(std::unique_ptr<Source>& source, const FoundFile& file,
                                    const std::string& stdin_text);
 
+/// The same result for a file that needs more memory than there is. The others may need less.
+Diagnostic OutOfMemory(std::unique_ptr<Source>& source, const FoundFile& file);
+
 /// One unified diff of many files.
 class Diff {
  public:

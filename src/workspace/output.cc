@@ -5,6 +5,7 @@
 #include "paths.h"
 #include "sarif.h"
 #include "tvmscript/base/render.h"
+#include "tvmscript/base/shown.h"
 #include "tvmscript/base/source.h"
 #include "tvmscript/base/strings.h"
 
@@ -21,7 +22,7 @@ std::string Escape(std::string_view text, std::string_view special) {
 
 std::string GithubPlace(const Source& source, Span span, const std::string& working_folder) {
   std::string place =
-      ",file=" + Escape(Absolute(working_folder, source.name()), kEscapedInProperties);
+      ",file=" + ShowLines(Escape(Absolute(working_folder, source.name()), kEscapedInProperties));
   if (span == Span{}) return place;
   const Position begin = source.Place(span.begin);
   const Position end = source.Place(span.end);
@@ -42,7 +43,7 @@ std::string GithubMessage(const Diagnostic& finding) {
                       /*colour=*/false);
   }
   message.pop_back();
-  if (!finding.fix.edits.empty()) message += "\nfix: " + finding.fix.message;
+  if (!finding.fix.edits.empty()) message += "\nfix: " + Show(finding.fix.message).text;
   return Escape(message, kEscapedInMessages);
 }
 
@@ -69,11 +70,11 @@ std::string Render(const Diagnostics& findings, OutputFormat format, const Outpu
     case OutputFormat::kConcise:
       return RenderConcise(findings, options.colour);
     case OutputFormat::kJson:
-      return RenderJson(findings);
+      return ShowJson(RenderJson(findings));
     case OutputFormat::kGithub:
       return RenderGithub(findings);
     case OutputFormat::kSarif:
-      return RenderSarif(findings, options.version);
+      return ShowJson(RenderSarif(findings, options.version));
   }
   return "";
 }

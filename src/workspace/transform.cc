@@ -8,12 +8,14 @@
 
 #include "documents.h"
 #include "found_file.h"
+#include "tvmscript/base/edits.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/parallel.h"
+#include "tvmscript/base/signals.h"
 #include "tvmscript/base/words.h"
 #include "tvmscript/extract/log.h"
 #include "tvmscript/workspace/find_files.h"
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/workspace/replace_file.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -55,7 +57,7 @@ class Run {
     std::set<const OthersWidth*> seen;
     for (const Task& task : tasks_) {
       const Settings* settings = task.file.settings;
-      if (settings == nullptr || settings->line_length) continue;
+      if (settings->line_length) continue;
       const OthersWidth* width = settings->others_width.get();
       if (width != nullptr && seen.insert(width).second)
         mistakes.insert(mistakes.end(), width->mistakes.begin(), width->mistakes.end());
@@ -63,13 +65,15 @@ class Run {
     return mistakes;
   }
 
-  void Transform(Task& task, const Transformation& transformation) const {
+  void Transform(Task& task, const Transformation& transformation) const try {
     if (const std::optional<Diagnostic> problem = ReadInto(task.source, task.file, stdin_text_)) {
       task.outcome = {.diagnostics = {*problem}, .is_broken = true};
       return;
     }
     task.outcome = TransformSource(*task.source, transformation, *task.file.settings);
     if (!task.outcome.text && task.outcome.diagnostics.empty()) task.source.reset();
+  } catch (const std::bad_alloc&) {
+    task.outcome = {.diagnostics = {OutOfMemory(task.source, task.file)}, .is_broken = true};
   }
 
   void ReplaceAll() {
@@ -79,8 +83,14 @@ class Run {
     for (Task& task : tasks_) {
       if (task.outcome.text && !task.file.is_stdin) changed.push_back(&task);
     }
-    ForEachInParallel(changed.size(), options_.threads == 0 ? kWriters : options_.threads,
-                      [&](size_t index) { Replace(*changed[index]); });
+    // Ctrl-C takes effect between two batches, when no thread has a half-written file.
+    constexpr size_t kBatch = 256;
+    for (size_t first = 0; first < changed.size(); first += kBatch) {
+      const HeldSignals held;
+      ForEachInParallel(std::min(kBatch, changed.size() - first),
+                        options_.threads == 0 ? kWriters : options_.threads,
+                        [&](size_t index) { Replace(*changed[first + index]); });
+    }
   }
 
   static void Replace(Task& task) {

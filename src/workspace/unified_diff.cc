@@ -1,3 +1,5 @@
+#include "tvmscript/workspace/unified_diff.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 
 #include "tvmscript/base/align.h"
 #include "tvmscript/base/shown.h"
-#include "tvmscript/workspace/rewrite.h"
 
 namespace tvmscript::workspace {
 namespace {

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from program import BAD, GOOD, ROOT, ProgramTest, main
 
@@ -93,6 +94,15 @@ class Baseline(ProgramTest):
         self.assertEqual((status, out), (2, self.call("check").out))
         self.assertIn(": 1 error; 2 findings in the baseline", out)
         self.assertIn("cannot write", err)
+
+    def test_a_name_that_json_cannot_hold_keeps_no_other_out(self) -> None:
+        for name in ("c.py", os.fsdecode(b"\xe9.py")):
+            self.write(name, BAD)
+        status, out, err = self.call("check", "--write-baseline")
+        self.assertEqual(status, 2)
+        self.assertIn(": 1 error; 3 findings in the baseline", out)
+        self.assertIn("whose name is not UTF-8", err)
+        self.assertIn("c.py", json.loads(self.read("known.json"))["files"])
 
     def test_other_files_are_refused_and_left_alone(self) -> None:
         good = self.read("known.json")

@@ -35,7 +35,7 @@ class Usage(ProgramTest):
     def test_misuse_names_the_argument(self) -> None:
         for arguments, word in [
             ("", "Usage"),
-            ("prnt", "prnt"),
+            ("prnt", "prnt; did you mean `print`?"),
             ("print", "FILE"),
             ("print a.py b.py", "b.py"),
             ("print - --tvm-version 0.9", "0.23 to 0.27"),
@@ -67,6 +67,8 @@ class UsersText(ProgramTest):
             ["check"],
             ["check", "--statistics"],
             ["check", "--show-files"],
+            ["check", "--output-format=github"],
+            ["check", "--output-format=json"],
             ["check", "--write-baseline", "--baseline", f"missing/{self.NAME}"],
             ["check", "--select", self.NAME],
             ["format", "--check"],
@@ -78,6 +80,15 @@ class UsersText(ProgramTest):
             with self.subTest(arguments):
                 _, out, err = self.call(*arguments)
                 self.assertRegex(out + err, "^[^\x1b\u202e\u200f]+$")
+
+    def test_json_escapes_what_could_steer_the_terminal(self) -> None:
+        text = "é\x7f\x9b\u202e"
+        self.write("a.py", f'{GOOD}    T.func_attr({{"key": "{text}"}})\n')
+        for form in ("tree", "tvm"):
+            out = self.call("dump", f"--format={form}", "a.py").out
+            self.assertIn(r'"é\u007f\u009b\u202e"', out)
+        self.write("a.json", out)
+        self.assertEqual(self.printed("a.json"), self.printed("a.py"))
 
     def test_a_list_quotes_a_name_as_git_does(self) -> None:
         for name in (self.NAME, "b \u00b5.py"):
@@ -172,6 +183,11 @@ class Output(ProgramTest):
         self.assertRegex(forced, COLOUR)
         self.assertEqual(COLOUR.sub("", forced), self.printed("-", stdin=GOOD))
         self.assertRegex(self.call("--color=always", "check", "-", stdin=BAD).out, COLOUR)
+
+    def test_only_a_terminal_gets_a_diff_without_its_controls(self) -> None:
+        self.write("a.py", GOOD.replace(" = 1", "=1  #\t\x1b[2J\u202e"))
+        self.assertIn("=1  #\t\ufffd[2J\ufffd\r\n", self.on_terminal("format", "--diff"))
+        self.assertIn("#\t\x1b[2J\u202e\n", self.call("format", "--diff").out)
 
     def test_closed_pipe_is_quiet_and_keeps_the_status(self) -> None:
         reader, writer = os.pipe()

@@ -156,6 +156,12 @@ class Pages(ProgramTest):
             ["a.md:5 undefined-member", "a.md:13 syntax-error"],
         )
 
+    def test_a_page_whose_code_is_not_utf8_is_left_alone(self) -> None:
+        data = page(UNTIDY, GOOD + "# é\n").encode("latin-1")
+        (self.folder / "a.md").write_bytes(data)
+        self.assertIn("1 file left alone", self.refused(2, "format"))
+        self.assertEqual((self.folder / "a.md").read_bytes(), data)
+
     def test_format_keeps_margins_and_honours_comments(self) -> None:
         off = "<!-- fmt:off -->\n" + page(UNTIDY) + "<!-- fmt:on -->\n"
         self.write("a.md", off + page(UNTIDY, margin="> ") + page(UNTIDY, info="text"))

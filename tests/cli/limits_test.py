@@ -8,7 +8,7 @@ import re
 import resource
 from typing import Any, Callable
 
-from program import GOOD, KERNEL, Outcome, ProgramTest, main
+from program import BAD, GOOD, KERNEL, Outcome, ProgramTest, main
 
 #: A sanitizer reserves terabytes of address space, and takes fifty times as long.
 IS_SANITIZED = os.environ.get("TVMSCRIPT_SANITIZED") == "1"
@@ -201,10 +201,18 @@ class Limits(CappedTest):
         if IS_SANITIZED:
             self.skipTest("the sanitizers have an allocator of their own")
         self.write("script.py", kernel("0" + "\n    A[1] = A[0] + A[2]" * 200_000))
+        self.write("small.py", BAD.replace(" = ", "="))
         for command in PARSING:
+            takes_many = command[0] not in ("print", "dump")
+            paths = ["script.py", "small.py"] if takes_many else ["script.py"]
             for megabytes in (300, 330):
-                outcome = self.run_capped(*command, "script.py", size=megabytes * 10**6)
-                self.assertEqual(outcome, (2, "", "error: out of memory\n"), command)
+                status, out, err = self.run_capped(*command, *paths, size=megabytes * 10**6)
+                self.assertEqual(status, 2, command)
+                if takes_many:
+                    self.assertIn("script.py: error[unreadable-file] out of memory", out + err)
+                    self.assertIn("small.py", out + err)
+                else:
+                    self.assertEqual((out, err), ("", "error: out of memory\n"))
         status, _, err = self.run_capped("print", "script.py", size=100 * 10**6)
         self.assertEqual(status, 2)
         self.assertIn("cannot reserve 256 MiB of address space", err)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
 import resource
 import signal
+import struct
+import subprocess
 import textwrap
+import time
+import unittest
 from collections.abc import Callable
 from typing import Any
 
-from program import EXAMPLES, Outcome, ProgramTest, main
+from program import EXAMPLES, PROGRAM, ProgramTest, main
 
 FORMS: dict[str, Callable[[str], str]] = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -94,29 +99,62 @@ class OrdinaryFiles(ProgramTest):
 
 
 class InterruptedRewrite(ProgramTest):
-    def rewrite(self, command: str, on_signal: signal.Handlers) -> Outcome:
-        """The system lets no file grow past 16 bytes: it kills the writer, or fails the write."""
-
+    def test_a_full_disk_leaves_the_old_file_and_no_other(self) -> None:
         def limit() -> None:
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
-            signal.signal(signal.SIGXFSZ, on_signal)
 
         self.write("a.py", OLD_KERNEL)
-        outcome = self.call(command, preexec_fn=limit)
-        self.assertEqual(self.read("a.py"), OLD_KERNEL)
-        return outcome
-
-    def test_a_full_disk_leaves_the_old_file_and_no_other(self) -> None:
         for command in ("format", "migrate"):
-            status, _, err = self.rewrite(command, signal.SIG_IGN)
-            self.assertEqual(status, 2)
+            status, _, err = self.call(command, preexec_fn=limit)
+            self.assertEqual((status, self.read("a.py")), (2, OLD_KERNEL))
             self.assertIn("cannot write `a.py`", err)
             self.assertEqual([path.name for path in self.folder.iterdir()], ["a.py"])
 
-    def test_a_kill_leaves_the_old_file(self) -> None:
-        for command in ("format", "migrate"):
-            self.assertEqual(self.rewrite(command, signal.SIG_DFL).status, -signal.SIGXFSZ)
+    def stop(self, sign: signal.Signals) -> set[str]:
+        """Sends it once `format` has begun to write. Returns the files that it adds."""
+        names = {f"{number:03}.py" for number in range(300)}
+        for name in names:
+            self.write(name, OLD_KERNEL)
+        with subprocess.Popen([PROGRAM, "format", "--quiet"], cwd=self.folder) as program:
+            while program.poll() is None and self.read("000.py") == OLD_KERNEL:
+                time.sleep(0.001)
+            program.send_signal(sign)
+        tidy = OLD_KERNEL.replace("[ 4 ]", "[4]")
+        self.assertEqual({self.read(name) for name in names} - {OLD_KERNEL}, {tidy})
+        return {path.name for path in self.folder.iterdir()} - names
+
+    def test_a_request_to_end_leaves_whole_files_and_no_other(self) -> None:
+        self.assertEqual(self.stop(signal.SIGTERM), set())
+
+    def test_a_kill_leaves_whole_files(self) -> None:
+        for name in self.stop(signal.SIGKILL):
+            self.assertRegex(name, r"^\.tvmscript-")
+
+
+@unittest.skipUnless(hasattr(os, "setxattr"), "only Linux has these attributes")
+class Attributes(ProgramTest):
+    # The owner and user 1234 may read and write, but not the group or others.
+    ACL = struct.pack("<I" + "HHi" * 5, 2, 1, 6, -1, 2, 6, 1234, 4, 0, -1, 16, 6, -1, 32, 0, -1)
+
+    def give(self, name: str, key: str, value: bytes) -> None:
+        try:
+            os.setxattr(self.folder / name, key, value)
+        except OSError as error:
+            self.skipTest(f"this file system takes no `{key}`: {error}")
+
+    def test_a_rewrite_neither_drops_nor_adds_any(self) -> None:
+        def attributes(name: str) -> dict[str, bytes]:
+            path = self.folder / name
+            return {key: os.getxattr(path, key) for key in os.listxattr(path)}
+
+        for name in ("own.py", "inheriting/plain.py"):
+            self.write(name, OLD_KERNEL)
+        self.give("own.py", "user.origin", b"here")
+        self.give("own.py", "system.posix_acl_access", self.ACL)
+        self.give("inheriting", "system.posix_acl_default", self.ACL)
+        before = attributes("own.py"), attributes("inheriting/plain.py")
+        self.assertEqual(self.call("format"), (0, "", "2 files formatted.\n"))
+        self.assertEqual((attributes("own.py"), attributes("inheriting/plain.py")), before)
 
 
 if __name__ == "__main__":

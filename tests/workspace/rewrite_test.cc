@@ -1,9 +1,10 @@
-#include "tvmscript/workspace/rewrite.h"
-
 #include <random>
 #include <sstream>
 
 #include "tvmscript/base/file.h"
+#include "tvmscript/workspace/fix.h"
+#include "tvmscript/workspace/replace_file.h"
+#include "tvmscript/workspace/unified_diff.h"
 #include "workspace/folder_test.h"
 
 namespace tvmscript::workspace {

@@ -104,7 +104,7 @@ Status Run(const CheckArguments& arguments, const Console& console) {
     console.err.Report(result.refusals);
     return Status::kFailure;
   }
-  if (result.output) console.out.Write(*result.output);
+  if (result.output) console.out.WriteSource(*result.output);
   if (arguments.check.action != workspace::Action::kListFiles)
     WriteFindings(arguments, result, console);
   return StatusOf(result, arguments.exits_zero);

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "tvmscript/base/error.h"
+#include "tvmscript/base/suggest.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -81,8 +82,8 @@ class CommandLine {
     app_.get_formatter()->column_width(kHelpColumn);
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.require_subcommand(0, 1);
-    app_.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
-      return ErrorLine(error.what()) + "Run with `--help` for the usage.\n";
+    app_.failure_message([this](const CLI::App* /*app*/, const CLI::Error& error) {
+      return ErrorLine(error.what() + SuggestCommand()) + "Run with `--help` for the usage.\n";
     });
     common_.AddChoice(
         "--color", colour_,
@@ -111,9 +112,15 @@ class CommandLine {
   }
 
  private:
+  [[nodiscard]] std::string SuggestCommand() const {
+    const std::vector<std::string> unknown = app_.remaining();
+    return chosen_ || unknown.empty() ? "" : DidYouMean(unknown.front(), names_);
+  }
+
   /// Only the chosen command gets its options: adding all takes longer than printing a small file.
   void Add(const Command& command) {
     CLI::App& app = *app_.add_subcommand(command.name, command.summary)->group("Commands");
+    names_.emplace_back(command.name);
     app.preparse_callback([this, &app, &command](size_t /*arguments*/) {
       chosen_ = command.declare(own_);
       AddAll(app, own_);
@@ -123,6 +130,7 @@ class CommandLine {
 
   CLI::App app_{"Reads, checks and prints TVMScript without running Python or TVM.", "tvmscript"};
   Colour colour_ = Colour::kAuto;
+  std::vector<std::string_view> names_;
   Options common_;
   Options own_;
   Command::Runner chosen_;

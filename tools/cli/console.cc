@@ -48,6 +48,10 @@ void Stream::Write(std::string_view text) const {
   }
 }
 
+void Stream::WriteSource(std::string_view text) const {
+  isatty(descriptor_) != 0 ? Write(ShowLines(text)) : Write(text);
+}
+
 void Stream::Report(const Diagnostics& diagnostics) const {
   Write(RenderText(diagnostics, colour_));
 }

@@ -23,6 +23,8 @@ class Stream {
   /// Text for a reader that has left, as `head` does, is dropped. Any other failure throws
   /// `std::system_error`.
   void Write(std::string_view text) const;
+  /// For users' own lines: a file or a pipe gets their bytes, and a terminal what it can show.
+  void WriteSource(std::string_view text) const;
   void Report(const Diagnostics& diagnostics) const;
 
  private:

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "input.h"
 #include "settings.h"
+#include "tvmscript/base/shown.h"
 
 namespace tvmscript::cli {
 namespace {
@@ -68,7 +69,7 @@ Status DiffPasses(const DiffArguments& arguments, const compare::Style& style,
       arguments.versions[1])
     throw std::invalid_argument("the `--old-` and `--new-` options need two files");
   const workspace::PassWalk walk = WalkPasses(OperandOf(arguments, 0), SuggestDefines);
-  console.out.Write(arguments.writes_json ? RenderJson(walk) : RenderText(walk, style));
+  console.out.Write(arguments.writes_json ? ShowJson(RenderJson(walk)) : RenderText(walk, style));
   const Status status = Finish(walk.diagnostics, !walk.steps.empty(), console);
   const bool is_whole = std::ranges::all_of(walk.steps, &workspace::PassStep::is_compared);
   return is_whole ? status : Status::kFailure;
@@ -87,7 +88,8 @@ Status Run(const DiffArguments& arguments, const Console& console) {
   auto diff = std::make_unique<workspace::FileDiff>(
       DiffFiles(OperandOf(arguments, 0), OperandOf(arguments, 1), SuggestDefines));
   const compare::Comparison& comparison = diff->comparison;
-  console.out.Write(arguments.writes_json ? RenderJson(comparison) : RenderText(comparison, style));
+  console.out.Write(arguments.writes_json ? ShowJson(RenderJson(comparison))
+                                          : RenderText(comparison, style));
   const Status status = Finish(diff->diagnostics, !comparison.empty(), console);
   Abandon(std::move(diff));
   return status;

@@ -32,6 +32,8 @@ int main(int argc, char** argv) {
   using tvmscript::cli::Status;
   // A reader that leaves early does not change the status (see `Stream::Write`).
   std::signal(SIGPIPE, SIG_IGN);
+  // A file that may not grow is then one that cannot be written.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::set_terminate(Terminate);
   Status status = Status::kFailure;
   try {

@@ -29,7 +29,7 @@ Status Transform(const TransformArguments& arguments,
                  const Console& console) {
   AllocateFor(arguments.files.paths);
   const workspace::TransformResult result = TransformFiles(arguments.files, transformation);
-  if (result.output) console.out.Write(*result.output);
+  if (result.output) console.out.WriteSource(*result.output);
   if (!result.refusals.empty()) {
     console.err.Report(result.refusals);
     return Status::kFailure;

@@ -17,6 +17,11 @@ bool IsUnsafe(char32_t c);
 /// Replaces such characters, and what is not UTF-8.
 Shown Show(std::string_view text);
 
+/// Likewise for many lines, which keep their tabs and their ends.
+std::string ShowLines(std::string_view text);
+/// The same JSON, with an escape for each such character that its strings hold as it is.
+std::string ShowJson(std::string_view json);
+
 /// A path for a list that programs read too. As in git, one that needs escapes stands in quotes,
 /// with those bytes in octal.
 std::string QuotedPath(std::string_view path);

@@ -2,16 +2,20 @@
 
 #include "tvmscript/lint/rule.h"
 
+/// The warnings for which `IsBug` holds.
+#define TVMSCRIPT_BUGS(X) \
+  X(kOutOfBounds)         \
+  X(kUndeclaredAccess)    \
+  X(kUninitializedRead)   \
+  X(kSpatialReduction)    \
+  X(kNonPositiveStep)     \
+  X(kBeyondScope)         \
+  X(kTileMismatch)        \
+  X(kShortLayout)
+
 /// Every rule that has a check of its own. Each is defined in the file of its name.
 #define TVMSCRIPT_WARNINGS(X) \
-  X(kOutOfBounds)             \
-  X(kUndeclaredAccess)        \
-  X(kUninitializedRead)       \
-  X(kSpatialReduction)        \
-  X(kNonPositiveStep)         \
-  X(kBeyondScope)             \
-  X(kTileMismatch)            \
-  X(kShortLayout)             \
+  TVMSCRIPT_BUGS(X)           \
   X(kLostAssignment)          \
   X(kIgnoredAnnotation)       \
   X(kMisspeltString)          \

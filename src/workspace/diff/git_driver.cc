@@ -10,7 +10,7 @@
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/file.h"
 #include "tvmscript/base/shown.h"
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/workspace/unified_diff.h"
 
 namespace tvmscript::workspace {
 namespace {
@@ -138,7 +138,7 @@ std::string DiffForGit(std::span<const std::string> arguments, const InputOption
     const auto matters = [&](char mark, size_t offset) {
       return !(mark == '-' ? before : after).IsCovered(offset);
     };
-    changes += Coloured(Hunks(old_text, new_text, matters), style.colour);
+    changes += Coloured(ShowLines(Hunks(old_text, new_text, matters)), style.colour);
     // With the same text in each definition and around them, only their places can differ.
     return text.append(changes.empty() ? kMoved : changes);
   } catch (const Error& error) {

@@ -1,13 +1,13 @@
 // The dumps of one log or folder, each against the one before.
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <map>
 #include <set>
 
 #include "reading.h"
 #include "tvmscript/base/error.h"
+#include "tvmscript/lint/bugs.h"
 #include "tvmscript/lint/check.h"
 
 namespace tvmscript::workspace {
@@ -15,15 +15,9 @@ namespace {
 
 using Moment = extract::DumpLabel::Moment;
 
-/// The warnings that say that a kernel computes something else than it seems to. The others, such
-/// as an unused buffer, are the normal state between two passes.
-constexpr auto kBugs = std::to_array<std::string_view>(
-    {"out-of-bounds", "undeclared-access", "uninitialized-read", "spatial-reduction",
-     "beyond-scope", "tile-mismatch", "short-layout"});
-
 bool IsFault(const Diagnostic& found) {
   return found.severity == Severity::kError ? found.code != codes::kNoDefinition
-                                            : std::ranges::count(kBugs, found.code.name()) != 0;
+                                            : lint::IsBug(found.code);
 }
 
 /// An error without the names and numbers in it, which passes change freely.

@@ -1,4 +1,4 @@
-#include "tvmscript/workspace/rewrite.h"
+#include "tvmscript/workspace/replace_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,29 +9,13 @@
 #include <cerrno>
 #include <system_error>
 
+#include "attributes.h"
 #include "paths.h"
 #include "tvmscript/base/file.h"
+#include "tvmscript/base/signals.h"
 
 namespace tvmscript::workspace {
 namespace {
-
-/// Each pass makes at least one fix, and real ones need two or three.
-constexpr int kMostPasses = 100;
-
-bool IsBroken(const Source& source, const Diagnostics& findings) {
-  return std::ranges::any_of(findings, [&](const Diagnostic& finding) {
-    return finding.source == &source &&
-           (finding.code == codes::kSyntaxError || finding.code == codes::kLimitExceeded);
-  });
-}
-
-Edited FixOnce(const Source& source, const Diagnostics& findings) {
-  std::vector<Fix> fixes;
-  for (const Diagnostic& finding : findings) {
-    if (finding.source == &source && !finding.fix.edits.empty()) fixes.push_back(finding.fix);
-  }
-  return ApplyFixes(source.text(), fixes);
-}
 
 /// The file that a name leads to.
 struct Target {
@@ -78,6 +62,7 @@ class Draft {
     [[maybe_unused]] const bool is_kept = (now.st_uid == old.st_uid && now.st_gid == old.st_gid) ||
                                           fchown(descriptor_, old.st_uid, old.st_gid) == 0 ||
                                           fchown(descriptor_, -1, old.st_gid) == 0;
+    Require(CopyAttributes(target_.path, descriptor_));
     Require(fchmod(descriptor_, old.st_mode & ~S_IFMT) == 0);
   }
 
@@ -111,6 +96,7 @@ class Draft {
 };
 
 void Replace(const std::string& name, const Target& target, std::string_view text) {
+  const HeldSignals held;
   Draft draft(name, target);
   draft.Create();
   draft.Write(text);
@@ -118,26 +104,6 @@ void Replace(const std::string& name, const Target& target, std::string_view tex
 }
 
 }  // namespace
-
-Edited FixUntilDone(const Source& source, const Diagnostics& findings,
-                    FunctionRef<Diagnostics(const Source&)> check) {
-  if (IsBroken(source, findings)) return {source.text()};
-  Edited edited = FixOnce(source, findings);
-  size_t fixes = 0;
-  for (int pass = 0; edited.fixes > 0; ++pass) {
-    const Source changed(source.name(), std::move(edited.text));
-    const Diagnostics remaining = check(changed);
-    if (pass == kMostPasses || IsBroken(changed, remaining)) {
-      throw std::runtime_error(
-          fmt::format("`{}` was left alone, since our fixes {}; please report this", source.name(),
-                      pass == kMostPasses ? "do not come to an end" : "would break its syntax"));
-    }
-    fixes += edited.fixes;
-    edited = FixOnce(changed, remaining);
-  }
-  edited.fixes = fixes;
-  return edited;
-}
 
 void ReplaceFile(const std::string& path, std::string_view text) {
   Replace(path, Target(path), text);
