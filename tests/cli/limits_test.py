@@ -14,6 +14,10 @@ from program import BAD, GOOD, KERNEL, Outcome, ProgramTest, main
 IS_SANITIZED = os.environ.get("TVMSCRIPT_SANITIZED") == "1"
 GIGABYTE = 10**9
 SECONDS = 600 if IS_SANITIZED else 10
+#: Far more than the height of a tree.
+MANY = 10**5 if IS_SANITIZED else 10**6
+#: It uses up 95% of a file's steps at next to no cost.
+SPENDER = KERNEL.format("spend", 'len(["x" * 1000 * 500 for _ in range(9)])')
 
 EVALUATING = (["print"], ["dump"], ["check"])
 MIGRATE = ["migrate", "--check", "--tvm-version=0.26"]
@@ -35,8 +39,13 @@ def relax(body: str) -> str:
     return f'{head}def f(x: R.Tensor((4,), "float32")):\n    {body}\n    return x\n'
 
 
+def hastened(script: str) -> str:
+    """In a slow build, the script meets the limit on steps twenty times as soon."""
+    return script.replace("\n", "\n" + SPENDER, 1) if IS_SANITIZED else script
+
+
 def looping(statement: str, first: str = "0") -> str:
-    loop = f"for _ in range(10**6):\n        {statement}"
+    loop = f"for _ in range({MANY}):\n        {statement}"
     return f"def g():\n    x = {first}\n    {loop}\n    return 0"
 
 
@@ -63,17 +72,21 @@ PAST_EVALUATION = {
     "parts of a split": relax("y = R.split(x, 10**9)"),
     "a huge constant": relax("y = R.const([[0.0] * 10**6] * 10**6)"),
     "many lists": kernel("g()", looping("x = [x] * 10**6")),
-    "an endless loop": kernel("g()", "def g():\n    while True:\n        pass"),
+    "an endless loop": hastened(kernel("g()", "def g():\n    while True:\n        pass")),
     "a recursive helper": kernel("g()", "def g():\n    return g()"),
     "a recursive macro": kernel("0; m(A)", "@T.inline\ndef m(A):\n    m(A)"),
-    "a doubling macro": kernel(
-        "0; m(A, 60)",
-        "@T.inline\ndef m(A, n):\n    A[0] = n\n    if n > 0:\n        m(A, n - 1); m(A, n - 1)",
+    "a doubling macro": hastened(
+        kernel(
+            "0; m(A, 60)",
+            "@T.inline\ndef m(A, n):\n    A[0] = n\n    if n > 0:\n        m(A, n - 1); m(A, n - 1)",
+        )
     ),
-    "a doubling expression": kernel("0" + doubled("A[0]", "T.meta_var(# * #)", margin="    ")),
-    "a doubling tuple": relax("pass" + doubled("x", "(#, #)", margin="    ")),
+    "a doubling expression": hastened(
+        kernel("0" + doubled("A[0]", "T.meta_var(# * #)", margin="    "))
+    ),
+    "a doubling tuple": hastened(relax("pass" + doubled("x", "(#, #)", margin="    "))),
     "a growing expression": kernel("g()", looping("x = x + 1", "T.int32()")),
-    "a grid of many loops": kernel("0\n    for v in T.grid(*[2] * 10**6): A[0] = 0"),
+    "a grid of many loops": kernel(f"0\n    for v in T.grid(*[2] * {MANY}): A[0] = 0"),
 }
 HUGE_NUMBERS = {
     "a power": kernel("2**10**10"),
@@ -156,6 +169,9 @@ class Limits(CappedTest):
     def test_a_long_sum_within_the_limit_prints(self) -> None:
         text = self.printed("-", stdin=KERNEL.format("f", " + ".join(["A[1]"] * 3000)))
         self.assertEqual(text.count("A[1]"), 3000)
+
+    def test_most_of_the_steps_may_be_used(self) -> None:
+        self.assertIn("A[0] = 9", self.printed("-", stdin=SPENDER + GOOD))
 
     def test_syntax_past_a_limit_is_one_error(self) -> None:
         self.expect(PAST_SYNTAX, PARSING, ["limit-exceeded"])
