@@ -45,6 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_program_options(parser, needs_tvm=False)
     parser.add_argument("--runs", type=int, default=11, help="of each of our commands")
+    parser.add_argument("--ruff", default="ruff", help="the ruff program")
     for job in JOBS:
         job.add_options(parser)
     options = parser.parse_args()

@@ -9,23 +9,17 @@ Copies with an `error`, which TVM rejects, are left out. TVM runs the scripts, s
 from __future__ import annotations
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
-from real_tvm import Script, add_program_options, ask_tvm, read_text, tvm_version
+from real_tvm import Script, add_program_options, ask_tvm, read_records, tvm_version
 
 TVM_SECONDS = 60
 # `diff` pairs the variables that neither side defines, since two files cannot share one.
 AGREEING = {("equal", "equal"), ("mapped", "equal"), ("different", "different")}
-
-
-def records(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in read_text(path).split("\n") if line]
 
 
 def our_verdict(tool: Path, version: str, pair: Script, folder: Path) -> str:
@@ -44,10 +38,10 @@ def main() -> int:
     parser.add_argument("copies", type=Path)
     options = parser.parse_args()
 
-    originals = {record["id"]: record["source"] for record in records(options.originals)}
+    originals = {record["id"]: record["source"] for record in read_records(options.originals)}
     pairs = [
         Script(copy["id"], originals[copy["id"].split("~")[0]], copy["name"], False, copy["source"])
-        for copy in records(options.copies)
+        for copy in read_records(options.copies)
         if "error" not in copy
     ]
     version = tvm_version(options.python)

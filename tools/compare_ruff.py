@@ -17,9 +17,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from real_tvm import load_scripts
+from real_tvm import add_tool_option, load_scripts, write_scripts
 
-ROOT = Path(__file__).resolve().parent.parent
 DECORATOR = re.compile(r"(\w+\.)*(prim_func|ir_module|function|macro|inline|jit)\b")
 
 
@@ -57,9 +56,7 @@ def split(text: str) -> tuple[list[list[str]], list[list[str]]]:
 
 def formatted(program: list[str], sources: list[str], width: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.py") for number in range(len(sources))]
-        for path, source in zip(paths, sources):
-            path.write_bytes(source.encode())
+        paths = write_scripts(sources, Path(folder))
         subprocess.run([*program, "-q", "--isolated", f"--line-length={width}", folder], check=True)
         return [path.read_bytes().decode() for path in paths]
 
@@ -67,7 +64,7 @@ def formatted(program: list[str], sources: list[str], width: int) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scripts", nargs="+", type=Path, help="folders or .jsonl files")
-    parser.add_argument("--tool", default=str(ROOT / "build/bin/tvmscript"))
+    add_tool_option(parser)
     parser.add_argument("--ruff", default="ruff")
     parser.add_argument("--line-length", type=int, default=88)
     parser.add_argument("--least", type=float, default=99, help="the share to reach, in percent")
@@ -76,7 +73,7 @@ def main() -> int:
 
     width = options.line_length
     sources = sorted({script.source for path in options.scripts for script in load_scripts(path)})
-    ours = formatted([options.tool, "format"], sources, width)
+    ours = formatted([str(options.tool), "format"], sources, width)
     theirs = formatted([options.ruff, "format", "--no-cache"], sources, width)
     agreements: dict[bool, list[bool]] = {True: [], False: []}
     overreaches = 0

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import argparse
 import collections
-import json
 import linecache
-import lzma
 import re
 import sys
 from pathlib import Path
 from typing import Any
+
+from real_tvm import read_records
 
 # TVM completes an LLVM target from the machine that it runs on.
 TRIPLE = re.compile(r'"mtriple": "[^"]*", ')
@@ -60,11 +60,9 @@ def main() -> int:
     parser.add_argument("--show", type=int, default=0, help="how many failures to explain")
     parser.add_argument("--least", type=float, default=98, help="the percentage that must pass")
     options = parser.parse_args()
-    data = options.cases.read_bytes()
-    lines = (lzma.decompress(data) if options.cases.suffix == ".xz" else data).splitlines()
     passed: collections.Counter[str] = collections.Counter()
     total: collections.Counter[str] = collections.Counter()
-    for case in map(json.loads, lines):
+    for case in read_records(options.cases):
         group = group_of(case)
         if not case.get("reprints") or not re.search(options.only, f"{group} {case['id']}"):
             continue

@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
+from real_tvm import add_tool_option
+
 DECORATORS = {"prim_func", "ir_module", "function"}
 DIALECTS = {"I", "T", "R"}
 
@@ -84,7 +86,7 @@ def is_found(tool: str, site: Site) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("package", type=Path, help="a folder in which `check` finds no error")
-    parser.add_argument("--tool", default="build/bin/tvmscript")
+    add_tool_option(parser)
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="list the slips that are missed")
@@ -96,7 +98,7 @@ def main() -> None:
     for site in random.Random(options.seed).sample(sites, min(options.trials, len(sites))):
         group = ("definition" if site.in_definition else "host code", site.kind)
         planted[group] += 1
-        if is_found(options.tool, site):
+        if is_found(str(options.tool), site):
             found[group] += 1
         elif options.show:
             line = site.path.read_bytes().splitlines()[site.row - 1][: site.column]

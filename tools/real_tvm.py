@@ -9,6 +9,7 @@ import subprocess
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 TOOLS = Path(__file__).resolve().parent
 
@@ -56,17 +57,29 @@ def read_text(path: Path) -> str:
     return (lzma.decompress(data) if path.suffix == ".xz" else data).decode()
 
 
+def read_records(path: Path) -> list[dict[str, Any]]:
+    """JSON lines, plain or .xz."""
+    return [json.loads(line) for line in read_text(path).split("\n") if line]
+
+
 def load_scripts(path: Path) -> list[Script]:
     """A script, those under a folder, or JSON lines with a `source` and perhaps a `name`."""
     if path.is_dir():
         return [Script(str(file), read_text(file)) for file in sorted(path.rglob("*.py"))]
     if ".jsonl" not in path.suffixes:
         return [Script(str(path), read_text(path))]
-    records = map(json.loads, filter(None, read_text(path).split("\n")))
     return [
         Script(f"{path}:{row}", record["source"], record.get("name", ""))
-        for row, record in enumerate(records, 1)
+        for row, record in enumerate(read_records(path), 1)
     ]
+
+
+def write_scripts(sources: list[str], folder: Path) -> list[Path]:
+    folder.mkdir(exist_ok=True)
+    paths = [folder / f"script_{number}.py" for number in range(len(sources))]
+    for path, source in zip(paths, sources):
+        path.write_bytes(source.encode())
+    return paths
 
 
 def ask_tvm(python: str, scripts: list[Script], seconds_each: int) -> list[Answer]:

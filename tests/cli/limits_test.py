@@ -78,7 +78,8 @@ PAST_EVALUATION = {
     "a doubling macro": hastened(
         kernel(
             "0; m(A, 60)",
-            "@T.inline\ndef m(A, n):\n    A[0] = n\n    if n > 0:\n        m(A, n - 1); m(A, n - 1)",
+            "@T.inline\ndef m(A, n):\n    A[0] = n\n"
+            "    if n > 0:\n        m(A, n - 1); m(A, n - 1)",
         )
     ),
     "a doubling expression": hastened(

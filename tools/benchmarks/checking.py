@@ -6,29 +6,16 @@ import argparse
 import subprocess
 from pathlib import Path
 
-from real_tvm import load_scripts
-
+from benchmarks.inputs import add_paths, as_folder
 from benchmarks.timing import measure, milliseconds, on_one_thread, peak_memory, run, table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add_paths(
+        parser,
         "--check",
-        action="append",
-        default=[],
-        type=Path,
-        help="files to check beside ruff: a folder, or a .jsonl file whose `source`s become one",
+        "files to check beside ruff: a folder, or a .jsonl file whose `source`s become one",
     )
-    parser.add_argument("--ruff", default="ruff", help="the ruff program")
-
-
-def as_folder(path: Path, folder: Path) -> Path:
-    if path.is_dir():
-        return path
-    folder.mkdir()
-    for number, script in enumerate(load_scripts(path)):
-        (folder / f"script_{number}.py").write_bytes(script.source.encode())
-    return folder
 
 
 def compare(label: str, folder: Path, options: argparse.Namespace) -> list[str]:

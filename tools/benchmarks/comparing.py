@@ -8,9 +8,8 @@ from pathlib import Path
 
 from real_tvm import Script, ask_tvm, read_text
 
+from benchmarks.inputs import TVM_SECONDS, require_tvm
 from benchmarks.timing import measure, milliseconds, ratio, table
-
-TVM_SECONDS = 300
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +42,6 @@ def compare(paths: list[Path], options: argparse.Namespace, scratch: Path) -> li
 def report(options: argparse.Namespace, scratch: Path) -> None:
     if not options.diff:
         return
-    if not options.python:
-        sys.exit("--diff is timed beside TVM, so it needs --python")
+    require_tvm(options, "--diff")
     rows = (compare(paths, options, scratch) for paths in options.diff)
     table(["Models", "Both find them", "`diff`", "TVM's CPU", "Speed-up"], rows)

@@ -7,29 +7,24 @@ import shutil
 import statistics
 from pathlib import Path
 
-from real_tvm import load_scripts
+from real_tvm import load_scripts, write_scripts
 
+from benchmarks.inputs import add_paths
 from benchmarks.timing import Command, measure, milliseconds, on_one_thread, table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--format",
-        action="append",
-        default=[],
-        type=Path,
-        help="scripts to format beside ruff: a file, a folder or a .jsonl file",
+    add_paths(
+        parser, "--format", "scripts to format beside ruff: a file, a folder or a .jsonl file"
     )
 
 
 def compare(path: Path, folder: Path, options: argparse.Namespace) -> list[str]:
-    sources = [script.source.encode() for script in load_scripts(path)]
+    sources = [script.source for script in load_scripts(path)]
 
     def cpu(command: Command) -> list[float]:
         """That of a run that rewrites the files, and of the next, which changes nothing."""
-        folder.mkdir()
-        for number, source in enumerate(sources):
-            (folder / f"script_{number}.py").write_bytes(source)
+        write_scripts(sources, folder)
         costs = [measure([*command, "--isolated", folder], 1).cpu for _ in range(2)]
         shutil.rmtree(folder)
         return costs
@@ -40,7 +35,8 @@ def compare(path: Path, folder: Path, options: argparse.Namespace) -> list[str]:
     )
     runs = [[*cpu(ours), *cpu(theirs)] for _ in range(options.runs)]
     medians = [statistics.median(column) for column in zip(*runs)]
-    row = [path.name, f"{len(sources):,}", f"{sum(map(len, sources)) / 1e6:.1f} MB"]
+    size = sum(len(source.encode()) for source in sources)
+    row = [path.name, f"{len(sources):,}", f"{size / 1e6:.1f} MB"]
     for we, they in zip(medians[:2], medians[2:]):
         row += [milliseconds(we), milliseconds(they), f"{we / they:.2f}"]
     return row

@@ -10,20 +10,18 @@ from pathlib import Path
 from typing import Callable
 
 from library_worker import seconds
-from real_tvm import read_text
 
+from benchmarks.inputs import add_paths, unpacked
 from benchmarks.timing import Command, measure, milliseconds, run, table
 
 Timings = dict[str, float]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add_paths(
+        parser,
         "--interfaces",
-        action="append",
-        default=[],
-        type=Path,
-        help="a module, plain or .xz, on which to time each command and library call",
+        "a module, plain or .xz, on which to time each command and library call",
     )
 
 
@@ -84,8 +82,7 @@ def cell(timings: Timings, work: str) -> str:
 
 def report(options: argparse.Namespace, scratch: Path) -> None:
     for path in options.interfaces:
-        script = scratch / "module.py"
-        script.write_bytes(read_text(path).encode())
+        script = unpacked(path, scratch / "module.py")
         columns = [time(script, options) for time in (time_program, time_python, time_cpp)]
         rows = ([work, *(cell(timings, work) for timings in columns)] for work in columns[-1])
         table([path.name, "Program", "Python", "C++"], rows)

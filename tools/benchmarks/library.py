@@ -6,11 +6,11 @@ import argparse
 import json
 import statistics
 import subprocess
-import sys
 from pathlib import Path
 
-from real_tvm import TOOLS, read_text
+from real_tvm import TOOLS
 
+from benchmarks.inputs import add_paths, require_tvm, unpacked
 from benchmarks.timing import milliseconds, run, table
 
 TIME_IMPORT = """\
@@ -23,12 +23,8 @@ print(time.process_time() - start)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--library",
-        action="append",
-        default=[],
-        type=Path,
-        help="a printed module, plain or .xz, on which to time the Python package",
+    add_paths(
+        parser, "--library", "a printed module, plain or .xz, on which to time the Python package"
     )
 
 
@@ -39,8 +35,7 @@ def row(work: str, ours: float, theirs: float) -> list[str]:
 def report(options: argparse.Namespace, scratch: Path) -> None:
     if not options.library:
         return
-    if not options.python:
-        sys.exit("--library is timed beside TVM, so it needs --python")
+    require_tvm(options, "--library")
     package = options.tool.resolve().parents[1] / "python"
     # As an installer does.
     run([options.python, "-m", "compileall", "-q", package])
@@ -53,8 +48,7 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
     imports = import_time("tvmscript", options.runs), import_time("tvm", min(options.runs, 3))
     table(["Start", *columns], [row("`import`", *imports)])
     for path in options.library:
-        plain = scratch / "model.py"
-        plain.write_bytes(read_text(path).encode())
+        plain = unpacked(path, scratch / "model.py")
         worker = [options.python, TOOLS / "library_worker.py", package, plain, options.runs]
         timings = json.loads(run(worker, stdout=subprocess.PIPE))
         table([path.name, *columns], [row(*timing) for timing in timings])

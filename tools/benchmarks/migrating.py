@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from benchmarks.checking import as_folder
+from benchmarks.inputs import as_folder
 from benchmarks.timing import measure, milliseconds, table
 
 

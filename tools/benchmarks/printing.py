@@ -12,11 +12,11 @@ from typing import Iterable
 
 from real_tvm import TOOLS, Script, ask_tvm, load_scripts, read_text
 
+from benchmarks.inputs import TVM_SECONDS, add_paths
 from benchmarks.timing import measure, milliseconds, peak_memory, ratio, run, table
 
 SMALL_FILE = TOOLS.parent / "examples/mlp.py"
 PRINT_WITH_TVM = "import runpy, sys; print(runpy.run_path(sys.argv[1])['MLP'].script())"
-TVM_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,10 @@ class Benchmark:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", nargs="*", type=Path, help="printed modules, plain or .xz")
-    parser.add_argument(
+    add_paths(
+        parser,
         "--scripts",
-        action="append",
-        default=[],
-        type=Path,
-        help="small scripts to time in one process: a folder, or a .jsonl file with `source`s",
+        "small scripts to time in one process: a folder, or a .jsonl file with `source`s",
     )
 
 

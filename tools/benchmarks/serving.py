@@ -15,24 +15,21 @@ from typing import IO, Any, Dict, Iterator, NamedTuple
 
 from real_tvm import Script, ask_tvm, load_scripts, read_text
 
+from benchmarks.inputs import TVM_SECONDS, add_paths, require_tvm
 from benchmarks.timing import milliseconds, ratio, table
 
 LINES = 2000
 EDITS = 200
 MEMORY_EDITS = 10_000
-TVM_SECONDS = 300
 
 Message = Dict[str, Any]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    def add(flag: str, purpose: str) -> None:
-        parser.add_argument(flag, action="append", default=[], type=Path, help=purpose)
-
     joined = f"a file, or a folder or .jsonl file whose scripts are joined to {LINES:,} lines"
-    add("--edit", f"to edit beside `ruff server`: {joined}")
-    add("--edit-model", "a printed module to edit, beside TVM's time to read it")
-    add("--edit-memory", f"to edit {MEMORY_EDITS:,} times: {joined}")
+    add_paths(parser, "--edit", f"to edit beside `ruff server`: {joined}")
+    add_paths(parser, "--edit-model", "a printed module to edit, beside TVM's time to read it")
+    add_paths(parser, "--edit-memory", f"to edit {MEMORY_EDITS:,} times: {joined}")
 
 
 class Editor:
@@ -183,8 +180,7 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
         times = ["Mean wait, we / ruff", "Median wait", "CPU"]
         table(["File", "Lines", "Typing", *times], beside_ruff(options, scratch))
     if options.edit_model:
-        if not options.python:
-            raise SystemExit("--edit-model is timed beside TVM, so it needs --python")
+        require_tvm(options, "--edit-model")
         times = ["Wait, a comment", "Wait, a statement", "Our CPU", "TVM's CPU", "Speed-up"]
         rows = (beside_tvm(path, options, scratch) for path in options.edit_model)
         table(["Model", "Size", *times], rows)
