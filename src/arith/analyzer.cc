@@ -1,7 +1,7 @@
 #include "tvmscript/arith/analyzer.h"
 
-#include "arith/integer.h"
 #include "arith/simplifier.h"
+#include "tvmscript/arith/integer.h"
 
 namespace tvmscript::arith {
 namespace {

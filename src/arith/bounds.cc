@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "arith/facts.h"
-#include "arith/integer.h"
+#include "tvmscript/arith/integer.h"
 
 namespace tvmscript::arith {
 namespace {

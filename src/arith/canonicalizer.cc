@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "arith/fold.h"
-#include "arith/integer.h"
 #include "arith/simplifier.h"
+#include "tvmscript/arith/integer.h"
 
 namespace tvmscript::arith {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <limits>
 
-#include "arith/integer.h"
 #include "arith/lanes.h"
 #include "tvmscript/arith/construct.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::arith {

@@ -3,8 +3,8 @@
 #include "tvmscript/arith/construct.h"
 
 #include "arith/fold.h"
-#include "arith/integer.h"
 #include "arith/lanes.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/arith/wording.h"
 #include "tvmscript/base/fail.h"
 

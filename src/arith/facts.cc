@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "arith/integer.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/ir/walk.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arith/integer.h"
 #include "arith/lanes.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::arith {

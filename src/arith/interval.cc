@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "arith/facts.h"
-#include "arith/integer.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/arith/simplify.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/walk.h"

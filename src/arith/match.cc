@@ -1,7 +1,7 @@
 // Fits rules to expressions.
 
-#include "arith/integer.h"
 #include "arith/simplifier.h"
+#include "tvmscript/arith/integer.h"
 
 namespace tvmscript::arith {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "arith/fold.h"
-#include "arith/integer.h"
 #include "arith/simplifier.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/ir/walk.h"
 
 namespace tvmscript::arith {

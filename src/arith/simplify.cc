@@ -1,7 +1,7 @@
 #include "tvmscript/arith/simplify.h"
 
 #include "arith/facts.h"
-#include "arith/integer.h"
+#include "tvmscript/arith/integer.h"
 
 namespace tvmscript::arith {
 namespace {

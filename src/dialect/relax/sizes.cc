@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "arith/integer.h"
 #include "tvmscript/arith/analyzer.h"
+#include "tvmscript/arith/integer.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::dialect::relax {
