@@ -16,6 +16,7 @@
 #include "stmt.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/parallel.h"
+#include "tvmscript/base/utf8.h"
 #include "tvmscript/print/excerpt.h"
 #include "tvmscript/print/indent.h"
 
@@ -70,6 +71,29 @@ bool PrintRoot(Printer& p, const ir::Object& root) {
   return false;
 }
 
+/// A graph or a program can put any bytes into a string or a name, but Python reads only UTF-8.
+void CheckUtf8(std::string_view script) {
+  const size_t invalid = utf8::FindInvalid(script);
+  if (invalid == std::string_view::npos) return;
+  constexpr size_t kShownBytes = 40;
+  std::string_view before = script.substr(0, invalid);
+  before.remove_prefix(std::max(before.rfind('\n') + 1, invalid - std::min(invalid, kShownBytes)));
+  while (!before.empty() && (before[0] == ' ' || utf8::IsContinuation(before[0])))
+    before.remove_prefix(1);
+  Fail(codes::kUnsupported, "text that is not UTF-8 cannot be printed: byte 0x{:02X} after `{}`",
+       static_cast<uint8_t>(script[invalid]), before);
+}
+
+/// For text that is only shown, in which such a byte may stand as an escape.
+std::string AsUtf8(std::string_view text) {
+  std::string valid;
+  for (size_t at = 0; (at = utf8::FindInvalid(text)) != std::string_view::npos;) {
+    valid.append(text, 0, at).append(fmt::format("\\x{:02x}", static_cast<uint8_t>(text[at])));
+    text.remove_prefix(at + 1);
+  }
+  return valid.append(text);
+}
+
 /// The text that `p` has written, between its header and footer.
 std::vector<std::string> Complete(Printer& p, bool is_definition) {
   if (p.needs.omitted_metadata) {
@@ -78,7 +102,9 @@ std::vector<std::string> Complete(Printer& p, bool is_definition) {
   std::vector<std::string> pieces = p.out.FinishInPieces();
   if (is_definition) {
     pieces.insert(pieces.begin(), Header(p, MetadataTable(p)));
+    for (const std::string& piece : pieces) CheckUtf8(piece);
   } else if (!pieces.empty()) {
+    for (std::string& piece : pieces) piece = AsUtf8(piece);
     pieces[0].erase(0, 1);
   }
   if (!p.options.line_numbers) return pieces;
@@ -114,7 +140,7 @@ std::string ExcerptBy(const Setting& setting, const ir::Object& node,
   p.declares = is_definition;
   if (!is_definition) p.names.AllowClashes();
   print(p);
-  std::string text = p.out.Finish();
+  std::string text = AsUtf8(p.out.Finish());
   text.erase(text.find_last_not_of('\n') + 1);
   return text.erase(0, text.find_first_not_of('\n'));
 }

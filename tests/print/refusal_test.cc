@@ -55,5 +55,16 @@ TEST(Refusal, OfAFunctionNameThatWouldBeCode) {
   EXPECT_EQ(Outcome(*Make<ir::GlobalVar>(nullptr, "a.b")), "a.b");
 }
 
+TEST(Refusal, OfTextThatIsNotUtf8) {
+  const std::string start = "text that is not UTF-8 cannot be printed: byte ";
+  const Ref<ir::Expr> half = ir::StringImm::Of("a\xED\xB2\x80");
+  EXPECT_EQ(Outcome(*Make<ir::PrimFunc>(nullptr, nullptr, ir::List<ir::Var>(),
+                                        ir::TupleType::Void(), Make<ir::Evaluate>(half))),
+            start + "0xED after `T.evaluate(\"a`");
+  EXPECT_EQ(Outcome(*ModuleOf("f\xC3")), start + "0xC3 after `def f`");
+  // What is no script is only shown.
+  EXPECT_EQ(Outcome(*half), R"("a\xed\xb2\x80")");
+}
+
 }  // namespace
 }  // namespace tvmscript::print
