@@ -3,6 +3,7 @@
 #include "dialect/relax/inference.h"
 #include "dialect/relax/subtyping.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/ir/walk.h"
 
 namespace tvmscript::dialect {
 namespace relax {
@@ -99,14 +100,37 @@ Ref<Type> CallResultType(const ir::FuncType& callee, const ir::Call& call,
   return matcher.Instantiate(*callee.ret);
 }
 
+namespace {
+
+/// A rule may use a size several times, so a chain of calls can multiply its terms.
+Ref<Type> Limited(Ref<Type> type) {
+  static constexpr int kLow = 12;
+  static constexpr int64_t kMost = relax::Inference::kMaxCount;
+  if (!type || type->height() <= kLow) return type;
+  ir::Walk(*type, [](const ir::Object& part) {
+    const auto* size = part.As<ir::Expr>();
+    if (size == nullptr || !size->is_prim()) return part.height() > kLow;
+    int64_t nodes = 0;
+    ir::Walk(*size,
+             [&](const ir::Object& node) { return !node.Is<ir::Type>() && ++nodes <= kMost; });
+    if (nodes > kMost)
+      Fail(codes::kLimitExceeded, "a size of this result has more than {} terms and operators",
+           kMost);
+    return false;
+  });
+  return type;
+}
+
+}  // namespace
+
 Ref<Type> InferCallType(const ir::Call& call, const RelaxTypeContext& context) {
   if (const RelaxOperator* op = RelaxOperatorOf(call)) {
     if (op->infer == nullptr) Fail(codes::kInvalidCall, "`R.{}` is not an operator", op->name);
-    return relax::OperatorResult(relax::Inference(*op, call, context));
+    return Limited(relax::OperatorResult(relax::Inference(*op, call, context)));
   }
   const Ref<Type>& type = call.op->ty;
   if (const auto* function = type.As<ir::FuncType>())
-    return CallResultType(*function, call, context);
+    return Limited(CallResultType(*function, call, context));
   if (type.As<ir::UnknownType>() != nullptr) return type;
   Fail(codes::kInvalidCall, "{} is {}, which cannot be called", relax::CalleeName(*call.op),
        type ? "`" + Describe(*type) + "`" : "without a type");
