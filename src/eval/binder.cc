@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "admission.h"
 #include "builtin.h"
 #include "convert.h"
 #include "edit_recording.h"
@@ -12,6 +13,7 @@
 #include "python/objects.h"
 #include "python/python.h"
 #include "relax/relax.h"
+#include "steps.h"
 #include "tir/tir.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
@@ -284,12 +286,15 @@ build::TirBuilder& Call::tir() const {
 }
 
 Value InvokeBuiltin(Interpreter& in, const Builtin& builtin, Arguments& arguments) {
+  Admit(in, builtin, arguments);
   std::vector<Call::Slot> slots(builtin.parameters.size());
   if (Value unknown = Binding(in, builtin, slots).Bind(arguments); unknown.is_bound())
     return unknown;
   Call call{in, builtin, arguments.span, slots};
   try {
-    return builtin.handler(call);
+    Value result = builtin.handler(call);
+    if (const auto* built = result.As<ir::Object>()) CountDuplicates(in, *built);
+    return result;
   } catch (const Error& error) {
     const std::string twin = error.code() == codes::kTypeMismatch ? TwinInTir(call) : "";
     if (twin.empty()) throw;
@@ -308,6 +313,7 @@ Value Invoke(Interpreter& in, const Value& callee, Arguments& arguments) {
     return CallFrom(in, *closure, arguments);
   if (Cell* cell = callee.cell()) return cell->Call(in, arguments);
   if (const auto* expr = callee.As<ir::Expr>()) {
+    CountConversion(in, arguments);
     if (in.context.tir == nullptr) return RelaxInvoke(in, *expr, arguments);
     if (const auto* global = expr->As<ir::GlobalVar>()) return InvokeGlobal(in, *global, arguments);
   }

@@ -3,11 +3,13 @@
 #include <array>
 #include <charconv>
 
+#include "admission.h"
 #include "builtin.h"
 #include "edit_recording.h"
 #include "live/foreign.h"
 #include "python/python.h"
 #include "recording.h"
+#include "steps.h"
 #include "traversal.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
@@ -28,10 +30,12 @@ using ir::Object;
 using ir::Ref;
 using Tag = Value::Tag;
 
-/// Counts the copying of a string into the IR. A list may hold one long string many times over.
+/// Checks and counts the copying of a string into the IR. A list may hold one long string many
+/// times over.
 std::string_view CountCopy(Interpreter& in, const Value& string) {
   constexpr size_t kBytesPerStep = 64;
   in.Step(string.text().size() / kBytesPerStep);
+  CheckEncodable(string.text());
   return string.text();
 }
 
@@ -156,6 +160,7 @@ Value PlainField(Interpreter& in, const Object& node, const ir::FieldInfo& field
   }
   for (size_t i = 0; i < field.ChildCount(node); ++i)
     items.push_back(Unbox(in, field.Child(node, i)));
+  if (MayRepeat(in)) in.Step(items.size());
   return Value::List(std::move(items));
 }
 

@@ -12,6 +12,7 @@
 #include "python/python.h"
 #include "recording.h"
 #include "relax/relax.h"
+#include "steps.h"
 #include "tir/tir.h"
 #include "tirx/tirx.h"
 #include "tvmscript/base/fail.h"
@@ -47,6 +48,7 @@ Value MakeDecorator(Call& call) {
     Fail(codes::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
   }
   if (decorator.is_jit) return MakeJitFunction(call[0], result);
+  CountWholeReading(call.in, closure->definition);
   const Interpreter::Enter enter(call.in, Around(call.in, *closure));
   return BuildDefinition(call.in, closure->definition, decorator);
 }

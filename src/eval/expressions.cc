@@ -11,10 +11,10 @@
 #include "override.h"
 #include "python/hidden_gaps.h"
 #include "python/python.h"
+#include "steps.h"
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/ir/walk.h"
 #include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::eval {
@@ -23,7 +23,6 @@ namespace {
 using syntax::Kind;
 
 Value EvalSequence(Interpreter& in, const Node& node) {
-  if (!in.context.is_script) in.Step();
   std::vector<Value> items;
   if (Value unknown = EvalItems(in, node.children(), items); unknown.is_bound()) return unknown;
   return Value::New<Sequence>(std::move(items), node.kind == Kind::kList);
@@ -36,6 +35,7 @@ Value SpreadMapping(Interpreter& in, const Node& mapping,
   if (value.is_unknown()) return value;
   const auto* dict = value.As<Dict>();
   if (dict == nullptr) Fail(codes::kTypeMismatch, "`**` takes a dict, not {}", value.Describe());
+  in.Step(2 * dict->entries.size());
   for (const auto& [key, item] : dict->entries) add(key, item);
   return {};
 }
@@ -43,16 +43,18 @@ Value SpreadMapping(Interpreter& in, const Node& mapping,
 Value EvalDict(Interpreter& in, const Node& node) {
   Value result = Value::New<Dict>();
   Dict& dict = *result.As<Dict>();
+  const auto add = [&](const Value& key, const Value& item) {
+    CountLookup(in, dict, key);
+    dict.Set(key, item);
+  };
   Value unknown;
   for (const Node& entry : node.children()) {
     if (entry.kind == Kind::kPair) {
-      Value key = Eval(in, entry[0]);
+      const Value key = Eval(in, entry[0]);
       if (key.is_unknown()) unknown = key;
-      Value value = Eval(in, entry[1]);
-      if (!key.is_unknown()) dict.Set(std::move(key), std::move(value));
-    } else if (Value spread = SpreadMapping(
-                   in, entry[0], [&](const Value& key, const Value& item) { dict.Set(key, item); });
-               spread.is_bound()) {
+      const Value value = Eval(in, entry[1]);
+      if (!key.is_unknown()) add(key, value);
+    } else if (Value spread = SpreadMapping(in, entry[0], add); spread.is_bound()) {
       unknown = spread;
     }
   }
@@ -198,33 +200,12 @@ Value EvalCompound(Interpreter& in, const Node& node) {
   }
 }
 
-/// Whether using a value again adds much to the tree that printing and checking walk.
-bool IsLargeAndShared(const ir::Object& node) {
-  constexpr int kSmallExpression = 3;
-  constexpr int kSmallType = 12;
-  if (const auto* var = node.As<ir::Var>())
-    return var->height() > kSmallType && var->ty->Is<ir::TupleType>();
-  return node.height() > kSmallExpression && !node.unique() && !node.Is<ir::BaseFunc>() &&
-         !node.Is<ir::IRModule>();
-}
-
-/// Each use of a shared tree costs its size, so that doubling one again and again meets the limit.
-void CountNodes(Interpreter& in, const ir::Object& root) {
-  constexpr int kNodesPerStep = 8;
-  int count = 0;
-  ir::Walk(root, [&](const ir::Object&) {
-    if (++count % kNodesPerStep == 0) in.Step();
-    return true;
-  });
-}
-
 Value EvalCaught(Interpreter& in, const Node& node) {
   try {
     Value value = node.kind == Kind::kName ? EvalName(in, node) : EvalCompound(in, node);
     if (in.names != nullptr && node.kind == Kind::kName) RecordUse(in, node, value);
     if (const auto* built = value.As<ir::Object>()) {
-      if (IsLargeAndShared(*built))
-        CountNodes(in, built->Is<ir::Var>() ? *built->To<ir::Var>().ty : *built);
+      if (MayCost(in, *built)) CountUse(in, *built);
       node.kind == Kind::kName ? RecordRead(in, node, *built) : PlaceOwn(in, *built, node.span);
     }
     return value;

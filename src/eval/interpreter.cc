@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 
 #include "builtin.h"
@@ -9,10 +10,14 @@
 #include "name_recording.h"
 #include "python/python.h"
 #include "relax/callee_mismatch.h"
+#include "steps.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
 namespace {
+
+/// An origin and its gap stay until the end.
+constexpr uint64_t kStepsPerOrigin = 4;
 
 const char* StackPosition() { return static_cast<const char*>(__builtin_frame_address(0)); }
 
@@ -51,6 +56,9 @@ const File& Interpreter::AddFile(const syntax::Tree& tree) {
 const File& Interpreter::ParseExpression(std::string_view text) {
   auto found = quotations_.find(text);
   if (found == quotations_.end()) {
+    // Its tree stays until the end.
+    constexpr uint64_t kStepsPerTree = 64;
+    if (!call_sites.empty()) Step(kStepsPerTree + text.size());
     auto quotation = std::make_unique<Quotation>(text);
     quotation->file = &AddFile(quotation->tree);
     const std::string_view key = quotation->source.text();
@@ -126,12 +134,17 @@ Value Interpreter::Report(const Error& error, Span span) {
   const bool has_place = !error.span().empty() && context.file == main_file_;
   if (error.code() == codes::kLimitExceeded)
     throw Error(error.code(), error.what(), error.span().empty() ? Own(span) : error.span());
+  // A throw takes microseconds.
+  constexpr uint64_t kStepsPerThrow = 64;
+  if (MayRepeat(*this)) steps_ += kStepsPerThrow + std::strlen(error.what());
   if (error.code() == codes::kCalleeMismatch && has_place)
     return ReportCalleeMismatch(*this, error);
   return Report(error.code(), has_place ? error.span() : span, error.what());
 }
 
 Value Interpreter::Unknown(Span span, std::string why, std::string settable_name) {
+  // The next step throws; not every caller could catch it here.
+  if (MayRepeat(*this)) steps_ += kStepsPerOrigin + why.size() / kBytesPerStep;
   return Value::Unknown(
       origins_.emplace_back(Origin{At(span, std::move(why)), std::move(settable_name)}));
 }
@@ -144,8 +157,10 @@ Value Interpreter::StillUnknown() {
 Value Interpreter::UnknownOf(std::span<const Value> operands) {
   const Origin* merged = nullptr;
   for (const Value& operand : operands) {
+    CountScan(*this, operand);
     const Origin* origin = FindUnknown(operand);
     if (origin == nullptr || origin == merged || origin->reported) continue;
+    if (merged != nullptr && MayRepeat(*this)) steps_ += kStepsPerOrigin;
     merged =
         merged == nullptr ? origin : &origins_.emplace_back(Origin{{}, "", false, merged, origin});
   }

@@ -4,6 +4,7 @@
 #include "convert.h"
 #include "name_recording.h"
 #include "override.h"
+#include "steps.h"
 #include "tvmscript/base/fail.h"
 
 namespace tvmscript::eval {
@@ -104,6 +105,8 @@ Value Symbols::Resolve(NameId name, const Value& found) {
 Value Symbols::EvalQuoted(std::string_view text, Span span, bool fresh) {
   const File& file = in_.ParseExpression(text);
   const Node& expression = file.tree->root()[0][0];
+  // A string that is spelt out here has been paid for.
+  if (text.size() > span.end - span.begin || MayRepeat(in_)) CountReading(in_, expression);
   const Label place = in_.At(span);
   Context quoted = in_.context;
   quoted.file = &file;

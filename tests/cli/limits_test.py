@@ -89,6 +89,69 @@ PAST_EVALUATION = {
     "a growing expression": kernel("g()", looping("x = x + 1", "T.int32()")),
     "a grid of many loops": kernel(f"0\n    for v in T.grid(*[2] * {MANY}): A[0] = 0"),
 }
+#: Spends all but about 250,000 steps in a few milliseconds, and gives 0.
+SPEND = """
+import functools
+def spend():
+    text = "x" * 1000 * 1000
+    return sum(text.find("y") + 1 for _ in range(47))
+"""
+
+
+def repeated(statement: str, first: str = "0") -> str:
+    loop = f"for _ in range(100):\n        {statement}"
+    return kernel("spend() + g()", f"{SPEND}def g():\n    x = {first}\n    {loop}\n    return 0")
+
+
+def expanded(statement: str, first: str = "0") -> str:
+    macro = f"{SPEND}x = {first}\n@T.inline\ndef m(A):\n    {statement}"
+    return kernel("spend()" + "; m(A)" * 100, macro)
+
+
+def in_relax(statement: str, shape: str = "4,") -> str:
+    macro = f"{SPEND}@R.macro\ndef m(x):\n    {statement}\n    return x\n@R.function"
+    text = relax("n = I.meta_var(spend())" + "; y = m(x)" * 100)
+    return "from tvm.script import ir as I\n" + text.replace("@R.function", macro).replace(
+        "(4,)", f"({shape})"
+    )
+
+
+def terms(term: str, count: int) -> str:
+    return f"({', '.join([term] * count)},)"
+
+
+#: By a size: each is within the limit for 1, and past it for 4,000 only if that work is counted.
+COSTLY: dict[str, Callable[[int], str]] = {
+    "a helper's statement": lambda n: repeated(f"y = {terms('_', n)}"),
+    "a condition": lambda n: repeated(f"if {terms('_', n)}: pass"),
+    "a lambda": lambda n: repeated("x()", f"lambda: {terms('0', n)}"),
+    "an element": lambda n: kernel(f"spend() + len([{terms('i', n)} for i in range(100)])", SPEND),
+    "a macro's statements": lambda n: expanded("; ".join(["A[0] = 1"] * (1 + n // 7))),
+    "a Relax macro": lambda n: in_relax("; ".join(["y = R.add(x, x)"] * (1 + n // 100))),
+    "a definition": lambda n: repeated(
+        f"@T.prim_func\n        def k(): T.call_extern('int32', 'f', *{terms('0', n)})"
+    ),
+    "a shape": lambda n: repeated("T.Buffer(x)", f"[2] * {n}"),
+    "a constant": lambda n: repeated("R.const(x)", f"[2] * {n}"),
+    "a Relax tuple": lambda n: in_relax("y = z").replace("@R.macro", f"z = (1,) * {n}\n@R.macro"),
+    "a tensor's axes": lambda n: in_relax("y = R.add(x, x)", "1," * n),
+    "a wide call": lambda n: expanded("A[0] = x", f"T.call_extern('int32', 'f', *[1] * {8 * n})"),
+    "a scope's name": lambda n: expanded("T.handle('int8', x)", f"f'{{0:{50 * n}}}'"),
+    "a key": lambda n: repeated("{}.get(x)", f"f'{{0:{100 * n}}}'"),
+    "a tuple as a key": lambda n: repeated("y = {x: 0}", f"(0,) * {4 * n}"),
+    "a spread dict": lambda n: repeated("y = {**x}", f"dict(enumerate(range({n})))"),
+    "a copy": lambda n: repeated("y = list(x)", f"[0] * {4 * n}"),
+    "a deep comparison": lambda n: repeated("y = x == 1", f"[[0] * {4 * n}]"),
+    "a long pattern": lambda n: repeated("x('')", f"('{{0}}' * {n}).format"),
+    "a partial function": lambda n: repeated("x()", f"functools.partial(print, *[0] * {n})"),
+    "unknown values": lambda n: repeated(f"y = {terms('hasattr(0, x)', 1 + n // 11)}", "'a'"),
+    "nested `T.abs`": lambda n: kernel(
+        "spend() + " + "T.abs(" * n.bit_length() + "A[1]" + ")" * n.bit_length(), SPEND
+    ),
+    "an inferred size": lambda n: relax(
+        "y = " + "R.strided_slice(" * n.bit_length() + "x" + ", [0], [1], [-1])" * n.bit_length()
+    ).replace("(4,)", '("n",)'),
+}
 HUGE_NUMBERS = {
     "a power": kernel("2**10**10"),
     "a shift": kernel("1 << 10**10"),
@@ -179,6 +242,20 @@ class Limits(CappedTest):
 
     def test_evaluation_past_a_limit_is_one_error(self) -> None:
         self.expect(PAST_EVALUATION, EVALUATING, ["limit-exceeded"])
+
+    def test_repeated_work_counts_by_its_size(self) -> None:
+        for size, codes in ((1, []), (4000, ["limit-exceeded"])):
+            for name, script in COSTLY.items():
+                self.write("script.py", script(size))
+                with self.subTest(name, size=size):
+                    self.assertEqual(
+                        self.codes("check", "--select=limit-exceeded", "script.py"), codes
+                    )
+
+    def test_what_is_spelt_out_costs_no_steps(self) -> None:
+        row = f"R.const({terms('0', 4000)})"
+        self.write("script.py", in_relax("pass").replace("y = m(x)", f"y = {row}"))
+        self.assertEqual(self.codes("check", "--select=limit-exceeded", "script.py"), [])
 
     def test_migrate_leaves_what_it_cannot_evaluate(self) -> None:
         for name in ("a repeated string", "a recursive macro", "a doubling expression"):

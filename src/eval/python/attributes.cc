@@ -92,6 +92,7 @@ Value PythonItem(Interpreter& in, const Value& value, const Value& index) {
     Fail(codes::kUnsupported, "generic types are not modelled");
   const std::optional<std::string> text = AsText(value);
   if (!text) Fail(codes::kTypeMismatch, "{} cannot be indexed", value.Describe());
+  CountScan(in, index);
   if (FindUnknown(index) != nullptr) return in.UnknownOf(std::array{index});
   CountSearch(in, text->size());
   const std::vector<std::string_view> characters = Characters(*text);

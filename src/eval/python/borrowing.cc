@@ -61,7 +61,9 @@ class Inquiry {
 
   /// False if the question is under way or has had the answer no.
   bool IsNew(const Node& definition, Question question) {
-    in_.Step(definition.back().count);
+    // Searching code is quicker than running it.
+    constexpr size_t kBytesPerKey = 8;
+    CountSearch(in_, (definition.span.end - definition.span.begin) / kBytesPerKey);
     return seen_.emplace(&definition, question).second;
   }
 
@@ -147,7 +149,9 @@ void AddChanged(Interpreter& in, const Node& code, Seen& seen, std::vector<Named
     return CalleeMay(in, callee, asked);
   };
   for (const syntax::Symbol symbol : Changes(*file.tree, {&code, 1}).Names(judge)) {
-    if (Value object = in.Lookup(file.ids[symbol]); IsMutable(object))
+    Value object = in.Lookup(file.ids[symbol]);
+    CountScan(in, object);
+    if (IsMutable(object))
       changed.push_back({in.context.scope, file.ids[symbol], std::move(object)});
   }
   ForEachMention(code, [&](const Node& name) {

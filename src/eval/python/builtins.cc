@@ -200,6 +200,7 @@ Value IsInstanceOfAny(Call& call) {
   if (call[0].cell() == nullptr) RequireKnown(call[0]);
   bool is_open = false;
   const auto* tuple = call[1].As<Sequence>();
+  CountScan(call.in, call[1]);
   for (const Value& type : tuple != nullptr ? std::span(tuple->items) : std::span(&call[1], 1)) {
     const std::optional<bool> is = type.tag() == Value::Tag::kBuiltin
                                        ? IsInstance(call[0], type.builtin().name)

@@ -63,6 +63,7 @@ class ArgumentMatcher {
   }
 
   void AddKeyword(const Arguments::Argument& argument) {
+    CountSearch(in_, parameters_.size());
     std::vector<std::string_view> keywords;
     for (size_t i = 0; i < parameters_.size(); ++i) {
       if (parameters_[i].op != Op::kPositional && parameters_[i].op != Op::kKeywordOnly) continue;
@@ -93,7 +94,9 @@ class ArgumentMatcher {
 
 Closure::Closure(Interpreter& in, const Node& definition)
     : definition(definition), file(in.context.file), scope(in.context.scope) {
-  // Any of the scopes that it holds may come to hold the closure.
+  // Any of the scopes that it holds may come to hold the closure, so they stay until the end.
+  constexpr uint64_t kStepsPerScope = 8;
+  if (MayRepeat(in)) in.Step(kStepsPerScope);
   for (const auto* held = &scope; *held; held = &(*held)->parent) in.ClearAtEnd(*held);
   if (in.context.quoted_at != nullptr) quoted_at_ = *in.context.quoted_at;
   for (const Node& parameter : parameters().children())
@@ -121,13 +124,19 @@ std::vector<std::string_view> Closure::ParameterNames(const Interpreter& /*in*/)
 Value Closure::Call(Interpreter& in, Arguments& arguments) {
   std::vector<Value> values = ArgumentMatcher(in, *this).Match(arguments);
   // A recursion that an unknown value ends has no known depth.
-  if (is_running_ && std::ranges::any_of(values, FindUnknown)) return in.UnknownOf(values);
-  if (!is_generator_)
+  if (is_running_) {
+    for (const Value& value : values) CountScan(in, value);
+    if (std::ranges::any_of(values, FindUnknown)) return in.UnknownOf(values);
+  }
+  // What made the closure has paid for one reading. A `def` counts its statements as they run.
+  const bool is_first = !is_generator_;
+  if (!is_first) CountReading(in, definition.kind == Kind::kLambda ? definition : parameters());
+  if (is_first)
     is_generator_ =
         definition.Has(Node::kAsync) || HasOwn(definition.back(), {Kind::kYield, Kind::kYieldFrom});
   if (*is_generator_) Fail(codes::kUnsupported, "{} is a generator, which is not run", Describe());
 
-  in.Step();
+  if (MayRepeat(in)) in.Step();
   const Interpreter::Nested nested(in);
   const Value keep_alive = Value::Share(*this);
   const Override running(is_running_, true);

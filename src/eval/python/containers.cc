@@ -19,18 +19,16 @@ auto At(Items& items, size_t position) {
 
 size_t IndexOf(Call& call) {
   const std::vector<Value>& items = ItemsOf(call);
-  CountSearch(call.in, items.size());
   const auto found =
-      std::ranges::find_if(items, [&](const Value& item) { return Equal(item, call[1]); });
+      std::ranges::find_if(items, [&](const Value& item) { return Equal(call.in, item, call[1]); });
   if (found == items.end())
     Fail(codes::kInvalidCall, "{} does not hold this item", call[0].Describe());
   return found - items.begin();
 }
 
 Value Count(Call& call) {
-  CountSearch(call.in, ItemsOf(call).size());
-  return Value::Int(std::ranges::count_if(ItemsOf(call),
-                                          [&](const Value& item) { return Equal(item, call[1]); }));
+  return Value::Int(std::ranges::count_if(
+      ItemsOf(call), [&](const Value& item) { return Equal(call.in, item, call[1]); }));
 }
 
 Value Insert(Call& call, size_t position, const std::vector<Value>& added) {
@@ -61,8 +59,9 @@ constexpr auto kListMethods = std::to_array<BuiltinRow>({
      [](Call& c) { return Insert(c, ItemsOf(c).size(), Iterate(c.in, c[1])); }},
     {"insert", "self, index, item: any",
      [](Call& c) {
-       const Slice before(Value::None(), c[1], Value::None());
-       return Insert(c, Positions(before, ItemsOf(c).size()).size(), {c[2]});
+       const int64_t size = std::ssize(ItemsOf(c));
+       const int64_t index = ToIndex(c[1]);
+       return Insert(c, std::clamp<int64_t>(index < 0 ? index + size : index, 0, size), {c[2]});
      }},
     {"pop", "self, index = -1", [](Call& c) { return Pop(c, Position(c[1], ItemsOf(c).size())); }},
     {"remove", "self: known, item: known",
@@ -91,9 +90,7 @@ constexpr auto kListMethods = std::to_array<BuiltinRow>({
 
 /// The value for `key`, unknown if an unknown key may be it, or else unbound.
 Value Search(Interpreter& in, const Dict& dict, const Value& key) {
-  CountSearch(in, dict.Rivals(key));
-  if (IsUncertain(key)) return in.UnknownOf(std::array{key});
-  if (const Value* uncertain = dict.UncertainKey()) return in.UnknownOf(std::array{*uncertain});
+  if (Value doubt = UncertaintyOfKeys(in, dict, key); doubt.is_bound()) return doubt;
   const Value* found = dict.Find(key);
   return found != nullptr ? *found : Value();
 }
@@ -174,6 +171,7 @@ Value Sequence::Attribute(Interpreter& interpreter, std::string_view name) {
 }
 
 Value Sequence::Subscript(Interpreter& interpreter, const Value& index) {
+  CountScan(interpreter, index);
   if (FindUnknown(index) != nullptr) return interpreter.UnknownOf(std::array{index});
   const auto* slice = index.As<Slice>();
   if (slice == nullptr) return items[Position(index, items.size())];
@@ -194,9 +192,22 @@ Value Dict::Subscript(Interpreter& interpreter, const Value& index) {
   return found;
 }
 
+Value UncertaintyOfKeys(Interpreter& in, const Dict& dict, const Value& key) {
+  CountLookup(in, dict, key);
+  if (IsUncertain(key)) return in.UnknownOf(std::array{key});
+  // A small dict has no index, so all its keys are read again.
+  if (dict.Rivals(key) == dict.entries.size()) {
+    for (const auto& entry : dict.entries) {
+      if (!entry.first.is_text()) CountScan(in, entry.first);
+    }
+  }
+  const Value* uncertain = dict.UncertainKey();
+  return uncertain != nullptr ? in.UnknownOf(std::array{*uncertain}) : Value();
+}
+
 void SetItem(Interpreter& in, const Value& container, const Value& index, Value value) {
   if (auto* dict = container.As<Dict>()) {
-    CountSearch(in, dict->Rivals(index));
+    CountEntry(in, *dict, index);
     return dict->Set(index, std::move(value));
   }
   std::vector<Value>& items = MutableItems(container);
@@ -208,7 +219,7 @@ void DeleteItem(Interpreter& in, const Value& container, const Value& index) {
   RequireKnown(index);
   if (auto* dict = container.As<Dict>()) {
     in.Step(dict->entries.size());
-    const auto matches = [&](const auto& entry) { return Equal(entry.first, index); };
+    const auto matches = [&](const auto& entry) { return Equal(in, entry.first, index); };
     if (std::erase_if(dict->entries, matches) == 0) FailNoKey(index);
     return dict->Reindex();
   }

@@ -1,6 +1,7 @@
 #include "data.h"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_set>
 
 #include "../convert.h"
@@ -82,23 +83,13 @@ bool IsMutable(const Value& value) {
   });
 }
 
-void CountItems(Interpreter& in, uint64_t count) {
-  if (count > limits::kComputedSize)
-    Fail(codes::kLimitExceeded, "this value has more than {} items", limits::kComputedSize);
-  in.Step(count);
-}
-
-void CountSearch(Interpreter& in, size_t size) {
-  constexpr size_t kKeysPerStep = 16;
-  in.Step(1 + size / kKeysPerStep);
-}
-
 std::vector<Value> Iterate(Interpreter& in, const Value& iterable) {
   std::vector<Value> items;
   if (const auto* sequence = iterable.As<Sequence>()) {
     // Reading is cheaper than computing, and dumps spell out many sequences.
-    constexpr size_t kItemsPerStep = 16;
-    in.Step(sequence->items.size() / kItemsPerStep);
+    constexpr size_t kFreeItems = 16;
+    constexpr size_t kItemsPerStep = 4;
+    if (sequence->items.size() > kFreeItems) in.Step(sequence->items.size() / kItemsPerStep);
     return sequence->items;
   }
   if (const auto* dict = iterable.As<Dict>()) {
@@ -148,15 +139,17 @@ Value Accumulate(Interpreter& in, syntax::Op op, Value start, const Value& itera
 
 std::vector<Value> Sorted(Interpreter& in, std::vector<Value> items, const Value& key, bool reverse,
                           Span span) {
-  in.Step(items.size());
+  // One for each item, and one for every four comparisons.
+  in.Step(items.size() * (1 + std::bit_width(items.size()) / 4));
   std::vector<std::pair<Value, Value>> keyed;
   keyed.reserve(items.size());
   for (const Value& item : items) {
     keyed.emplace_back(key.is_none() ? item : Invoke(in, key, {item}, span), item);
+    CountScan(in, keyed.back().first);
     RequireKnown(keyed.back().first);
   }
   std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
-    return reverse ? Less(other.first, one.first) : Less(one.first, other.first);
+    return reverse ? Less(in, other.first, one.first) : Less(in, one.first, other.first);
   });
   std::ranges::transform(keyed, items.begin(), [](const auto& pair) { return pair.second; });
   return items;

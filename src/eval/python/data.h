@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "../steps.h"
 #include "python.h"
 
 /// What Python's operators, containers and built-ins share.
@@ -37,16 +38,14 @@ bool IsMutable(const Value& value);
 
 /// `bool(value)`, or nothing if that is unknown.
 std::optional<bool> Truth(const Value& value);
-/// `left == right` and `left < right`. Expressions that are no constants are equal by identity.
+/// `left == right`. Expressions that are no constants are equal by identity.
 bool Equal(const Value& left, const Value& right);
-bool Less(const Value& left, const Value& right);
+/// `left == right` and `left < right`, with the work counted.
+bool Equal(Interpreter& in, const Value& left, const Value& right);
+bool Less(Interpreter& in, const Value& left, const Value& right);
 /// The value itself if both are the same, or else an unknown one: the outcome of two paths.
-Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown);
+Value Merge(Interpreter& in, const Value& one, const Value& other, FunctionRef<Value()> unknown);
 
-/// Counts the making of `count` items. Throws if one container cannot hold them.
-void CountItems(Interpreter& in, uint64_t count);
-/// Counts one search through `size` keys.
-void CountSearch(Interpreter& in, size_t size);
 /// Like `Iterate`, for a use to which the order does not matter.
 std::vector<Value> Members(Interpreter& in, const Value& iterable);
 /// `start + a + b + ...` for any operator.
@@ -55,6 +54,8 @@ Value Accumulate(Interpreter& in, syntax::Op op, Value start, const Value& itera
 std::vector<Value> Sorted(Interpreter& in, std::vector<Value> items, const Value& key, bool reverse,
                           Span span);
 
+/// Counts a search for `key`. Returns the unknown value that leaves its outcome open, or unbound.
+Value UncertaintyOfKeys(Interpreter& in, const Dict& dict, const Value& key);
 /// `container[index] = value` and `del container[index]`
 void SetItem(Interpreter& in, const Value& container, const Value& index, Value value);
 void DeleteItem(Interpreter& in, const Value& container, const Value& index);

@@ -21,6 +21,7 @@ Value EvalFString(Interpreter& in, const Node& pattern) {
     }
     Value value = Eval(in, part[0]);
     const Value spec = part[1].present() ? EvalFString(in, part[1]) : Value::Text("");
+    CountScan(in, value);
     if (IsUncertain(value) || spec.is_unknown()) {
       unknown.push_back(Value::Tuple({value, spec}));
       continue;
@@ -53,10 +54,11 @@ class Comprehension {
   void RunClause(size_t index) {
     if (index == node_.count) return AddElement();
     const Node& clause = node_[index];
+    if (index > 1) CountReading(in_, clause[1]);
     const Value iterable = Eval(in_, clause[1]);
     if (iterable.is_unknown()) Doubt(iterable);
     for (Value& item : iterable.is_unknown() ? std::vector{iterable} : Iterate(in_, iterable)) {
-      in_.Step();
+      CountReading(in_, clause[0]);
       Unpack(in_, clause[0], std::move(item), [&](const Node& target, Value part) {
         if (target.kind != Kind::kName) Fail(codes::kUnsupported, "this target is not modelled");
         in_.Bind(target, std::move(part));
@@ -67,6 +69,7 @@ class Comprehension {
 
   bool MayPass(std::span<const Node> conditions) {
     for (const Node& condition : conditions) {
+      CountReading(in_, condition);
       const Value value = Eval(in_, condition);
       const std::optional<bool> truth = Truth(value);
       if (!truth) Doubt(value);
@@ -82,7 +85,8 @@ class Comprehension {
 
   void AddElement() {
     const Node& element = node_[0];
-    CountItems(in_, items_.size() < limits::kComputedSize ? 1 : SIZE_MAX);
+    CountItems(in_, items_.size() < limits::kComputedSize ? 0 : SIZE_MAX);
+    CountReading(in_, element);
     items_.push_back(element.kind == Kind::kPair
                          ? Value::Tuple({Eval(in_, element[0]), Eval(in_, element[1])})
                          : Eval(in_, element));

@@ -54,7 +54,7 @@ class Helper {
     for (size_t i = 0; i < statements.size(); ++i) {
       const Node& statement = statements[i];
       Flow flow = Flow::kNext;
-      in_.Step();
+      CountReading(in_, statement);
       RecordStatement(in_, statement);
       try {
         const Node* frame = ReceiverOf(statement, "__enter__");
@@ -201,6 +201,7 @@ class Helper {
       return object->Set(in_, in_.Spelling(target[1]), std::move(value));
     }
     const Value index = Read(target[1]);
+    CountScan(in_, index);
     if (IsUncertain(index)) return Forget(statement, index);
     if (!value.is_bound()) return DeleteItem(in_, container, index);
     SetItem(in_, container, index, std::move(value));
@@ -277,7 +278,7 @@ class Helper {
 
   /// Runs a loop's body once. Nothing if the loop goes on.
   std::optional<Flow> RunRound(const Node& loop) {
-    in_.Step();
+    CountReading(in_, loop[0]);
     const bool had_jumped = std::exchange(has_jumped_, false);
     const Flow flow = Run(loop[loop.count - 2].children());
     // A loop that may have been left by an unknown condition may never end by a known one.
@@ -385,6 +386,8 @@ class Helper {
       std::vector<NameId> locals;
       scope->List(locals);
       for (const NameId local : locals) {
+        in_.Step();
+        CountScan(in_, *scope->Find(local));
         if (Holds(*scope->Find(local), object)) scope->Bind(local, doubt_);
       }
       scope->Bind(name, doubt_);
@@ -402,6 +405,7 @@ class Helper {
   /// Whether the function may change an object that its caller can see.
   [[nodiscard]] bool ChangesOutside() const {
     const Statements body = code_.back().children();
+    in_.StepThrough(code_);
     const Bindings locals(tree_, &code_[syntax::kParametersPart], body);
     const auto judge = [&](const Node& callee, Changes::Question question) {
       return CalleeMay(in_, callee, question);
@@ -414,7 +418,7 @@ class Helper {
 
   Value Merged(const Value& one, const Value& other) {
     if (other.is_unknown()) return other;
-    return Merge(one, other, [&] { return one.is_unknown() ? one : doubt_; });
+    return Merge(in_, one, other, [&] { return one.is_unknown() ? one : doubt_; });
   }
 
   /// The present values of the names that `statement` binds.

@@ -183,7 +183,7 @@ Value HostScope::Resolve(NameId name, std::vector<Entry>& entries) {
     if (MayHaveChanged(*entry->binding, value))
       return Unknown(*entry->binding, "may be changed by code that is not run");
     if (!result.is_bound()) result = value;
-    result = Merge(result, value, [&] { return Undecided(candidates); });
+    result = Merge(in_, result, value, [&] { return Undecided(candidates); });
   }
   return result.is_unknown() && candidates.size() > 1 ? Value::Unknown(result.origin()) : result;
 }

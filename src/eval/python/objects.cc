@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "../admission.h"
 #include "../live/captured.h"
 #include "../members.h"
+#include "../steps.h"
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
@@ -92,7 +94,8 @@ Value MarkAsMeta(Call& call) {
   return call[0];
 }
 
-void RequireModelled(const Class& type) {
+void RequireModelled(Interpreter& in, const Class& type) {
+  in.Step(type.statement.back().count);
   for (const Node& member : type.statement.back().children()) {
     if (member.kind != Kind::kFunction) continue;
     const std::string_view name = type.file->tree->Spelling(member[syntax::kNamePart].symbol());
@@ -100,15 +103,16 @@ void RequireModelled(const Class& type) {
         std::ranges::count(kModelledSpecials, name) == 0)
       Fail(codes::kUnsupported, "objects with a `{}` are not modelled", name);
   }
-  if (type.base() != nullptr) RequireModelled(*type.base());
+  if (type.base() != nullptr) RequireModelled(in, *type.base());
 }
 
 void NameBuffers(Interpreter& in, const Value& value, const std::string& name) {
   const Interpreter::Nested nested(in);
-  in.Step();
+  CountSearch(in, name.size());
   const auto* load = value.As<ir::TensorLoad>();
   const ir::Var* buffer = load != nullptr ? load->source.get() : value.As<ir::Var>();
   if (buffer != nullptr && buffer->is_buffer() && buffer->name.empty()) {
+    CheckEncodable(name);
     NameOwn(in, *buffer, name);
   } else if (auto* object = value.As<Instance>(); object != nullptr && object->is_meta()) {
     object->Name(in, name);
@@ -162,7 +166,7 @@ Value Class::Call(Interpreter& in, Arguments& arguments) {
   const Value initializer = Find(in.Id("__init__"));
   if (in.context.tir == nullptr || (!initializer.is_bound() && !arguments.items.empty()))
     Fail(codes::kUnsupported, "this object of {} is not modelled", Describe());
-  RequireModelled(*this);
+  RequireModelled(in, *this);
   Value object = Value::New<Instance>(in, Value::Share(*this));
   if (!initializer.is_bound()) return object;
   Value result = Invoke(in, Bound(in, initializer, object), arguments);

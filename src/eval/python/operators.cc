@@ -61,6 +61,7 @@ class Comparison {
   bool Equal(const Value& left, const Value& right, uint32_t depth = 0) {
     if (depth > limits::kNesting || ++steps_ > limits::kEvaluationSteps)
       Fail(codes::kLimitExceeded, "these values are too large to compare");
+    AddBytes(left, right);
     if (Identical(left, right)) return true;
     if (left.cell() != nullptr) return EqualCells(left, right, depth + 1);
     if (exact_) {
@@ -75,6 +76,7 @@ class Comparison {
   }
 
   std::partial_ordering Order(const Value& left, const Value& right, uint32_t depth = 0) {
+    AddBytes(left, right);
     if (left.is_text() && right.is_text()) return left.text() <=> right.text();
     const std::optional<Number> one = AsNumber(left);
     const std::optional<Number> other = AsNumber(right);
@@ -95,7 +97,19 @@ class Comparison {
     return first->items.size() <=> second->items.size();
   }
 
+  /// Counts the work so far.
+  void Count(Interpreter& in) const {
+    constexpr uint64_t kPartsPerStep = 4;
+    if (steps_ >= kPartsPerStep) in.Step(steps_ / kPartsPerStep);
+  }
+
  private:
+  void AddBytes(const Value& left, const Value& right) {
+    constexpr size_t kBytesPerPart = 64;
+    if (left.is_text() && right.is_text())
+      steps_ += std::min(left.text().size(), right.text().size()) / kBytesPerPart;
+  }
+
   bool EqualCells(const Value& left, const Value& right, uint32_t depth) {
     const auto equal = [&](const Value& one, const Value& other) {
       return Equal(one, other, depth);
@@ -120,32 +134,39 @@ class Comparison {
   uint64_t steps_ = 0;
 };
 
-/// Roughly how much a comparison has to read.
-size_t Weight(const Value& value) {
-  if (const auto* sequence = value.As<Sequence>()) return sequence->items.size();
-  if (const auto* dict = value.As<Dict>()) return dict->entries.size();
-  return value.is_text() ? value.text().size() : 0;
-}
-
-bool Holds(const std::vector<Value>& items, const Value& item) {
-  return std::ranges::any_of(items, [&](const Value& held) { return Equal(held, item); });
-}
-
 bool Contains(Interpreter& in, const Value& container, const Value& item) {
   const std::optional<std::string> text = AsText(container);
-  if (!text) return Holds(Members(in, container), item);
+  if (!text) {
+    return std::ranges::any_of(Members(in, container),
+                               [&](const Value& held) { return Equal(in, held, item); });
+  }
   const std::optional<std::string> part = AsText(item);
   if (!part) Fail(codes::kTypeMismatch, "a string cannot hold {}", item.Describe());
+  CountTextSearch(in, *text, *part);
   return text->find(*part) != std::string::npos;
+}
+
+std::partial_ordering Order(Interpreter& in, const Value& left, const Value& right) {
+  Comparison comparison(false);
+  const std::partial_ordering order = comparison.Order(left, right);
+  comparison.Count(in);
+  return order;
+}
+
+bool CountedEqual(Interpreter& in, const Value& left, const Value& right, bool exact) {
+  Comparison comparison(exact);
+  const bool is_equal = comparison.Equal(left, right);
+  comparison.Count(in);
+  return is_equal;
 }
 
 bool Decide(Interpreter& in, Op op, const Value& left, const Value& right) {
   if (op == Op::kEq || op == Op::kNe) {
     const bool is_nan = left.is_float() && std::isnan(left.real());
-    return (!is_nan && Equal(left, right)) == (op == Op::kEq);
+    return (!is_nan && Equal(in, left, right)) == (op == Op::kEq);
   }
   if (op == Op::kIn || op == Op::kNotIn) return Contains(in, right, left) == (op == Op::kIn);
-  const std::partial_ordering order = Comparison(false).Order(left, right);
+  const std::partial_ordering order = Order(in, left, right);
   if (op == Op::kLt || op == Op::kLe)
     return op == Op::kLt ? std::is_lt(order) : std::is_lteq(order);
   return op == Op::kGt ? std::is_gt(order) : std::is_gteq(order);
@@ -188,6 +209,7 @@ Value ContainerBinary(Interpreter& in, Op op, const Value& left, const Value& ri
   if (op == Op::kMul && repeats(left, right)) return Repeat(in, left, ToIndex(right));
   if (op == Op::kMul && repeats(right, left)) return Repeat(in, right, ToIndex(left));
   if (op == Op::kMod && left.is_text()) {
+    CountFormatting(in, left.text(), '%', right);
     if (IsUncertain(right)) return in.UnknownOf(std::array{right});
     return in.Keep(FormatPercent(left.text(), right));
   }
@@ -206,12 +228,16 @@ Value ContainerBinary(Interpreter& in, Op op, const Value& left, const Value& ri
 
 bool Equal(const Value& left, const Value& right) { return Comparison(false).Equal(left, right); }
 
-bool Less(const Value& left, const Value& right) {
-  return std::is_lt(Comparison(false).Order(left, right));
+bool Equal(Interpreter& in, const Value& left, const Value& right) {
+  return CountedEqual(in, left, right, /*exact=*/false);
 }
 
-Value Merge(const Value& one, const Value& other, FunctionRef<Value()> unknown) {
-  return Comparison(true).Equal(one, other) ? one : unknown();
+bool Less(Interpreter& in, const Value& left, const Value& right) {
+  return std::is_lt(Order(in, left, right));
+}
+
+Value Merge(Interpreter& in, const Value& one, const Value& other, FunctionRef<Value()> unknown) {
+  return CountedEqual(in, one, other, /*exact=*/true) ? one : unknown();
 }
 
 Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right) {
@@ -219,12 +245,16 @@ Value PythonBinary(Interpreter& in, Op op, const Value& left, const Value& right
   if (op == Op::kIs || op == Op::kIsNot)
     return Value::Bool(Identical(left, right) == (op == Op::kIs));
   if (op >= Op::kEq) {
-    CountSearch(in, Weight(left) + Weight(right));
-    // Only the keys of a dict decide what is in it.
-    const bool searches_keys = op >= Op::kIn && right.As<Dict>() != nullptr;
-    const std::array operands{left, searches_keys ? Value::List(Members(in, right)) : right};
+    if (const auto* dict = right.As<Dict>(); dict != nullptr && op >= Op::kIn) {
+      // Only the keys of a dict decide what is in it.
+      Value doubt = UncertaintyOfKeys(in, *dict, left);
+      return doubt.is_bound() ? doubt
+                              : Value::Bool((dict->Find(left) != nullptr) == (op == Op::kIn));
+    }
+    const std::array operands{left, right};
+    for (const Value& operand : operands) CountScan(in, operand);
     if (std::ranges::any_of(operands, IsUncertain)) return in.UnknownOf(operands);
-    return Value::Bool(Decide(in, op, left, operands[1]));
+    return Value::Bool(Decide(in, op, left, right));
   }
   const std::optional<Number> one = AsNumber(left);
   const std::optional<Number> other = AsNumber(right);
@@ -275,11 +305,12 @@ std::optional<bool> Truth(const Value& value) {
 }
 
 Value MakeSet(Interpreter& in, std::vector<Value> items) {
+  for (const Value& item : items) CountScan(in, item);
   if (std::ranges::any_of(items, IsUncertain)) return in.UnknownOf(items);
   Value set = Value::New<Set>();
   Dict distinct;
   for (Value& item : items) {
-    CountSearch(in, distinct.Rivals(item));
+    CountEntry(in, distinct, item);
     distinct.Set(std::move(item), Value::None());
   }
   for (const auto& entry : distinct.entries) set.As<Set>()->items.push_back(entry.first);

@@ -84,7 +84,10 @@ class Partial final : public Cell {
   Value Call(Interpreter& in, Arguments& arguments) override {
     const Interpreter::Nested nested(in);
     std::vector<Arguments::Argument>& items = arguments.items;
-    for (ptrdiff_t index = 0; const Value& value : positional_.As<Sequence>()->items)
+    const std::vector<Value>& positional = positional_.As<Sequence>()->items;
+    for (size_t i = positional.size() + keywords_.As<Dict>()->entries.size(); i > 0; --i)
+      CountSearch(in, items.size() + keywords_.As<Dict>()->entries.size());
+    for (ptrdiff_t index = 0; const Value& value : positional)
       items.insert(items.begin() + index++, {"", value, arguments.span});
     for (const auto& [key, value] : keywords_.As<Dict>()->entries) {
       if (std::ranges::find(items, key.text(), &Arguments::Argument::keyword) == items.end())

@@ -51,6 +51,7 @@ template <bool kLeft, bool kRight>
 Value Strip(Call& call) {
   const std::string_view stripped = call[1].is_none() ? kSpaces : Ascii(call[1]);
   std::string_view text = call[0].text();
+  CountTextSearch(call.in, text, stripped);
   if (kLeft) text.remove_prefix(std::min(text.find_first_not_of(stripped), text.size()));
   if (kRight) text = text.substr(0, text.find_last_not_of(stripped) + 1);
   return Value::Text(text);
@@ -60,6 +61,7 @@ Value Strip(Call& call) {
 std::vector<Value> SplitAt(Interpreter& in, std::string_view text, std::string_view separator,
                            int64_t limit) {
   if (separator.empty()) Fail(codes::kUnsupported, "searching for an empty string is not modelled");
+  CountTextSearch(in, text, separator);
   std::vector<Value> parts;
   for (size_t at = 0; std::ssize(parts) != limit && (at = text.find(separator)) != kAbsent;) {
     parts.push_back(Value::Text(text.substr(0, at)));
@@ -98,14 +100,22 @@ Value Join(Interpreter& in, std::string_view separator, const std::vector<Value>
   return in.Keep(std::move(text));
 }
 
-Value Found(Call& call, size_t offset) {
+template <bool kFromStart>
+Value Find(Call& call) {
+  const std::string_view text = call[0].text();
+  CountTextSearch(call.in, text, call[1].text());
+  const size_t offset = kFromStart ? text.find(call[1].text()) : text.rfind(call[1].text());
   if (offset == kAbsent) return Value::Int(-1);
-  return Value::Unsigned(utf8::Length(call[0].text().substr(0, offset)));
+  return Value::Unsigned(utf8::Length(text.substr(0, offset)));
+}
+
+Value FormatMethod(Call& call) {
+  for (const size_t values : {1, 2}) CountFormatting(call.in, call[0].text(), '{', call[values]);
+  return call.in.Keep(FormatBraces(call[0].text(), call.Rest(1), *call[2].As<Dict>()));
 }
 
 constexpr auto kMethods = std::to_array<BuiltinRow>({
-    {"format", "self, *args: known, **kwargs: known",
-     [](Call& c) { return c.in.Keep(FormatBraces(c[0].text(), c.Rest(1), *c[2].As<Dict>())); }},
+    {"format", "self, *args: known, **kwargs: known", FormatMethod},
     {"join", "self, parts: known",
      [](Call& c) { return Join(c.in, c[0].text(), Iterate(c.in, c[1])); }},
     {"split", "self, sep: str = None, maxsplit: int = -1", Split},
@@ -117,8 +127,8 @@ constexpr auto kMethods = std::to_array<BuiltinRow>({
      [](Call& c) {
        return Value::Unsigned(SplitAt(c.in, c[0].text(), c[1].text(), -1).size() - 1);
      }},
-    {"find", "self, sub: str", [](Call& c) { return Found(c, c[0].text().find(c[1].text())); }},
-    {"rfind", "self, sub: str", [](Call& c) { return Found(c, c[0].text().rfind(c[1].text())); }},
+    {"find", "self, sub: str", Find<true>},
+    {"rfind", "self, sub: str", Find<false>},
     {"startswith", "self, prefix: known", HasAffix<true>},
     {"endswith", "self, suffix: known", HasAffix<false>},
     {"removeprefix", "self, prefix: str",
@@ -160,7 +170,6 @@ std::vector<std::string_view> Characters(std::string_view text) {
 }
 
 Value TextMethod(Interpreter& in, const Value& text, std::string_view name) {
-  CountSearch(in, text.text().size());
   if (std::ranges::find(kOtherMethods, name) != std::end(kOtherMethods))
     Fail(codes::kUnsupported, "`{}` of a string is not modelled", name);
   return FindMethod(in, kMethods, text, name);

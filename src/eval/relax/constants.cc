@@ -4,6 +4,7 @@
 
 #include "../convert.h"
 #include "../live/foreign.h"
+#include "eval/admission.h"
 #include "eval/convert.h"
 #include "relax.h"
 #include "tvmscript/base/fail.h"
@@ -18,15 +19,14 @@ using ir::Ref;
 
 constexpr size_t kMaxRank = 64;
 
-void Flatten(Interpreter& in, const Value& value, std::span<const int64_t> shape,
+void Flatten(const Value& value, std::span<const int64_t> shape,
              std::vector<const Value*>& elements) {
   const auto* row = value.As<Sequence>();
   if (shape.empty() && row == nullptr) return elements.push_back(&value);
   if (shape.empty() || row == nullptr || std::ssize(row->items) != shape[0]) {
     Fail(codes::kTypeMismatch, "the rows of a constant must all have one length");
   }
-  in.Step(row->items.size());
-  for (const Value& item : row->items) Flatten(in, item, shape.subspan(1), elements);
+  for (const Value& item : row->items) Flatten(item, shape.subspan(1), elements);
 }
 
 /// NumPy's choice, narrowed to 32 bits.
@@ -51,7 +51,7 @@ Ref<ir::Tensor> FromArray(const ir::Tensor& array, std::optional<ir::DataType> d
 }
 
 /// From a number, nested lists of them, or an array.
-Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir::DataType> dtype) {
+Ref<ir::Tensor> MakeTensor(const Value& value, std::optional<ir::DataType> dtype) {
   if (const auto* given = value.As<ir::Tensor>()) return given;
   if (const Ref<ir::Object> live = ForeignNode(value); live.As<ir::Tensor>() != nullptr)
     return FromArray(live->To<ir::Tensor>(), dtype);
@@ -63,7 +63,7 @@ Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir
     row = row->items.empty() ? nullptr : row->items[0].As<Sequence>();
   }
   std::vector<const Value*> elements;
-  Flatten(in, value, tensor.shape, elements);
+  Flatten(value, tensor.shape, elements);
   tensor.dtype = dtype ? *dtype : DefaultDType(elements);
   if (!tensor.dtype.is_unknown()) {
     for (const Value* element : elements) dialect::AppendElement(tensor, ToElement(*element));
@@ -73,7 +73,7 @@ Ref<ir::Tensor> MakeTensor(Interpreter& in, const Value& value, std::optional<ir
 
 Value Constant(Call& call) {
   const auto dtype = call[1].is_none() ? std::nullopt : std::optional(call[1].dtype());
-  Ref<ir::Tensor> tensor = MakeTensor(call.in, call[0], dtype);
+  Ref<ir::Tensor> tensor = MakeTensor(call[0], dtype);
   ir::List<ir::Expr> sizes;
   for (const int64_t size : tensor->shape) sizes.emplace_back(ir::IntImm::Get(ir::kInt64, size));
   auto type = ir::Make<ir::TensorType>(ir::ShapeExpr::Of(std::move(sizes)),
@@ -90,7 +90,7 @@ Value DistributedConstant(Call& call) {
   if (distributed == nullptr || !distributed->tensor_ty->dtype) {
     Fail(codes::kTypeMismatch, "`R.dist.const` needs an `R.DTensor` with a dtype");
   }
-  Ref<ir::Tensor> tensor = MakeTensor(call.in, call[0], distributed->tensor_ty->dtype->dtype);
+  Ref<ir::Tensor> tensor = MakeTensor(call[0], distributed->tensor_ty->dtype->dtype);
   return ir::Make<ir::GenericConst>(std::move(type), std::move(tensor));
 }
 
@@ -106,7 +106,10 @@ class OmittedTable final : public Cell {
   [[nodiscard]] std::string Describe() const override { return "a table of metadata"; }
 
   Value Subscript(Interpreter& /*in*/, const Value& index) override {
-    if (type_key_.empty() && index.is_text()) return Value::New<OmittedTable>(index.text());
+    if (type_key_.empty() && index.is_text()) {
+      CheckEncodable(index.text());
+      return Value::New<OmittedTable>(index.text());
+    }
     if (type_key_.empty() || !index.is_int() || index.integer() < 0) {
       Fail(codes::kTypeMismatch, "an entry of the metadata is written `metadata[\"type\"][index]`");
     }

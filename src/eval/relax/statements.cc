@@ -3,6 +3,7 @@
 #include "statements.h"
 
 #include "../live/captured.h"
+#include "../steps.h"
 #include "annotations.h"
 #include "eval/edit_recording.h"
 #include "eval/symbols.h"
@@ -30,6 +31,7 @@ class StatementReader {
   void ReadAll(std::span<const Node> statements) {
     for (const Node& statement : statements) {
       RecordStatement(in_, statement);
+      statement_span_ = statement.span;
       try {
         Read(statement);
       } catch (const Error& error) {
@@ -165,6 +167,9 @@ class StatementReader {
     if (const auto* expr = value.As<Expr>()) {
       if (expr->is_prim()) return BoundScalar(name, std::move(value).Take<Expr>(), target);
       Ref<ir::Var> var = builder_.Emit(std::move(value).Take<Expr>(), target);
+      // Inference takes microseconds, and longer for sizes that it has to simplify.
+      constexpr uint64_t kStepsPerLevel = 16;
+      if (MayRepeat(in_)) in_.Step(kStepsPerLevel * var->height());
       NoteIfIgnored(target, var->ty);
       return var;
     }
@@ -174,6 +179,7 @@ class StatementReader {
     }
     if (value.is_number()) return builder_.Emit(FromNumber(std::move(value), target), target);
     if (const auto* tuple = value.As<Sequence>(); tuple != nullptr && !tuple->is_list) {
+      CountConversion(in_, {{{"", value, {}}}, statement_span_});
       return builder_.Emit(ToRelaxExpr(in_, std::move(value)), target);
     }
     if (const auto* cast = value.As<PendingCast>()) return BoundCast(*cast, target);
@@ -371,6 +377,8 @@ class StatementReader {
   Interpreter& in_;
   RelaxBuilder& builder_;
   AnnotationCache annotations_;
+  /// Of the statement being read.
+  Span statement_span_;
   /// Of the last expression statement.
   bool last_was_unknown_ = false;
 };
@@ -388,7 +396,7 @@ Value ExpandRelaxMacro(Interpreter& in, const Node& body) {
       !statements.back()[0].present()) {
     Fail(codes::kInvalidStatement, "a Relax macro must end by returning a value");
   }
-  in.StepThrough(body);
+  CountWholeReading(in, body);
   builder.BeginSequence();
   ReadRelaxStatements(in, statements.first(statements.size() - 1));
   RecordStatement(in, statements.back());

@@ -7,6 +7,7 @@
 #include "../override.h"
 #include "../python/objects.h"
 #include "../recording.h"
+#include "../steps.h"
 #include "../symbols.h"
 #include "frames.h"
 #include "tvmscript/base/fail.h"
@@ -278,6 +279,7 @@ Span HeaderOf(const Node& statement) {
 void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
   for (const Node& statement : statements) {
     RecordStatement(in, statement);
+    if (in.context.tir->macro_repeats > 0) CountReading(in, statement);
     try {
       RunStatement(in, statement);
     } catch (const Error& error) {
@@ -290,7 +292,6 @@ void RunTirStatements(Interpreter& in, std::span<const Node> statements) {
 Value ExpandTirMacro(Interpreter& in, const Node& body) {
   if (in.context.tir == nullptr)
     Fail(codes::kInvalidCall, "a TIR macro can only be used in a prim_func");
-  in.StepThrough(body);
   const Override repeats(in.context.tir->macro_repeats, in.expansions[&body]++);
   RunTirBlock(in, body);
   return Value::None();

@@ -5,6 +5,7 @@
 
 #include "../contexts.h"
 #include "../python/world.h"
+#include "../steps.h"
 #include "tirx.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/syntax/search.h"
@@ -89,6 +90,7 @@ Value Specialize(Call& call) {
   specialized.check_well_formed = written.check_well_formed;
   specialized.is_jit = true;
   specialized.settings = call[1];
+  CountWholeReading(call.in, closure.definition);
   return BuildDefinition(call.in, closure.definition, specialized);
 }
 
