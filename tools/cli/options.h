@@ -59,10 +59,11 @@ class Options {
 
   template <class Value>
   Option& AddFlag(std::string names, Value& target, Value value, std::string help) {
-    return Keep(
-        {.names = std::move(names), .help = std::move(help), .set = [&target, value](bool is_on) {
-           if (is_on) target = value;
-         }});
+    Option& flag = AddIdleFlag(std::move(names), std::move(help));
+    flag.set = [&target, value](bool is_on) {
+      if (is_on) target = value;
+    };
+    return flag;
   }
 
   /// Decimal, where CLI11 would read `010` as octal.
