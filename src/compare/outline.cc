@@ -45,9 +45,9 @@ class Outliner {
 
   uint32_t Add(const Line& line, uint32_t parent) {
     // Only statements that are shared many times over can come to this.
-    if (units_.size() >= limits::kEvaluationSteps) {
+    if (units_.size() >= limits::kComparedStatements) {
       Fail(codes::kLimitExceeded, "a function of more than {} statements cannot be compared",
-           limits::kEvaluationSteps);
+           limits::kComparedStatements);
     }
     const auto index = static_cast<uint32_t>(units_.size());
     units_.push_back(

@@ -10,6 +10,14 @@ inline Context Quiet(const Interpreter& in) {
   return {.file = in.context.file, .scope = in.context.scope, .is_host = true};
 }
 
+/// The current context, for an expression that was parsed from the string at `place`.
+inline Context Quoted(const Interpreter& in, const File& expression, const Label& place) {
+  Context context = in.context;
+  context.file = &expression;
+  context.quoted_at = &place;
+  return context;
+}
+
 /// The current context, with the names that stand around the closure's definition.
 inline Context Around(const Interpreter& in, const Closure& closure) {
   Context context = in.context;

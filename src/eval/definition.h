@@ -51,6 +51,8 @@ class ModuleMembers final : public Cell {
   };
 
   explicit ModuleMembers(std::string_view name) : name(name) {}
+  /// A thread of the pool has such a module, which has no name and no members.
+  [[nodiscard]] bool is_stand_in() const { return name.empty(); }
   [[nodiscard]] std::string Describe() const override {
     return "module `" + std::string(name) + "`";
   }

@@ -15,7 +15,6 @@
 #include "tir/tir.h"
 #include "tvmscript/arith/construct.h"
 #include "tvmscript/base/fail.h"
-#include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -224,7 +223,7 @@ Value Eval(Interpreter& in, const Node& expression) {
     case Kind::kFloat:
       return Value::Float(expression.real());
     case Kind::kString:
-      if (expression.Has(syntax::kNamedEscape)) break;
+      if (expression.Has(Node::kNamedEscape)) break;
       return Value::Text(expression.string());
     case Kind::kTrue:
     case Kind::kFalse:

@@ -163,7 +163,7 @@ std::vector<std::string_view> MembersOf(const Interpreter& in, std::string_view 
 }
 
 bool IsNamespace(const Interpreter& in, std::string_view path) {
-  if (path.starts_with("R.") && dialect::IsRelaxNamespace(path.substr(2), in.version)) return true;
+  if (path.starts_with("R.") && dialect::IsRelaxNamespace(path.substr(2))) return true;
   return std::ranges::any_of(
       RowsBelow(path), [&](const BuiltinRow* row) { return row->versions.Contains(in.version); });
 }

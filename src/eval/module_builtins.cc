@@ -16,8 +16,7 @@ namespace {
 ModuleMembers& CurrentModule(const Call& call) {
   if (call.in.context.module == nullptr)
     Fail(codes::kInvalidCall, "`{}` can only be used in a module", call.builtin.name);
-  // Only a thread of the pool has a module without a name.
-  if (call.in.context.module->name.empty()) throw KernelPool::Unfit();
+  if (call.in.context.module->is_stand_in()) throw KernelPool::Unfit();
   return *call.in.context.module;
 }
 

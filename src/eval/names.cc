@@ -125,10 +125,9 @@ Value ReportUndefined(Interpreter& in, const Node& name) {
 
 std::string SuggestAmong(Interpreter& in, std::string_view name,
                          FunctionRef<std::vector<std::string_view>()> list) {
-  constexpr size_t kMostComparisons = 100'000;
   // Listing has a cost of its own, even where it finds few.
   constexpr size_t kLeastComparisons = 200;
-  if (in.compared_names > kMostComparisons) return "";
+  if (in.compared_names > limits::kComparedNames) return "";
   const std::vector<std::string_view> candidates = list();
   in.compared_names += std::max(candidates.size(), kLeastComparisons);
   return DidYouMean(name, candidates);

@@ -1,6 +1,7 @@
 #include "symbols.h"
 
 #include "builtin.h"
+#include "contexts.h"
 #include "convert.h"
 #include "name_recording.h"
 #include "override.h"
@@ -108,9 +109,7 @@ Value Symbols::EvalQuoted(std::string_view text, Span span, bool fresh) {
   // A string that is spelt out here has been paid for.
   if (text.size() > span.end - span.begin || MayRepeat(in_)) CountReading(in_, expression);
   const Label place = in_.At(span);
-  Context quoted = in_.context;
-  quoted.file = &file;
-  quoted.quoted_at = &place;
+  Context quoted = Quoted(in_, file, place);
   quoted.is_script = false;
   const Interpreter::Enter enter(in_, std::move(quoted));
   const Override quoting(in_quotes_, true);

@@ -5,7 +5,6 @@
 #include "syntax/builder.h"
 #include "syntax/literals.h"
 #include "tvmscript/syntax/characters.h"
-#include "tvmscript/syntax/named_escape.h"
 
 namespace tvmscript::syntax {
 namespace {
@@ -66,7 +65,7 @@ void Builder::PushString() {
     throw Mistake{token.span, "a bytes literal can only hold ASCII characters"};
   }
   PushText(token.Has(Token::kBytes) ? kBytes : kString, token.span, Decode(text, token.flags));
-  if (HasNamedEscape(token, written)) Set(kNamedEscape);
+  if (HasNamedEscape(token, written)) Set(Node::kNamedEscape);
 }
 
 /// Leaves only the fields since `start`, and one node for each run of text that is not empty.
@@ -78,7 +77,7 @@ void Builder::JoinTexts(Mark start) {
   scratch_.clear();
   const auto end_run = [&] {
     if (!scratch_.empty()) PushText(kString, run, Keep(scratch_));
-    if (std::exchange(has_named_escape, false)) Set(kNamedEscape);
+    if (std::exchange(has_named_escape, false)) Set(Node::kNamedEscape);
     scratch_.clear();
   };
   for (const Entry& part : parts) {
@@ -88,7 +87,7 @@ void Builder::JoinTexts(Mark start) {
     } else if (part.node.count > 0) {
       run = {scratch_.empty() ? part.node.span.begin : run.begin, part.node.span.end};
       scratch_ += part.node.string();
-      has_named_escape = has_named_escape || part.node.Has(kNamedEscape);
+      has_named_escape = has_named_escape || part.node.Has(Node::kNamedEscape);
     }
   }
   end_run();
@@ -107,10 +106,10 @@ void Builder::CloseStrings(Mark start) {
   if (count(kFString) > 0) return CloseFormat(start);
   JoinTexts(start);
   const std::string_view value = Count(start) == 0 ? "" : top().string();
-  const bool has_named_escape = Count(start) != 0 && top().Has(kNamedEscape);
+  const bool has_named_escape = Count(start) != 0 && top().Has(Node::kNamedEscape);
   stack_.resize(start.size);
   PushText(bytes == 0 ? kString : kBytes, SpanFrom(start), value);
-  if (has_named_escape) Set(kNamedEscape);
+  if (has_named_escape) Set(Node::kNamedEscape);
 }
 
 void Builder::CloseFormat(Mark start) {

@@ -30,7 +30,7 @@ TEST(RelaxTable, EachNameHasOneRowWhoseParametersAreTyped) {
       EXPECT_TRUE(op.infer != nullptr || op.adjust != nullptr) << name;
       for (const Parameter& parameter : ParametersOf(op)) EXPECT_NE(parameter.type, "") << name;
       const size_t dot = name.find('.');
-      EXPECT_TRUE(dot == name.npos || IsRelaxNamespace(name.substr(0, dot), version)) << name;
+      EXPECT_TRUE(dot == name.npos || IsRelaxNamespace(name.substr(0, dot))) << name;
     }
   }
 }

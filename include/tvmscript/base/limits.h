@@ -14,11 +14,17 @@ inline constexpr uint32_t kTreeHeight = 4000;
 inline constexpr size_t kStackBytes = size_t{256} << 20;
 /// Calls of macros, lambdas and helper functions inside one another.
 inline constexpr uint32_t kCallDepth = 100;
-/// Calls and loop iterations that the evaluator interprets for one file.
+/// The work that one file asks for beyond its own length; see src/eval/steps.cc.
 inline constexpr uint64_t kEvaluationSteps = 5'000'000;
 /// Nodes that the simplifier visits for one expression, before it leaves that as it is.
 inline constexpr uint64_t kSimplifierSteps = 1'000'000;
 /// Items of a computed list or tuple, and bytes of a computed string.
 inline constexpr size_t kComputedSize = size_t{1} << 20;
+/// The lists that Relax's inference makes from a rank or a count, and the nodes of one size.
+inline constexpr int64_t kInferredCount = 1 << 16;
+/// Statements of one function that `diff` compares.
+inline constexpr size_t kComparedStatements = 5'000'000;
+/// Names that one file's misspellings are compared with, before suggestions stop.
+inline constexpr size_t kComparedNames = 100'000;
 
 }  // namespace tvmscript::limits

@@ -73,7 +73,7 @@ inline const RelaxOperator* RelaxOperatorOf(const ir::Call& call) {
 /// `call_packed`; the calls that they make do not refer to it. Null if `version` has no such name.
 const RelaxOperator* FindRelaxOperator(std::string_view name, Version version);
 /// Whether `name` is a group of operators, such as `nn`.
-bool IsRelaxNamespace(std::string_view name, Version version);
+bool IsRelaxNamespace(std::string_view name);
 /// Sorted.
 std::vector<std::string_view> RelaxOperatorNames(Version version);
 

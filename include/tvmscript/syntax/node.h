@@ -121,6 +121,8 @@ struct Node {
     kAsync = 2,  ///< `async def`, `async for` or `async with`
     kHuge = 4,   ///< An integer literal above 2^64-1.
     kGroup = 8,  ///< `except*`
+    /// A `kString` with a `\N{name}`, which `string()` keeps as it is written.
+    kNamedEscape = 16,
   };
 
   Kind kind = Kind::kAbsent;

@@ -105,17 +105,17 @@ namespace {
 /// A rule may use a size several times, so a chain of calls can multiply its terms.
 Ref<Type> Limited(Ref<Type> type) {
   static constexpr int kLow = 12;
-  static constexpr int64_t kMost = relax::Inference::kMaxCount;
   if (!type || type->height() <= kLow) return type;
   ir::Walk(*type, [](const ir::Object& part) {
     const auto* size = part.As<ir::Expr>();
     if (size == nullptr || !size->is_prim()) return part.height() > kLow;
     int64_t nodes = 0;
-    ir::Walk(*size,
-             [&](const ir::Object& node) { return !node.Is<ir::Type>() && ++nodes <= kMost; });
-    if (nodes > kMost)
+    ir::Walk(*size, [&](const ir::Object& node) {
+      return !node.Is<ir::Type>() && ++nodes <= limits::kInferredCount;
+    });
+    if (nodes > limits::kInferredCount)
       Fail(codes::kLimitExceeded, "a size of this result has more than {} terms and operators",
-           kMost);
+           limits::kInferredCount);
     return false;
   });
   return type;

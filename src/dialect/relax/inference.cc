@@ -29,7 +29,7 @@ const Type& Inference::TypeOf(size_t index) const {
 const TensorType& Inference::Tensor(size_t index) const {
   const auto* tensor = TypeOf(index).As<TensorType>();
   if (tensor == nullptr) RejectOperand(index, "a tensor");
-  if (tensor->ndim > kMaxCount) RejectCount(tensor->ndim, "axes");
+  if (tensor->ndim > limits::kInferredCount) RejectCount(tensor->ndim, "axes");
   return *tensor;
 }
 
@@ -58,7 +58,7 @@ std::vector<const TensorType*> Inference::Tensors(size_t index) const {
   for (const Ref<Type>& field : tuple->fields) {
     tensors.push_back(field.As<TensorType>());
     if (tensors.back() == nullptr) RejectOperand(index, "a tuple of tensors");
-    if (tensors.back()->ndim > kMaxCount) RejectCount(tensors.back()->ndim, "axes");
+    if (tensors.back()->ndim > limits::kInferredCount) RejectCount(tensors.back()->ndim, "axes");
   }
   return tensors;
 }
@@ -217,7 +217,7 @@ void Inference::RejectPair(size_t first, size_t second, std::string_view expecte
 
 void Inference::RejectCount(int64_t count, std::string_view things) const {
   Fail(codes::kLimitExceeded, "`R.{}` has {} {}, and the limit is {}", op_.name, count, things,
-       kMaxCount);
+       limits::kInferredCount);
 }
 
 Ref<Type> SameTensor(const Inference& in) { return &in.Tensor(); }

@@ -33,9 +33,6 @@ inline constexpr DataTypes kOnlyBool{"the dtype `bool`",
 /// is missing or of the wrong kind is rejected. A distributed tensor reads as its whole tensor.
 class Inference : public Prover {
  public:
-  /// Bounds the lists that a rule makes from a rank or a count.
-  static constexpr int64_t kMaxCount = 1 << 16;
-
   Inference(const RelaxOperator& op, const ir::Call& call, const RelaxTypeContext& context)
       : Prover(context), op_(op), call_(call) {}
 
@@ -107,7 +104,7 @@ class Inference : public Prover {
   [[noreturn]] void RejectOperand(size_t index, std::string_view expected) const;
   /// "needs `expected`, but" the types of both.
   [[noreturn]] void RejectPair(size_t first, size_t second, std::string_view expected) const;
-  /// For more than `kMaxCount` of `things`.
+  /// For more than `limits::kInferredCount` of `things`.
   [[noreturn]] void RejectCount(int64_t count, std::string_view things) const;
 
  private:

@@ -134,7 +134,7 @@ Ref<Type> Split(const Inference& in) {
   const size_t axis = data.ndim != kAnyRank ? in.Axis(in.Int("axis"), data.ndim) : 0;
   const bool at_indices = in.Node<Object>(kCuts).Is<ir::Array>();
   const int64_t count = at_indices ? std::ssize(in.Ints(kCuts)) + 1 : in.Positive(kCuts);
-  if (count > Inference::kMaxCount) in.RejectCount(count, "parts");
+  if (count > limits::kInferredCount) in.RejectCount(count, "parts");
   if (count == 1) return &data;
   if (WrittenSizes(data) == nullptr) {
     return TupleOf(List<Type>(static_cast<size_t>(count), Element::Of(data).Ranked(data.ndim)));

@@ -29,7 +29,7 @@ void CheckKernelSignature(const Inference& in, const ir::FuncType& callee, List<
   if (in.count() > 2) {
     const ShapeType& symbols = in.Shape(2);
     if (symbols.ndim == kAnyRank) in.Reject("needs `tir_vars` of known length");
-    if (symbols.ndim > Inference::kMaxCount) in.RejectCount(symbols.ndim, "`tir_vars`");
+    if (symbols.ndim > limits::kInferredCount) in.RejectCount(symbols.ndim, "`tir_vars`");
     given.resize(inputs + static_cast<size_t>(symbols.ndim), AnyScalar(ir::kInt64, in.version()));
   }
   const std::string name = in.Operand(0).To<ir::GlobalVar>().name_hint;

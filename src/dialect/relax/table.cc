@@ -175,7 +175,7 @@ const RelaxOperator* FindRelaxOperator(std::string_view name, Version version) {
   return nullptr;
 }
 
-bool IsRelaxNamespace(std::string_view name, Version /*version*/) {
+bool IsRelaxNamespace(std::string_view name) {
   static constexpr auto kNamespaces = std::to_array<std::string_view>(
       {"nn", "builtin", "memory", "vm", "ccl", "dist", "grad", "image", "inspect", "vision"});
   return std::ranges::find(kNamespaces, name) != kNamespaces.end();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "../contexts.h"
 #include "../convert.h"
 #include "../operators.h"
 #include "../override.h"
@@ -230,9 +231,7 @@ Value Bridge::Attribute(const Value& owner, std::string_view name) {
   const Node& spelt = file.tree->root()[0][0];
   if (spelt.kind != syntax::Kind::kName) Fail(codes::kUndefinedMember, "`{}` is no name", name);
   const Label place = in_.At(call_);
-  Context quiet = in_.context;
-  quiet.file = &file;
-  quiet.quoted_at = &place;
+  Context quiet = Quoted(in_, file, place);
   quiet.is_host = true;
   const Interpreter::Enter enter(in_, std::move(quiet));
   const Override gaps(in_.host_gaps, Value());

@@ -122,8 +122,8 @@ ir::Ref<ir::Object> ForeignNode(const Value& value) {
   return AskAbout(value, Action::kNode).As<ir::Object>();
 }
 
-std::optional<std::vector<std::string_view>> ParametersOf(Interpreter& in, const Value& function) {
-  if (const auto* closure = function.As<Closure>()) return closure->ParameterNames(in);
+std::optional<std::vector<std::string_view>> ParametersOf(const Value& function) {
+  if (const auto* closure = function.As<Closure>()) return closure->ParameterNames();
   const Value answer = AskAbout(function, Action::kParameters);
   if (answer.As<Sequence>() == nullptr) return std::nullopt;
   std::vector<std::string_view> names;

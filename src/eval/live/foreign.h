@@ -24,6 +24,6 @@ std::optional<std::string> ForeignText(const Value& value, std::string_view form
 ir::Ref<ir::Object> ForeignNode(const Value& value);
 
 /// The positional parameters of a function, the script's own or the program's.
-std::optional<std::vector<std::string_view>> ParametersOf(Interpreter& in, const Value& function);
+std::optional<std::vector<std::string_view>> ParametersOf(const Value& function);
 
 }  // namespace tvmscript::eval

@@ -113,7 +113,7 @@ Value Closure::Attribute(Interpreter& /*in*/, std::string_view name) {
   Fail(codes::kUnsupported, "`{}` of {} is not modelled", name, Describe());
 }
 
-std::vector<std::string_view> Closure::ParameterNames(const Interpreter& /*in*/) const {
+std::vector<std::string_view> Closure::ParameterNames() const {
   std::vector<std::string_view> names;
   for (const Node& parameter : parameters().children()) {
     if (TakesPosition(parameter)) names.push_back(NameOf(*this, parameter));

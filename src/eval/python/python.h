@@ -42,7 +42,7 @@ class Closure final : public Cell {
     return definition[definition.kind == syntax::Kind::kLambda ? 0 : syntax::kParametersPart];
   }
   /// Of the parameters that take a position; `*rest` is not among them.
-  [[nodiscard]] std::vector<std::string_view> ParameterNames(const Interpreter& in) const;
+  [[nodiscard]] std::vector<std::string_view> ParameterNames() const;
 
   const Node& definition;
   const File* file;

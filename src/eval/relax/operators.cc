@@ -48,7 +48,7 @@ Ref<ir::Object> BoxArgument(Interpreter& in, const dialect::Parameter& parameter
     for (const Value& operand : operands->items) boxed.emplace_back(ToRelaxExpr(in, operand));
     return ir::Make<ir::Array>(std::move(boxed));
   }
-  if (parameter.type == "index_map" && ParametersOf(in, slot.value)) {
+  if (parameter.type == "index_map" && ParametersOf(slot.value)) {
     const Value index_map = in.library().Find(in.library().Space("T"), "index_map");
     return Box(in, Invoke(in, index_map, {slot.value}, slot.span));
   }

@@ -140,7 +140,7 @@ struct Traced {
 
 /// `type_of` gives each parameter's type by its position.
 Traced Trace(const Call& call, const Value& function, FunctionRef<Ref<ir::Type>(size_t)> type_of) {
-  const auto names = ParametersOf(call.in, function);
+  const auto names = ParametersOf(function);
   if (!names)
     Fail(codes::kTypeMismatch, "`{}` takes a function, not {}", call.builtin.name,
          function.Describe());

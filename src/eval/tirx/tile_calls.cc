@@ -69,7 +69,7 @@ Ref<Object> ToLambda(const Call& call, const Value& function) {
   if (closure == nullptr)
     Fail(codes::kTypeMismatch, "expected a lambda, not {}", function.Describe());
   ir::List<ir::Var> vars;
-  for (const std::string_view name : closure->ParameterNames(call.in))
+  for (const std::string_view name : closure->ParameterNames())
     vars.push_back(ir::Make<ir::Var>(ir::PrimType::Get(ir::kInt32), std::string(name)));
   if (vars.size() != closure->parameters().children().size())
     Fail(codes::kUnsupported, "only a lambda with one plain parameter for each index is modelled");
