@@ -137,7 +137,8 @@ def run(target: str, seconds: int, flags: list[str]) -> bool:
         f"-max_total_time={seconds}",
         f"-max_len={TARGETS[target]}",
         f"-artifact_prefix={BUILD}/{target}-",
-        "-timeout=60",
+        # An endless loop runs to the limit on steps, which takes a minute under the sanitizers.
+        "-timeout=240",
         # With this many edges, weighing the rare ones takes five times as long as the inputs do.
         "-entropic=0",
         "-print_final_stats=1",

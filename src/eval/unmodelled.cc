@@ -94,7 +94,11 @@ constexpr std::string_view kSharedWithScript =
     "max_value min min_value shift_left shift_right truncdiv truncmod ";
 
 bool Lists(std::string_view words, std::string_view word) {
-  return words.find(" " + std::string(word) + " ") != std::string_view::npos;
+  if (word.empty()) return false;
+  for (size_t at = 0; (at = words.find(word, at + 1)) != std::string_view::npos;) {
+    if (words[at - 1] == ' ' && words.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ Size Unwrapped(Kind op, Size a, Size b, const auto& exact) {
   const std::optional<int64_t> right = ConstantOf(*b);
   Size result = arith::Apply(op, std::move(a), std::move(b));
   const std::optional<int64_t> folded = ConstantOf(*result);
-  if (left && right && folded && *folded != exact(*left, *right)) FailToFit(result->dtype());
+  if (left && right && folded && *folded != exact(Wide{*left}, Wide{*right}))
+    FailToFit(result->dtype());
   return result;
 }
 
@@ -49,15 +50,15 @@ Ref<TensorType> Element::Sized(Sizes sizes) const {
 }
 
 Size operator+(Size a, Size b) {
-  return Unwrapped(Kind::kAdd, std::move(a), std::move(b), std::plus<Wide>());
+  return Unwrapped(Kind::kAdd, std::move(a), std::move(b), std::plus<>());
 }
 
 Size operator-(Size a, Size b) {
-  return Unwrapped(Kind::kSub, std::move(a), std::move(b), std::minus<Wide>());
+  return Unwrapped(Kind::kSub, std::move(a), std::move(b), std::minus<>());
 }
 
 Size operator*(Size a, Size b) {
-  return Unwrapped(Kind::kMul, std::move(a), std::move(b), std::multiplies<Wide>());
+  return Unwrapped(Kind::kMul, std::move(a), std::move(b), std::multiplies<>());
 }
 
 Size Negated(Size size) {
