@@ -397,6 +397,14 @@ std::string WithTirVars(const std::string& parameters, const std::string& others
          "    return y\n";
 }
 
+TEST(Migrate, ReordersNoMethodOfAClassThatIsNoModule) {
+  std::string text = WithTirVars("a: T.handle, b: T.handle, n: T.int64");
+  text.replace(text.find("@I."), 3, "@mine.");
+  const Migrated migrated = MigrateText(text);
+  ExpectHas(migrated.text, "a: T.handle, b: T.handle, n: T.int64");
+  ExpectHas(testing::PrintToString(migrated.findings), "removed `tir_vars`");
+}
+
 TEST(Migrate, ReordersACalleeOnlyForAllItsCallers) {
   const std::string parameters = "a: T.handle, b: T.handle, n: T.int64";
   const std::string caller = "  @T.prim_func\n  def g(a: T.handle):\n    ";

@@ -280,13 +280,24 @@ class ScalarMover {
                     "each a line, with its comment at the end");
   }
 
+  /// The methods of any other class are migrated each for itself, so they must not depend on one
+  /// another's edits.
+  [[nodiscard]] bool IsModule(const Node& node) const {
+    return node.kind == Kind::kClass &&
+           std::ranges::any_of(node[syntax::kDecoratorsPart].children(),
+                               [&](const Node& decorator) {
+                                 const std::string_view path = subject_.outline.PathOf(decorator);
+                                 return path == "I.ir_module" || path == "R.rewriter";
+                               });
+  }
+
   /// The `def` of `cls.f` in the module around the call, or null.
   [[nodiscard]] const Node* CalleeOf(const Use& use) const {
     const Node& name = ValueOf((*use.call)[1]);
     if (name.kind != Kind::kAttribute) return nullptr;
     const Node* callee = nullptr;
     for (const Node* around : syntax::PathTo(subject_.tree.root(), name.span)) {
-      if (around->kind != Kind::kClass) continue;
+      if (!IsModule(*around)) continue;
       for (const Node& member : around->back().children()) {
         if (member.kind == Kind::kFunction && member[syntax::kDecoratorsPart].count > 0 &&
             member[syntax::kNamePart].symbol() == name[1].symbol())
