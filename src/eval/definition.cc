@@ -16,6 +16,7 @@
 #include "tir/tir.h"
 #include "tirx/tirx.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/verify/well_formed.h"
 #include "unmodelled.h"
 

@@ -9,6 +9,8 @@
 #include "eval/version_imports.h"
 #include "eval/version_markers.h"
 #include "tvmscript/syntax/commented_imports.h"
+#include "tvmscript/syntax/script_decorators.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -328,9 +330,15 @@ std::string_view DialectOf(std::string_view module) {
 
 std::vector<VersionClue> FindVersionClues(const syntax::Tree& tree) {
   std::vector<VersionClue> clues;
-  for (const Evidence& found : Search(tree, /*finds_all=*/true).Run())
+  const auto is_script = [&](const syntax::Node* node) { return LooksLikeScript(tree, *node); };
+  for (const Evidence& found : Search(tree, /*finds_all=*/true).Run()) {
+    // What 0.25 asks of a definition, such as `s_tir=True`, other code cannot be said to lack.
+    if (!found.is_proof() && found.versions.last == Version::k24 &&
+        std::ranges::none_of(PathTo(tree.root(), found.span), is_script))
+      continue;
     clues.push_back(
         {found.versions, found.span, found.weight == Weight::kImport, found.is_proof()});
+  }
   std::ranges::sort(clues, {}, [](const VersionClue& clue) { return clue.span.begin; });
   return clues;
 }

@@ -10,6 +10,7 @@
 #include "python/text.h"
 #include "tir/tir.h"
 #include "tvmscript/dialect/relax_operators.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {

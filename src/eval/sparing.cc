@@ -6,6 +6,7 @@
 #include "python/world.h"
 #include "tvmscript/base/limits.h"
 #include "tvmscript/eval/facts.h"
+#include "tvmscript/syntax/script_decorators.h"
 
 namespace tvmscript::eval {
 namespace {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "eval/python/bindings.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {

@@ -33,15 +33,6 @@ bool HasOwn(const Node& code, std::initializer_list<Kind> kinds) {
   return found;
 }
 
-bool LooksLikeScript(const syntax::Tree& tree, const Node& statement) {
-  if (!IsDefinition(statement)) return false;
-  return std::ranges::any_of(statement[syntax::kDecoratorsPart].children(), [&](const Node& used) {
-    const Node* name = LastName(used);
-    return name != nullptr &&
-           std::ranges::count(syntax::kScriptDecorators, tree.Spelling(name->symbol())) > 0;
-  });
-}
-
 Bindings::Bindings(const syntax::Tree& tree, const Node* parameters,
                    std::span<const Node> statements, Kind outer_kind)
     : tree_(tree), outer_kind_(outer_kind) {

@@ -17,9 +17,6 @@ void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit);
 /// Whether `code` is or holds a node of one of the kinds, outside the functions that it defines.
 bool HasOwn(const Node& code, std::initializer_list<syntax::Kind> kinds);
 
-/// Whether a `def` or `class` is decorated as TVMScript is, so that Python does not run its body.
-bool LooksLikeScript(const syntax::Tree& tree, const Node& statement);
-
 /// A block that may run once, often or never.
 struct Guard {
   const Guard* outer;

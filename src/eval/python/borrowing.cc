@@ -10,6 +10,7 @@
 #include "data.h"
 #include "objects.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 #include "world.h"
 

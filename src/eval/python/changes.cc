@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bindings.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {

@@ -6,6 +6,7 @@
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/suggest.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 #include "world.h"
 

@@ -7,6 +7,7 @@
 #include "tvmscript/base/suggest.h"
 #include "tvmscript/eval/detect_version.h"
 #include "tvmscript/syntax/commented_imports.h"
+#include "tvmscript/syntax/script_decorators.h"
 
 namespace tvmscript::eval {
 namespace {

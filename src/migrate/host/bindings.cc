@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "moves.h"
-#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate::host {
@@ -40,15 +39,6 @@ bool Scope::Reaches(const Scope* inner) const {
   if (kind == Kind::kClass) return inner == this;
   while (inner != nullptr && inner != this) inner = inner->parent;
   return inner == this;
-}
-
-bool IsScript(const syntax::Tree& tree, const Node& definition) {
-  if (definition.kind != Kind::kFunction && definition.kind != Kind::kClass) return false;
-  return std::ranges::any_of(definition[syntax::kDecoratorsPart].children(), [&](const Node& item) {
-    const Node* name = syntax::LastName(item);
-    return name != nullptr &&
-           std::ranges::count(syntax::kScriptDecorators, tree.Spelling(name->symbol())) > 0;
-  });
 }
 
 bool ImportsTvm(const syntax::Tree& tree, std::span<const Node* const> imports) {

@@ -87,9 +87,6 @@ struct Word {
 std::string ImportedPath(const syntax::Tree& tree, const syntax::Node& statement,
                          const syntax::Node& alias);
 
-/// Whether a decorator makes this function or class TVMScript, going by its name.
-bool IsScript(const syntax::Tree& tree, const syntax::Node& definition);
-
 /// Whether these import statements take anything from `tvm` besides `tvm.script`.
 bool ImportsTvm(const syntax::Tree& tree, std::span<const syntax::Node* const> imports);
 

@@ -5,6 +5,7 @@
 
 #include "bindings.h"
 #include "tvmscript/syntax/characters.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate::host {
@@ -205,7 +206,7 @@ class Bindings::Collector {
   void VisitDefinition(const Node& node) {
     const bool was_script = body_.is_script;
     const bool is_function = node.kind == Kind::kFunction;
-    body_.is_script = was_script || IsScript(tree_, node);
+    body_.is_script = was_script || LooksLikeScript(tree_, node);
     Scope* scope = Open(is_function ? Scope::Kind::kFunction : Scope::Kind::kClass);
     bodies_.push_back({&node.back(), scope, body_.is_script});
     Visit(node[syntax::kDecoratorsPart]);

@@ -8,6 +8,7 @@
 #include "migrate/host/moves.h"
 #include "migrate/host/names.h"
 #include "steps.h"
+#include "tvmscript/syntax/script_decorators.h"
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
@@ -102,7 +103,7 @@ bool CallsDialect(Subject& subject, const Node& node) {
 /// Visits the nodes outside the functions and macros of TVMScript, wherever `visit` returns true.
 void WalkHostCode(const Subject& subject, const Node& parent, const auto& visit) {
   for (const Node& node : parent.children()) {
-    if (node.count == 0 || (node.kind == Kind::kFunction && host::IsScript(subject.tree, node)))
+    if (node.count == 0 || (node.kind == Kind::kFunction && LooksLikeScript(subject.tree, node)))
       continue;
     if (visit(node)) WalkHostCode(subject, node, visit);
   }

@@ -1,0 +1,18 @@
+#include "tvmscript/syntax/script_decorators.h"
+
+#include <algorithm>
+
+#include "tvmscript/syntax/search.h"
+
+namespace tvmscript::syntax {
+
+bool LooksLikeScript(const Tree& tree, const Node& statement) {
+  if (statement.kind != Kind::kFunction && statement.kind != Kind::kClass) return false;
+  return std::ranges::any_of(statement[kDecoratorsPart].children(), [&](const Node& used) {
+    const Node* name = LastName(used);
+    return name != nullptr &&
+           std::ranges::count(kScriptDecorators, tree.Spelling(name->symbol())) > 0;
+  });
+}
+
+}  // namespace tvmscript::syntax
