@@ -9,6 +9,7 @@
 #include "draft.h"
 #include "reading.h"
 #include "tvmscript/syntax/script_decorators.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::migrate {
 namespace {
@@ -23,6 +24,23 @@ bool MayUseScript(const syntax::Tree& tree) {
          std::ranges::any_of(syntax::kScriptDecorators, is_spelt);
 }
 
+/// Those too whose decorator the evaluator could not follow, since the steps may still know it.
+void AddKernels(const syntax::Tree& tree, const syntax::Node& code, std::vector<Part>& parts) {
+  using syntax::Kind;
+  const auto makes_kernel = [&](const syntax::Node& decorator) {
+    const syntax::Node* name = LastName(decorator);
+    return name != nullptr && tree.Spelling(name->symbol()) == "prim_func";
+  };
+  if (code.kind == Kind::kFunction &&
+      std::ranges::any_of(code[syntax::kDecoratorsPart].children(), makes_kernel)) {
+    parts.push_back({.span = code.span, .name = code[syntax::kNamePart].span});
+    return;
+  }
+  for (const syntax::Node& child : code.children()) {
+    if (child.kind >= Kind::kBlock) AddKernels(tree, child, parts);
+  }
+}
+
 void FindParts(Draft& draft, const Reading& reading) {
   for (const eval::Definition& built : reading.result.definitions)
     draft.parts.push_back({.span = built.span,
@@ -35,6 +53,7 @@ void FindParts(Draft& draft, const Reading& reading) {
     others.push_back({.span = macro.span, .name = macro.name_span});
   for (const auto& [call, function] : reading.facts->for_edits->expansions)
     others.push_back({.span = function->span, .name = (*function)[syntax::kNamePart].span});
+  AddKernels(draft.tree, draft.tree.root(), others);
   const auto begin = [](const Part& part) { return part.span.begin; };
   std::ranges::sort(draft.parts, {}, begin);
   std::ranges::sort(others, {}, begin);
