@@ -215,6 +215,8 @@ TEST(HostKeywords, ChangeOnlyForTvm) {
   ExpectSame("import tvm\ndef f(out_sinfo): pass\nf(out_sinfo=1)\n");
   ExpectSame("import tvm\nx.f(out_sinfo=1)\n", {"write `out_ty=`"});
   ExpectSame("import tvm\ntvm.relax.call_tir(f, a, t, tir_vars=v)\n", {"dropped `tir_vars=`"});
+  ExpectSame("from tvm.script import relax as R\nR.call_tir(f, a, t, tir_vars=[n])\n",
+             {"removed `tir_vars`"});
   Expect("import tvm\ntvm.tir.PrimFunc(p, b, r, m)\n",
          "import tvm\ntvm.tirx.PrimFunc(p, b, r, m)\n", {"`buffer_map`"});
   ExpectSame("import tvm\nisinstance(x, (A, tvm.tirx.Buffer))\n", {"is_buffer_var"});

@@ -183,8 +183,8 @@ class ScalarMover {
     if (scalars->kind == Kind::kCall && scalars->count == 2 &&
         (maker == "R.shape" || maker == "R.ShapeExpr"))
       scalars = &(*scalars)[1];
-    RemoveArgument(subject_, call, *given);
-    if (scalars->kind == Kind::kNone || (IsSequence(*scalars) && scalars->count == 0)) return;
+    if (scalars->kind == Kind::kNone || (IsSequence(*scalars) && scalars->count == 0))
+      return RemoveArgument(subject_, call, *given);
     const Node* arguments = Argument(subject_, call, 1, "args");
     const Node* callee = CalleeOf(use);
     if (!IsSequence(*scalars) || arguments == nullptr || callee == nullptr) {
@@ -192,6 +192,7 @@ class ScalarMover {
                              "TVM 0.26 removed `tir_vars`; add the scalars to the arguments, and "
                              "move them ahead of the outputs in the callee");
     }
+    RemoveArgument(subject_, call, *given);
     callee_names_.insert(&ValueOf(call[1]));
     const Move move{Append(ValueOf(*arguments), *scalars), scalars->count};
     if (moves_.try_emplace(callee, move).first->second != move) {
