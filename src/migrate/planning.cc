@@ -41,6 +41,28 @@ void AddKernels(const syntax::Tree& tree, const syntax::Node& code, std::vector<
   }
 }
 
+/// What a mark stands above is a part, although this release may not read it as one.
+void AddMarked(Draft& draft, const syntax::Node& code) {
+  using syntax::Kind;
+  const uint32_t begin = code.span.begin;
+  if ((code.kind != Kind::kFunction && code.kind != Kind::kClass) ||
+      draft.origins.MarkOf({begin, begin + 1}) == nullptr) {
+    for (const syntax::Node& child : code.children()) {
+      if (child.kind >= Kind::kBlock) AddMarked(draft, child);
+    }
+    return;
+  }
+  if (&draft.PartAt(begin) != &draft.outside) return;
+  const Span name = code[syntax::kNamePart].span;
+  const auto is_inside = [&](const Part& part) { return code.span.Contains(part.span); };
+  const bool holds_parts = std::erase_if(draft.parts, is_inside) > 0;
+  const auto is_before = [&](const Part& part) { return part.span.begin < begin; };
+  draft.parts.insert(std::ranges::partition_point(draft.parts, is_before),
+                     {.span = code.span, .name = name, .is_planned = holds_parts});
+  if (holds_parts)
+    draft.Refuse(name, "the comment above this must stand above each definition inside; move it");
+}
+
 void FindParts(Draft& draft, const Reading& reading) {
   for (const eval::Definition& built : reading.result.definitions)
     draft.parts.push_back({.span = built.span,
@@ -63,6 +85,7 @@ void FindParts(Draft& draft, const Reading& reading) {
     if (!holds_one && &draft.PartAt(other.span.begin) == &draft.outside)
       draft.parts.insert(next, std::move(other));
   }
+  AddMarked(draft, draft.tree.root());
   for (const auto& [call, function] : reading.facts->for_edits->expansions) {
     Part& caller = draft.PartAt(call.begin);
     Part* callee = &draft.PartAt(function->span.begin);

@@ -397,6 +397,13 @@ std::string WithTirVars(const std::string& parameters, const std::string& others
          "    return y\n";
 }
 
+TEST(Migrate, HeedsAMarkAboveAnyFunction) {
+  const std::string head =
+      "from tvm.script import tirx as T\n# tvmscript-migrate: written for 0.23\ndef make():\n";
+  ExpectRefused(head + "  @T.prim_func\n  def f():\n    x = 1\n", "above each definition");
+  ExpectHas(MigrateText(head + "  T.Buffer(s, d, p, (), 0, 'local')\n").text, "scope='local'");
+}
+
 TEST(Migrate, ReordersNoMethodOfAClassThatIsNoModule) {
   std::string text = WithTirVars("a: T.handle, b: T.handle, n: T.int64");
   text.replace(text.find("@I."), 3, "@mine.");
