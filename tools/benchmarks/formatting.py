@@ -25,7 +25,8 @@ def compare(path: Path, folder: Path, options: argparse.Namespace) -> list[str]:
     def cpu(command: Command) -> list[float]:
         """That of a run that rewrites the files, and of the next, which changes nothing."""
         write_scripts(sources, folder)
-        costs = [measure([*command, "--isolated", folder], 1).cpu for _ in range(2)]
+        # Both tools exit with 2 if one file of a repository has a syntax error.
+        costs = [measure([*command, "--isolated", folder], 1, accept=(0, 2)).cpu for _ in range(2)]
         shutil.rmtree(folder)
         return costs
 
