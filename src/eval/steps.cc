@@ -181,9 +181,9 @@ void CountFormatting(Interpreter& in, std::string_view pattern, char mark, const
 void CountConversion(Interpreter& in, const Arguments& arguments) {
   // An item takes at least a digit and a comma.
   const uint64_t spelt = (arguments.span.end - arguments.span.begin) / 2;
-  Scale scale(spelt + limits::kEvaluationSteps, /*weighs_trees=*/true);
+  // A call that the evaluator made up has no text, and its operands were counted as they were read.
+  Scale scale(spelt + limits::kEvaluationSteps, /*weighs_trees=*/spelt != 0);
   for (const Arguments::Argument& argument : arguments.items) scale.Add(argument.value);
-  // A call that the evaluator made up has no text.
   const uint64_t items = scale.weight() + (spelt != 0 ? arguments.items.size() : 0);
   if (items > spelt) in.Step(items - spelt);
 }

@@ -234,6 +234,10 @@ class Limits(CappedTest):
         text = self.printed("-", stdin=KERNEL.format("f", " + ".join(["A[1]"] * 3000)))
         self.assertEqual(text.count("A[1]"), 3000)
 
+    def test_long_sums_of_tensors_cost_no_steps(self) -> None:
+        script = relax("\n    ".join(3 * ["y = " + " + ".join(["x"] * 3500)]))
+        self.assertEqual(self.printed("-", stdin=script).count("R.add("), 3 * 3499)
+
     def test_most_of_the_steps_may_be_used(self) -> None:
         self.assertIn("A[0] = 9", self.printed("-", stdin=SPENDER + GOOD))
 
