@@ -15,10 +15,16 @@ bool IsTrailer(const Node& node) {
   return node.kind == kAttribute || node.kind == kCall || node.kind == kSubscript;
 }
 
+/// Such a number gets parentheses, since `1.real` would be a float and a name.
+bool IsOfNumber(const Node& trailer) {
+  return trailer.kind == kAttribute && (trailer[0].kind == kInteger || trailer[0].kind == kFloat);
+}
+
 /// Whether the dot of an attribute comes after a closing bracket.
 bool FollowsBracket(const Node& attribute) {
   const Node& inner = attribute[0];
-  return IsParenthesized(inner) || inner.kind == kCall || inner.kind == kSubscript;
+  return IsOfNumber(attribute) || IsParenthesized(inner) || inner.kind == kCall ||
+         inner.kind == kSubscript;
 }
 
 bool IsComprehension(const Node& node) {
@@ -399,8 +405,7 @@ void LineBuilder::Trailers(const Node& node, bool is_fluent) {
   const Node& inner = node[0];
   if (IsTrailer(inner) && !IsParenthesized(inner)) {
     Trailers(inner, is_fluent);
-  } else if (node.kind == kAttribute && (inner.kind == kInteger || inner.kind == kFloat)) {
-    // `1.real` would be a float and a name.
+  } else if (IsOfNumber(node)) {
     Enclosed(inner);
   } else {
     Expression(inner);

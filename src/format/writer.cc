@@ -247,6 +247,7 @@ class Writer {
         follows_suppression_ = false;
       } else {
         for (const Node& statement : line) {
+          if (&statement != line.data()) gap_ = GapBefore(statement, level, owner);
           Statement(statement, level.previous == nullptr ? owner : kModule);
           level.previous = &statement;
         }
