@@ -7,8 +7,9 @@ namespace {
 
 const Node* ChildHolding(const Node& node, Span span) {
   std::span<const Node> children = node.children();
-  // Only statements come in their thousands, and none of them is absent.
-  if (node.kind == Kind::kModule || node.kind == Kind::kBlock) {
+  // These children come in their thousands, and none of them is absent.
+  if (node.kind == Kind::kModule || node.kind == Kind::kBlock || node.kind == Kind::kCall ||
+      node.kind == Kind::kTuple || node.kind == Kind::kList || node.kind == Kind::kDict) {
     const auto first = std::ranges::partition_point(
         children, [&](const Node& child) { return child.span.end < span.end; });
     children = {first, first == children.end() ? first : first + 1};
