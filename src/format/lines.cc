@@ -60,7 +60,7 @@ Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
   while (Head(*first) != nullptr && !IsParenthesized(*Head(*first))) first = Head(*first);
   if (IsString(*first) && !SoleString(*first)) return Breaks::kWrapIfLong;
   if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]))
-    return BreaksOf(node[0], place);
+    return IsParenthesized(node) ? Breaks::kWrapIfLong : BreaksOf(node[0], place);
   const bool is_eager = place == Place::kAfterBracket || place == Place::kEager;
   return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;
 }
@@ -98,6 +98,16 @@ void LineBuilder::Value(const Node& node, Place place) {
       place == Place::kAssigned || place == Place::kReturned || place == Place::kAfterBracket;
   if (written == 0 && (IsBracketed(node) || (place == Place::kAlone && !HasOperators(node))))
     return Bare(node);
+  if (IsBracketed(node) && cursor_.CommentBefore(node.span.begin) == nullptr) {
+    // Parentheses around brackets have no effect, unless they hold a comment.
+    Cursor after = cursor_;
+    after.MoveTo(node.span.end);
+    after.CloseParentheses(written);
+    if (!HasComments({node.span.end, after.at()})) {
+      Bare(node);
+      return cursor_.CloseParentheses(written);
+    }
+  }
 
   const bool takes_comment =
       is_last && IsWord(node) && breaks != Breaks::kWrapIfLong && TakesComment(node, written);
