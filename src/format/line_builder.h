@@ -53,7 +53,7 @@ class LineBuilder {
   void Keyword();
   [[nodiscard]] bool TakesComment(const Node& word, uint32_t parentheses) const;
   void Value(const Node& node, Place place);
-  [[nodiscard]] Breaks BreaksOf(const Node& node, Place place) const;
+  [[nodiscard]] Breaks BreaksOf(const Node& node, Place place, bool is_wrapped = false) const;
   void Assignment(const Node& statement);
   void Import(const Node& statement);
   void ParameterList(const Node& list);

@@ -49,10 +49,11 @@ bool IsWord(const Node& node) {
 
 }  // namespace
 
-Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
+Breaks LineBuilder::BreaksOf(const Node& node, Place place, bool is_wrapped) const {
+  is_wrapped = is_wrapped || IsParenthesized(node);
   if (HasOperators(node)) {
     // We break at the loosest operator, unless the text is already broken in black's way.
-    const bool is_kept = !IsParenthesized(node) && HasLineEnd(cursor_.Text(node.span));
+    const bool is_kept = !is_wrapped && HasLineEnd(cursor_.Text(node.span));
     return is_kept && MayBreakAtAnEnd(node) ? Breaks::kWrapAsLastResort : Breaks::kWrapIfLong;
   }
   if (IsFluent(node)) return Breaks::kWrapIfLong;
@@ -60,7 +61,7 @@ Breaks LineBuilder::BreaksOf(const Node& node, Place place) const {
   while (Head(*first) != nullptr && !IsParenthesized(*Head(*first))) first = Head(*first);
   if (IsString(*first) && !SoleString(*first)) return Breaks::kWrapIfLong;
   if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]))
-    return IsParenthesized(node) ? Breaks::kWrapIfLong : BreaksOf(node[0], place);
+    return BreaksOf(node[0], place, is_wrapped);
   const bool is_eager = place == Place::kAfterBracket || place == Place::kEager;
   return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;
 }
@@ -269,8 +270,9 @@ void LineBuilder::WithItems(Nodes items) {
   if (written == 0 && !items[0][1].present() && !needs_parentheses)
     return Value(first, Place::kMiddle);
   if (written > 0 && needs_parentheses) layout_.Text("(");
-  Optional(items[0][1].present() ? Breaks::kWrapIfItHelps : BreaksOf(first, Place::kMiddle),
-           written, [&] { Part(items[0]); });
+  Optional(
+      items[0][1].present() ? Breaks::kWrapIfItHelps : BreaksOf(first, Place::kMiddle, written > 0),
+      written, [&] { Part(items[0]); });
   if (written > 0 && needs_parentheses) layout_.Text(")");
 }
 
