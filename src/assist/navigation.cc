@@ -7,6 +7,7 @@
 #include "occurrences.h"
 #include "tvmscript/assist/assist.h"
 #include "tvmscript/base/shown.h"
+#include "tvmscript/syntax/search.h"
 #include "tvmscript/syntax/typing.h"
 
 namespace tvmscript::assist {
@@ -43,8 +44,7 @@ std::optional<Heading> BlockHeading(const BlockNames& names, const Node& stateme
 void AddHeadings(const Analysis& analysis, const BlockNames& names, const Node& node,
                  std::vector<Heading>& headings) {
   std::optional<Heading> heading;
-  if (node.kind == Kind::kFunction || node.kind == Kind::kClass)
-    heading = DefinitionHeading(analysis, node);
+  if (IsDefinition(node)) heading = DefinitionHeading(analysis, node);
   if (node.kind == Kind::kWith) heading = BlockHeading(names, node);
   for (const Node& child : node.children()) {
     if (child.kind >= Kind::kBlock || child.kind == Kind::kError)

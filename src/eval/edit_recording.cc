@@ -6,6 +6,7 @@
 #include "contexts.h"
 #include "python/world.h"
 #include "tvmscript/syntax/commented_imports.h"
+#include "tvmscript/syntax/search.h"
 #include "version_imports.h"
 
 namespace tvmscript::eval {
@@ -89,7 +90,7 @@ class MeaningSearch {
       Hide(node[0], scope, node[1].span.end);
     } else if (node.kind == Kind::kWithItem || node.kind == Kind::kHandler) {
       Hide(node[1], scope, node[1].span.begin);
-    } else if (node.kind == Kind::kFunction || node.kind == Kind::kClass) {
+    } else if (IsDefinition(node)) {
       Hide(node[syntax::kNamePart], scope, node.span.end);
     }
   }

@@ -220,8 +220,7 @@ std::vector<const Node*> FindScripts(Interpreter& in, const std::vector<Definiti
   };
   std::vector<const Node*> scripts;
   Walk(tree.root(), [&](const Node& node) {
-    const bool may_be_decorated =
-        node.kind == Kind::kFunction || node.kind == Kind::kClass || node.kind == Kind::kError;
+    const bool may_be_decorated = IsDefinition(node) || node.kind == Kind::kError;
     if (!may_be_decorated) return node.kind >= Kind::kBlock;
     if (!is_script(node)) return true;
     scripts.push_back(&node);

@@ -8,6 +8,7 @@
 #include "tvmscript/ir/module.h"
 #include "tvmscript/ir/relax.h"
 #include "tvmscript/ir/walk.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -116,7 +117,7 @@ void CountType(Interpreter& in, const ir::Var& var) {
 }  // namespace
 
 void CountReading(Interpreter& in, const Node& code) {
-  if (code.kind == Kind::kFunction || code.kind == Kind::kClass) return CountWholeReading(in, code);
+  if (IsDefinition(code)) return CountWholeReading(in, code);
   if (code.kind == Kind::kFor || code.kind == Kind::kWhile || code.kind == Kind::kIf ||
       code.kind == Kind::kWith) {
     for (const Node& part : code.children()) {

@@ -4,6 +4,7 @@
 
 #include "format/cursor.h"
 #include "tvmscript/format/format.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::format {
 
@@ -12,10 +13,6 @@ namespace tvmscript::format {
 /// block.
 Edit FormatStatements(std::span<const syntax::Node> statements, const Cursor& cursor,
                       const Options& options);
-
-inline bool IsDefinition(const syntax::Node& statement) {
-  return statement.kind == syntax::Kind::kFunction || statement.kind == syntax::Kind::kClass;
-}
 
 inline bool IsCompound(const syntax::Node& statement) {
   using enum syntax::Kind;

@@ -35,8 +35,7 @@ std::pair<const Node*, std::vector<uint32_t>> DefinitionAt(const syntax::Tree& t
                                                            uint32_t start) {
   std::vector<uint32_t> surroundings;
   for (const Node* node : PathTo(tree.root(), {start, start + 1})) {
-    if (node->span.begin == start && (node->kind == Kind::kFunction || node->kind == Kind::kClass))
-      return {node, std::move(surroundings)};
+    if (node->span.begin == start && IsDefinition(*node)) return {node, std::move(surroundings)};
     surroundings.push_back(node->count);
   }
   return {};

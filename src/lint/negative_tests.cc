@@ -16,10 +16,6 @@ using syntax::Node;
 constexpr auto kExpectations =
     std::to_array<std::string_view>({"raises", "assertRaises", "assertRaisesRegex", "xfail"});
 
-bool IsDefinition(const Node& node) {
-  return node.kind == Kind::kFunction || node.kind == Kind::kClass;
-}
-
 bool IsTestName(std::string_view name) { return name.starts_with("test_"); }
 
 class Excuses {

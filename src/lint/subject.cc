@@ -61,7 +61,7 @@ bool Subject::IsSample(Span span) const {
   const std::string_view file = path.substr(path.find_last_of("/\\") + 1);
   if (facts.is_dump || file.starts_with("test_") || file.ends_with("_test.py")) return true;
   return std::ranges::any_of(PathTo(tree.root(), span), [&](const Node* node) {
-    if (node->kind != Kind::kFunction && node->kind != Kind::kClass) return false;
+    if (!IsDefinition(*node)) return false;
     const std::string_view name = tree.Spelling((*node)[syntax::kNamePart].symbol());
     return std::ranges::any_of(std::array{"test_", "Test", "expected", "Expected"},
                                [&](const char* prefix) { return name.starts_with(prefix); });

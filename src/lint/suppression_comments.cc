@@ -10,6 +10,7 @@
 #include "tvmscript/base/error.h"
 #include "tvmscript/lint/suppression.h"
 #include "tvmscript/syntax/lines.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::lint {
 namespace {
@@ -78,8 +79,7 @@ class Reach {
     if (statement.kind == Kind::kError) return;
     const uint32_t end = is_compound ? Colon(header_end) : statement.span.end;
     Add(statement.span.begin, end);
-    if (statement.kind == Kind::kFunction || statement.kind == Kind::kClass)
-      Add(statement[syntax::kNamePart].span.begin, end);
+    if (IsDefinition(statement)) Add(statement[syntax::kNamePart].span.begin, end);
   }
 
   const Source& source_;

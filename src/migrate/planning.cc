@@ -25,33 +25,23 @@ bool MayUseScript(const syntax::Tree& tree) {
 }
 
 /// Those too whose decorator the evaluator could not follow, since the steps may still know it.
-void AddKernels(const syntax::Tree& tree, const syntax::Node& code, std::vector<Part>& parts) {
-  using syntax::Kind;
+void AddKernels(const syntax::Tree& tree, std::vector<Part>& parts) {
   const auto makes_kernel = [&](const syntax::Node& decorator) {
     const syntax::Node* name = LastName(decorator);
     return name != nullptr && tree.Spelling(name->symbol()) == "prim_func";
   };
-  if (code.kind == Kind::kFunction &&
-      std::ranges::any_of(code[syntax::kDecoratorsPart].children(), makes_kernel)) {
-    parts.push_back({.span = code.span, .name = code[syntax::kNamePart].span});
-    return;
-  }
-  for (const syntax::Node& child : code.children()) {
-    if (child.kind >= Kind::kBlock) AddKernels(tree, child, parts);
-  }
+  ForEachDefinition(tree.root(), [&](const syntax::Node& code) {
+    const bool is_kernel =
+        code.kind == syntax::Kind::kFunction &&
+        std::ranges::any_of(code[syntax::kDecoratorsPart].children(), makes_kernel);
+    if (is_kernel) parts.push_back({.span = code.span, .name = code[syntax::kNamePart].span});
+    return !is_kernel;
+  });
 }
 
 /// What a mark stands above is a part, although this release may not read it as one.
 void AddMarked(Draft& draft, const syntax::Node& code) {
-  using syntax::Kind;
   const uint32_t begin = code.span.begin;
-  if ((code.kind != Kind::kFunction && code.kind != Kind::kClass) ||
-      draft.origins.MarkOf({begin, begin + 1}) == nullptr) {
-    for (const syntax::Node& child : code.children()) {
-      if (child.kind >= Kind::kBlock) AddMarked(draft, child);
-    }
-    return;
-  }
   if (&draft.PartAt(begin) != &draft.outside) return;
   const Span name = code[syntax::kNamePart].span;
   const auto is_inside = [&](const Part& part) { return code.span.Contains(part.span); };
@@ -75,7 +65,7 @@ void FindParts(Draft& draft, const Reading& reading) {
     others.push_back({.span = macro.span, .name = macro.name_span});
   for (const auto& [call, function] : reading.facts->for_edits->expansions)
     others.push_back({.span = function->span, .name = (*function)[syntax::kNamePart].span});
-  AddKernels(draft.tree, draft.tree.root(), others);
+  AddKernels(draft.tree, others);
   const auto begin = [](const Part& part) { return part.span.begin; };
   std::ranges::sort(draft.parts, {}, begin);
   std::ranges::sort(others, {}, begin);
@@ -85,7 +75,11 @@ void FindParts(Draft& draft, const Reading& reading) {
     if (!holds_one && &draft.PartAt(other.span.begin) == &draft.outside)
       draft.parts.insert(next, std::move(other));
   }
-  AddMarked(draft, draft.tree.root());
+  ForEachDefinition(draft.tree.root(), [&](const syntax::Node& code) {
+    const bool is_marked = draft.origins.MarkOf({code.span.begin, code.span.begin + 1}) != nullptr;
+    if (is_marked) AddMarked(draft, code);
+    return !is_marked;
+  });
   for (const auto& [call, function] : reading.facts->for_edits->expansions) {
     Part& caller = draft.PartAt(call.begin);
     Part* callee = &draft.PartAt(function->span.begin);

@@ -7,7 +7,7 @@
 namespace tvmscript::syntax {
 
 bool LooksLikeScript(const Tree& tree, const Node& statement) {
-  if (statement.kind != Kind::kFunction && statement.kind != Kind::kClass) return false;
+  if (!IsDefinition(statement)) return false;
   return std::ranges::any_of(statement[kDecoratorsPart].children(), [&](const Node& used) {
     const Node* name = LastName(used);
     return name != nullptr &&

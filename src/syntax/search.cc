@@ -26,6 +26,13 @@ void Walk(const Node& root, FunctionRef<bool(const Node&)> visit) {
   for (const Node& child : root.children()) Walk(child, visit);
 }
 
+void ForEachDefinition(const Node& code, FunctionRef<bool(const Node&)> visit) {
+  for (const Node& child : code.children()) {
+    if (child.kind >= Kind::kBlock && (!IsDefinition(child) || visit(child)))
+      ForEachDefinition(child, visit);
+  }
+}
+
 std::vector<const Node*> PathTo(const Node& root, Span span) {
   std::vector<const Node*> path;
   for (const Node* node = &root; node != nullptr; node = ChildHolding(*node, span))

@@ -22,7 +22,7 @@ constexpr size_t kLongestText = 80;
 std::string ScopeAt(const syntax::Tree& tree, uint32_t offset) {
   std::string scope;
   for (const Node* node : PathTo(tree.root(), {offset, offset + 1})) {
-    if (node->kind != Kind::kFunction && node->kind != Kind::kClass) continue;
+    if (!IsDefinition(*node)) continue;
     if (!scope.empty()) scope += '.';
     scope += tree.Spelling((*node)[syntax::kNamePart].symbol());
   }

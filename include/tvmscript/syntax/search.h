@@ -10,6 +10,14 @@ namespace tvmscript::syntax {
 /// Visits `root` and, wherever `visit` returns true, the nodes below, in the order of the text.
 void Walk(const Node& root, FunctionRef<bool(const Node&)> visit);
 
+/// Whether it is a `def` or a `class`.
+inline bool IsDefinition(const Node& node) {
+  return node.kind == Kind::kFunction || node.kind == Kind::kClass;
+}
+
+/// Visits each `def` and `class` below `code` and, wherever `visit` returns true, those inside.
+void ForEachDefinition(const Node& code, FunctionRef<bool(const Node&)> visit);
+
 /// The nodes that hold `span`, from `root` inwards.
 std::vector<const Node*> PathTo(const Node& root, Span span);
 /// The innermost node that holds `span`.

@@ -5,20 +5,12 @@
 #include "bridge.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/base/order.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
 
 using syntax::Kind;
-
-/// Calls `visit` for each `def` and `class` in `block`, and in those for which it returns true.
-void ForEachDefinition(const Node& block, FunctionRef<bool(const Node&)> visit) {
-  for (const Node& statement : block.children()) {
-    const bool is_one = statement.kind == Kind::kFunction || statement.kind == Kind::kClass;
-    if (is_one && !visit(statement)) continue;
-    ForEachBlock(statement, [&](const Node& inner) { ForEachDefinition(inner, visit); });
-  }
-}
 
 }  // namespace
 

@@ -6,16 +6,9 @@
 #include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
-namespace {
 
 using syntax::Kind;
 using syntax::Symbol;
-
-bool IsDefinition(const Node& node) {
-  return node.kind == Kind::kFunction || node.kind == Kind::kClass;
-}
-
-}  // namespace
 
 void ForEachBlock(const Node& statement, FunctionRef<void(const Node&)> visit) {
   for (const Node& child : statement.children()) {

@@ -3,6 +3,7 @@
 #include "host_scope.h"
 #include "objects.h"
 #include "tvmscript/base/fail.h"
+#include "tvmscript/syntax/search.h"
 #include "world.h"
 
 namespace tvmscript::eval {
@@ -26,7 +27,7 @@ class Walker {
 
   void Walk(const Node& block, const Place& place) {
     for (const Node& statement : block.children()) {
-      if (statement.kind == Kind::kFunction || statement.kind == Kind::kClass) {
+      if (IsDefinition(statement)) {
         WalkDefinition(statement, place);
       } else {
         ForEachBlock(statement, [&](const Node& inner) { Walk(inner, place); });

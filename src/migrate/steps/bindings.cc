@@ -14,6 +14,7 @@
 #include "tvmscript/dialect/intrinsics.h"
 #include "tvmscript/ir/structural.h"
 #include "tvmscript/syntax/lines.h"
+#include "tvmscript/syntax/search.h"
 #include "usage.h"
 
 namespace tvmscript::migrate {
@@ -46,7 +47,7 @@ void AddSTir(Subject& subject, const Use& use) {
 
 bool IsDecorator(const Use& use) {
   const Node& statement = *use.place.statement;
-  return (statement.kind == Kind::kFunction || statement.kind == Kind::kClass) &&
+  return IsDefinition(statement) &&
          statement[syntax::kDecoratorsPart].span.Contains(use.name->span);
 }
 
