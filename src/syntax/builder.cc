@@ -60,7 +60,9 @@ bool Builder::CloseIfComprehension(Kind kind, Mark start) {
 }
 
 void Builder::CloseParentheses(Mark start) {
-  if (Count(start) == 1 && !HasTrailingComma()) {
+  // The comma of `(yield a,)` belongs to the `yield`.
+  if (Count(start) == 1 &&
+      (!HasTrailingComma() || top().span.Contains(tokens_.before_previous().span))) {
     CheckNotStarred(top());
     stack_.back().begin = start.begin;
   } else if (!CloseIfComprehension(kGenerator, start)) {

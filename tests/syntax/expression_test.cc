@@ -53,6 +53,7 @@ TEST(Expression, Displays) {
       {"{a for a in c}", "(SetComprehension a (ForClause a c))"},
       {"(a := ...), (yield), (yield from b)",
        "(Tuple (Named a (Ellipsis)) (Yield _) (YieldFrom b))"},
+      {"(yield a,), ((yield a),)", "(Tuple (Yield (Tuple a)) (Tuple (Yield a)))"},
       {"lambda a=1: None", "(Lambda (Parameters (Parameter positional a _ 1)) (None))"},
   });
 }
