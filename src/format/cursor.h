@@ -77,13 +77,33 @@ class Cursor {
   void CloseParentheses(uint32_t count) {
     for (; count > 0; --count) Pass(")");
   }
+  /// The end of the `count` parentheses that close after `node`.
+  [[nodiscard]] uint32_t AfterParentheses(const syntax::Node& node, uint32_t count) const {
+    uint32_t end = node.span.end;
+    for (; count > 0; --count) end = TokenAfter(end) + 1;
+    return end;
+  }
+  /// Past the blanks and the semicolon that may follow a statement.
+  [[nodiscard]] uint32_t SkipSemicolon(uint32_t offset) const {
+    // No line starts with one, so it is the statement's even after a backslash.
+    const uint32_t next = (*this)[offset] == '\n' ? offset : TokenAfter(offset);
+    return syntax::SkipBlanks(text_, (*this)[next] == ';' ? next + 1 : offset);
+  }
 
   [[nodiscard]] uint32_t LineEnd(uint32_t offset) const { return syntax::LineEnd(text_, offset); }
-  /// The blanks right before `offset`.
+  /// The blanks right before `offset`. If lines of only a backslash lead to it, Python takes the
+  /// first of them that is indented.
   [[nodiscard]] std::string_view Margin(uint32_t offset) const {
-    uint32_t begin = offset;
-    while (begin > 0 && (text_[begin - 1] == ' ' || text_[begin - 1] == '\t')) --begin;
-    return Text({begin, offset});
+    std::string_view margin;
+    for (uint32_t end = offset;;) {
+      uint32_t begin = end;
+      while (begin > 0 && (text_[begin - 1] == ' ' || text_[begin - 1] == '\t')) --begin;
+      if (begin < end) margin = Text({begin, end});
+      begin = syntax::BlanksBefore(text_, begin);
+      if (begin < 2 || !syntax::IsLineEnd(text_[begin - 1])) return margin;
+      end = begin - (Text({0, begin}).ends_with("\\\r\n") ? 3 : 2);
+      if (text_[end] != '\\' || !StartsLine(end)) return margin;
+    }
   }
   [[nodiscard]] uint32_t Column(uint32_t offset) const { return Indentation(Margin(offset)); }
   [[nodiscard]] bool StartsLine(uint32_t offset) const { return syntax::StartsLine(text_, offset); }

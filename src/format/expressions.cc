@@ -20,13 +20,6 @@ bool IsOfNumber(const Node& trailer) {
   return trailer.kind == kAttribute && (trailer[0].kind == kInteger || trailer[0].kind == kFloat);
 }
 
-/// Whether the dot of an attribute comes after a closing bracket.
-bool FollowsBracket(const Node& attribute) {
-  const Node& inner = attribute[0];
-  return IsOfNumber(attribute) || IsParenthesized(inner) || inner.kind == kCall ||
-         inner.kind == kSubscript;
-}
-
 bool IsComprehension(const Node& node) {
   return node.kind == kListComprehension || node.kind == kSetComprehension ||
          node.kind == kDictComprehension || node.kind == kGenerator;
@@ -101,6 +94,16 @@ bool HasOperators(const Node& node) {
 bool IsBracketed(const Node& node) {
   if (node.kind == kTuple || node.kind == kGenerator) return IsParenthesized(node);
   return node.kind == kList || node.kind == kSet || node.kind == kDict || IsComprehension(node);
+}
+
+bool FollowsBracket(const Node& attribute) {
+  const Node& inner = attribute[0];
+  return IsOfNumber(attribute) || IsParenthesized(inner) || inner.kind == kCall ||
+         inner.kind == kSubscript;
+}
+
+bool IsOfPower(const Node& node) {
+  return node.kind == kUnary && node[0].kind == kBinary && node[0].op == Op::kPow;
 }
 
 bool IsFluent(const Node& node) {
@@ -338,9 +341,7 @@ void LineBuilder::Part(const Node& node) {
   if (node.kind == kYield) layout_.Text(" ");
   if (node.kind == kYieldFrom) Infix("from");
   if (node.kind == kUnary) node.op == Op::kNot ? Prefix("not") : Token(Spelling(node.op));
-  // `-x**2` is easily misread.
-  const bool is_power = node.kind == kUnary && node[0].kind == kBinary && node[0].op == Op::kPow;
-  is_power ? Enclosed(node[0]) : Expression(node.back());
+  IsOfPower(node) ? Enclosed(node[0]) : Expression(node.back());
 }
 
 void LineBuilder::Collection(const Node& node) {

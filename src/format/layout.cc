@@ -109,6 +109,10 @@ void Layout::IfBroken(std::string_view text) {
   broken_.emplace_back(text);
 }
 
+void Layout::IfFlat(std::string_view text) {
+  keeps_breaks() ? Add(Kind::kIfFlat, text, Width(text)) : Word(text);
+}
+
 void Layout::Break(std::string_view flat) {
   keeps_breaks() ? Add(Kind::kBreak, flat, flat.size()) : Text(flat);
 }
@@ -196,9 +200,10 @@ class Layout::Printer {
         indent_(margin_width_),
         column_(indent_) {}
 
-  void Run() {
+  bool Run() {
     Print(0, pieces_.size(), false);
     TextBefore(pieces_.size());
+    return fits_;
   }
 
  private:
@@ -294,6 +299,7 @@ class Layout::Printer {
     }
     out_ += text;
     column_ += width;
+    fits_ = fits_ && column_ <= line_length_;
   }
 
   [[nodiscard]] bool IsLive(const Piece& piece) const { return is_wrapped_ || !piece.is_exposed; }
@@ -356,10 +362,11 @@ class Layout::Printer {
   /// A break has been taken, and is written with the next text.
   bool starts_line_ = false;
   bool is_wrapped_ = false;
+  bool fits_ = true;
 };
 
-void Layout::Print(std::string_view margin, uint32_t line_length, std::string& out) const {
-  Printer(*this, margin, line_length, out).Run();
+bool Layout::Print(std::string_view margin, uint32_t line_length, std::string& out) const {
+  return Printer(*this, margin, line_length, out).Run();
 }
 
 }  // namespace tvmscript::format

@@ -34,7 +34,7 @@ class Layout {
   void Word(std::string_view text) { Append(text, Width(text)); }
   void Lines(std::string_view text);
   void IfBroken(std::string_view text);
-  void IfFlat(std::string_view text) { Add(Kind::kIfFlat, text, Width(text)); }
+  void IfFlat(std::string_view text);
 
   /// A break, which is `flat` if it is not taken.
   void Break(std::string_view flat = " ");
@@ -49,6 +49,11 @@ class Layout {
   /// A group in parentheses that show only if it breaks.
   void BeginParentheses(Breaks breaks);
   void EndParentheses();
+
+  /// Whether the innermost group is the parentheses that a statement may put around its value.
+  [[nodiscard]] bool in_value() const {
+    return open_.size() > 1 && pieces_[open_[open_.size() - 2]].breaks != Breaks::kIfLong;
+  }
 
   /// Nothing breaks between these two. They nest.
   void BeginAtom() { ++atoms_; }
@@ -69,8 +74,8 @@ class Layout {
   }
   [[nodiscard]] std::string_view flat() const { return {flat_.data(), size_}; }
 
-  /// Appends the line to `out`, which ends in `margin`. Not for a trial.
-  void Print(std::string_view margin, uint32_t line_length, std::string& out) const;
+  /// Appends the line to `out`, which ends in `margin`. Not for a trial. Returns whether all fits.
+  bool Print(std::string_view margin, uint32_t line_length, std::string& out) const;
 
  private:
   class Printer;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "format/cursor.h"
 #include "format/layout.h"
@@ -17,6 +18,14 @@ using syntax::Node;
 class LineBuilder {
  public:
   LineBuilder(Cursor& cursor, Layout& layout) : cursor_(cursor), layout_(layout) {}
+
+  /// Starts a line. With `joins_all`, adjacent strings become one even where that is too long.
+  void Clear(bool joins_all) {
+    joins_all_ = joins_all;
+    has_joined_ = false;
+  }
+  /// Whether `joins_all` has had an effect.
+  [[nodiscard]] bool has_joined() const { return has_joined_; }
 
   // lines.cc
   void SimpleStatement(const Node& statement);
@@ -38,8 +47,9 @@ class LineBuilder {
  private:
   /// Where a statement's value stands, which decides how readily it gets parentheses.
   enum class Place : uint8_t {
-    kHeader,  ///< The condition of an `if` or the like, where `:=` needs no parentheses.
-    kMiddle,  ///< Any other place in the middle of a line.
+    kHeader,        ///< The condition of an `if` or the like, where `:=` needs no parentheses.
+    kMiddle,        ///< Any other place in the middle of a line.
+    kBeforeEquals,  ///< An annotation or a later target, which gets no new parentheses.
     kAssigned,
     kReturned,
     kAfterBracket,  ///< Assigned to a target that ends in a bracket, which is better left whole.
@@ -52,8 +62,9 @@ class LineBuilder {
   /// The word at the cursor.
   void Keyword();
   [[nodiscard]] bool TakesComment(const Node& word, uint32_t parentheses) const;
+  void TakeLastComment();
   void Value(const Node& node, Place place);
-  [[nodiscard]] Breaks BreaksOf(const Node& node, Place place, bool is_wrapped = false) const;
+  [[nodiscard]] Breaks BreaksOf(const Node& node, Place place, bool is_wrapped) const;
   void Assignment(const Node& statement);
   void Import(const Node& statement);
   void ParameterList(const Node& list);
@@ -114,7 +125,11 @@ class LineBuilder {
   void Lambda(const Node& node);
 
   // strings.cc
-  void String(const Node& node);
+  void String(const Node& node, bool may_join = true);
+  [[nodiscard]] std::vector<Quoted> ReadStrings(const Node& node) const;
+  /// Empty if the `strings` of `node` cannot be one, or are.
+  [[nodiscard]] std::string Joined(const Node& node, std::span<const Quoted> strings) const;
+  [[nodiscard]] bool IsOneString(const Node& node) const;
   /// The token at the cursor. `fields` are those of its f-string.
   Quoted ReadString(Nodes fields);
   /// Nothing if `node` is made of several.
@@ -124,10 +139,16 @@ class LineBuilder {
 
   Cursor& cursor_;
   Layout& layout_;
+  bool joins_all_ = true;
+  bool has_joined_ = false;
 };
 
+/// Whether the dot of an attribute comes after a closing bracket.
+bool FollowsBracket(const Node& attribute);
 /// A chain with two or more dots after brackets, which breaks before those dots.
 bool IsFluent(const Node& node);
+/// Such a power gets parentheses, since `-x**2` is easily misread.
+bool IsOfPower(const Node& node);
 /// Whether it starts and ends with its own brackets.
 bool IsBracketed(const Node& node);
 bool IsString(const Node& node);

@@ -43,14 +43,14 @@ bool MayBreakAtAnEnd(const Node& node) {
 
 /// A name, a constant or a chain of attributes.
 bool IsWord(const Node& node) {
-  if (node.kind == kAttribute) return !IsParenthesized(node[0]) && IsWord(node[0]);
+  if (node.kind == kAttribute) return !FollowsBracket(node) && IsWord(node[0]);
   return node.kind == kName || IsConstant(node);
 }
 
 }  // namespace
 
 Breaks LineBuilder::BreaksOf(const Node& node, Place place, bool is_wrapped) const {
-  is_wrapped = is_wrapped || IsParenthesized(node);
+  if (place == Place::kBeforeEquals) return Breaks::kIfLong;
   if (HasOperators(node)) {
     // We break at the loosest operator, unless the text is already broken in black's way.
     const bool is_kept = !is_wrapped && HasLineEnd(cursor_.Text(node.span));
@@ -59,8 +59,8 @@ Breaks LineBuilder::BreaksOf(const Node& node, Place place, bool is_wrapped) con
   if (IsFluent(node)) return Breaks::kWrapIfLong;
   const Node* first = &node;
   while (Head(*first) != nullptr && !IsParenthesized(*Head(*first))) first = Head(*first);
-  if (IsString(*first) && !SoleString(*first)) return Breaks::kWrapIfLong;
-  if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]))
+  if (IsString(*first) && !IsOneString(*first)) return Breaks::kWrapIfLong;
+  if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]) && !IsOfPower(node))
     return BreaksOf(node[0], place, is_wrapped);
   const bool is_eager = place == Place::kAfterBracket || place == Place::kEager;
   return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;
@@ -75,14 +75,11 @@ void LineBuilder::Keyword() {
 
 /// The comment after a word goes wherever the word goes, unless it covers the whole statement.
 bool LineBuilder::TakesComment(const Node& word, uint32_t parentheses) const {
-  const Span* comment = cursor_.CommentBefore(cursor_.TokenAfter(word.span.end));
-  if (comment == nullptr || comment->begin < word.span.end || cursor_.StartsLine(comment->begin) ||
-      SaysIgnore(cursor_.Text(*comment)))
-    return false;
-  Cursor after = cursor_;
-  after.MoveTo(word.span.end);
-  after.CloseParentheses(parentheses);
-  return !HasComments({comment->end, after.LineEnd(after.at())});
+  if (cursor_.CommentBefore(UINT32_MAX) == nullptr) return false;
+  const uint32_t end = cursor_.SkipSemicolon(cursor_.AfterParentheses(word, parentheses));
+  const std::span<const Span> comments = cursor_.CommentsIn({word.span.end, end + 1});
+  return comments.size() == 1 && !cursor_.StartsLine(comments[0].begin) &&
+         !SaysIgnore(cursor_.Text(comments[0]));
 }
 
 void LineBuilder::Value(const Node& node, Place place) {
@@ -90,44 +87,46 @@ void LineBuilder::Value(const Node& node, Place place) {
   const bool keeps_parentheses = place == Place::kAlone ||
                                  (is_yield && place != Place::kAssigned) ||
                                  (node.kind == kNamed && place != Place::kHeader);
-  if (keeps_parentheses && IsParenthesized(node)) return Expression(node);
+  if (keeps_parentheses && cursor_.NextToken() < node.span.begin) return Expression(node);
   if (node.kind == kTuple && !IsParenthesized(node)) return Bare(node);
   if (node.kind == kStarred) return Bare(node);
-  const Breaks breaks = BreaksOf(node, place);
   const uint32_t written = cursor_.OpenParentheses(node);
-  const bool is_last =
-      place == Place::kAssigned || place == Place::kReturned || place == Place::kAfterBracket;
-  if (written == 0 && (IsBracketed(node) || (place == Place::kAlone && !HasOperators(node))))
-    return Bare(node);
-  if (IsBracketed(node) && cursor_.CommentBefore(node.span.begin) == nullptr) {
+  const bool gets_none =
+      place == Place::kBeforeEquals || (place == Place::kAlone && !HasOperators(node));
+  if (written == 0 && gets_none) return Bare(node);
+  if (IsBracketed(node)) {
     // Parentheses around brackets have no effect, unless they hold a comment.
-    Cursor after = cursor_;
-    after.MoveTo(node.span.end);
-    after.CloseParentheses(written);
-    if (!HasComments({node.span.end, after.at()})) {
-      Bare(node);
-      return cursor_.CloseParentheses(written);
-    }
+    if (cursor_.CommentBefore(node.span.begin) != nullptr ||
+        HasComments({node.span.end, cursor_.AfterParentheses(node, written)}))
+      return Optional(Breaks::kWrapIfItHelps, written, [&] { Bare(node); });
+    Bare(node);
+    return cursor_.CloseParentheses(written);
   }
 
+  const Breaks breaks = BreaksOf(node, place, written > 0);
+  const bool is_last =
+      place == Place::kAssigned || place == Place::kReturned || place == Place::kAfterBracket;
   const bool takes_comment =
       is_last && IsWord(node) && breaks != Breaks::kWrapIfLong && TakesComment(node, written);
-  Optional(IsBracketed(node) ? Breaks::kWrapIfItHelps : breaks, written, [&] {
+  Optional(breaks, written, [&] {
     Bare(node);
-    if (takes_comment) LastComment();
+    if (takes_comment) TakeLastComment();
   });
 }
 
+void LineBuilder::TakeLastComment() {
+  const std::string_view text = cursor_.TakeComment();
+  layout_.LastComment(SpellComment(text), !IsPragma(text));
+}
+
 void LineBuilder::LastComment() {
-  uint32_t at = cursor_.at();
-  while (syntax::IsBlank(cursor_[at]) || cursor_[at] == ';') ++at;
-  if (cursor_[at] == '#' && cursor_.CommentBefore(at) == nullptr &&
-      cursor_.CommentBefore(at + 1) != nullptr) {
-    const std::string_view text = cursor_.TakeComment();
-    layout_.LastComment(SpellComment(text), !IsPragma(text));
-    at += text.size();
-  }
-  cursor_.MoveTo(at);
+  cursor_.MoveTo(cursor_.SkipSemicolon(cursor_.at()));
+  const uint32_t at = cursor_.at();
+  if (cursor_[at] != '#') return;
+  if (const Span* comment = cursor_.CommentBefore(at + 1);
+      comment != nullptr && comment->begin == at)
+    TakeLastComment();
+  cursor_.MoveTo(cursor_.LineEnd(at));
 }
 
 void LineBuilder::Assignment(const Node& statement) {
@@ -137,11 +136,11 @@ void LineBuilder::Assignment(const Node& statement) {
   if (statement.kind == kAnnotated) {
     Prefix(":");
     if (!value.present()) return Value(before, Place::kMiddle);
-    IsParenthesized(before) ? Value(before, Place::kMiddle) : Expression(before);
+    Value(before, Place::kBeforeEquals);
   } else {
     for (const Node& target : statement.children().subspan(1, statement.count - 2)) {
       Infix("=");
-      IsParenthesized(target) ? Value(target, Place::kMiddle) : Expression(target);
+      Value(target, Place::kBeforeEquals);
     }
   }
   Infix(statement.kind == kAugmented ? std::string(Spelling(statement.op)) + '=' : "=");
@@ -260,20 +259,13 @@ void LineBuilder::LoopTarget(const Node& target) {
 }
 
 void LineBuilder::WithItems(Nodes items) {
-  const Node& first = items[0][0];
-  const uint32_t written = cursor_.OpenParentheses(items[0]);
-  const bool is_alone = items.size() == 1 && cursor_[cursor_.TokenAfter(items[0].span.end)] != ',';
-  if (!is_alone) return Optional(Breaks::kIfLong, written, [&] { Items(items); });
+  const Node& item = items[0];
+  const bool is_alone = items.size() == 1 && cursor_[cursor_.TokenAfter(item.span.end)] != ',';
   // Without its second pair, `with ((a, b)):` would have two items.
-  const bool needs_parentheses = first.kind == kTuple || first.kind == kNamed ||
-                                 first.kind == kYield || first.kind == kYieldFrom;
-  if (written == 0 && !items[0][1].present() && !needs_parentheses)
-    return Value(first, Place::kMiddle);
-  if (written > 0 && needs_parentheses) layout_.Text("(");
-  Optional(
-      items[0][1].present() ? Breaks::kWrapIfItHelps : BreaksOf(first, Place::kMiddle, written > 0),
-      written, [&] { Part(items[0]); });
-  if (written > 0 && needs_parentheses) layout_.Text(")");
+  if (is_alone && !item[1].present())
+    return item[0].kind == kTuple ? Expression(item[0]) : Value(item[0], Place::kMiddle);
+  Optional(is_alone ? Breaks::kWrapIfItHelps : Breaks::kIfLong, cursor_.OpenParentheses(item),
+           [&] { is_alone ? Part(item) : Items(items); });
 }
 
 void LineBuilder::Header(const Node& statement) {

@@ -95,18 +95,39 @@ std::string LineBuilder::Spell(const Quoted& string, Nodes fields) {
   return spelt.append(string.quotes.size(), quote);
 }
 
-void LineBuilder::String(const Node& node) {
+std::vector<Quoted> LineBuilder::ReadStrings(const Node& node) const {
+  Cursor ahead = cursor_;
+  ahead.MoveTo(node.span.begin);
+  std::vector<Quoted> strings;
+  for (Nodes fields = node.children(); ahead.at() < node.span.end;
+       fields = FieldsFrom(ahead.at(), fields))
+    strings.push_back(LineBuilder(ahead, layout_).ReadString(fields));
+  return strings;
+}
+
+std::string LineBuilder::Joined(const Node& node, std::span<const Quoted> strings) const {
+  return strings.size() == 1 || HasComments(node.span) ? "" : JoinStrings(strings);
+}
+
+bool LineBuilder::IsOneString(const Node& node) const {
+  return SoleString(node) || (joins_all_ && !Joined(node, ReadStrings(node)).empty());
+}
+
+void LineBuilder::String(const Node& node, bool may_join) {
   const std::string_view text = cursor_.Text(node.span);
   const auto is_special = [](char c) { return c == '"' || c == '\\'; };
   if (text[0] == '"' && std::ranges::count_if(text, is_special) == 2 && text.back() == '"')
     return Copy(node);
 
-  std::vector<Quoted> strings;
-  for (Nodes fields = node.children(); cursor_.at() < node.span.end;
-       fields = FieldsFrom(cursor_.at(), fields))
-    strings.push_back(ReadString(fields));
-  const std::string joined =
-      strings.size() == 1 || HasComments(node.span) ? "" : JoinStrings(strings);
+  const std::vector<Quoted> strings = ReadStrings(node);
+  // Were it joined, a value would get other parentheses from the next run.
+  may_join = may_join && (joins_all_ || !layout_.in_value());
+  const std::string joined = may_join ? Joined(node, strings) : "";
+  if (joins_all_ && !joined.empty()) {
+    has_joined_ = true;
+    cursor_.MoveTo(node.span.end);
+    return layout_.Word(joined);
+  }
   cursor_.MoveTo(node.span.begin);
   layout_.BeginGroup();
   layout_.IfFlat(joined);
@@ -129,7 +150,7 @@ void LineBuilder::String(const Node& node) {
 void LineBuilder::Docstring(const Node& node, std::string_view margin) {
   const std::optional<Quoted> string = SoleString(node);
   std::string spelt = string ? SpellDocstring(*string, margin) : "";
-  if (spelt.empty()) return String(node);
+  if (spelt.empty()) return String(node, /*may_join=*/false);
   layout_.Lines(spelt);
   cursor_.MoveTo(node.span.end);
 }

@@ -55,7 +55,7 @@ class Writer {
     out_.reserve((limit_ - begin) * 5 / 4);
     Statements(statements, kModule);
     // A backslash that joins the last line to an empty one.
-    if (cursor_[cursor_.at()] == '\\' && cursor_.Peek() != ';') cursor_.MoveTo(cursor_.at() + 1);
+    if (cursor_[cursor_.at()] == '\\') cursor_.MoveTo(cursor_.at() + 1);
     return {{begin, cursor_.at()}, std::move(out_)};
   }
 
@@ -69,9 +69,14 @@ class Writer {
     bool is_off = false;
   };
 
+  /// That of the line on which a statement ends at `end`.
+  [[nodiscard]] uint32_t LineEnd(uint32_t end) const {
+    return cursor_.LineEnd(cursor_.SkipSemicolon(end));
+  }
+
   /// The end of the last line of `statement`, or of the comments below that pass its `margin`.
   [[nodiscard]] uint32_t EndWithComments(const Node& statement, std::string_view margin) const {
-    uint32_t end = cursor_.LineEnd(statement.span.end);
+    uint32_t end = LineEnd(statement.span.end);
     for (const Span comment : cursor_.CommentsIn({end, cursor_.TokenAfter(end)})) {
       if (cursor_.Column(comment.begin) <= Indentation(margin)) break;
       end = comment.end;
@@ -94,18 +99,17 @@ class Writer {
     const Span* comment = cursor_.CommentBefore(UINT32_MAX);
     StartLine(begin);
     cursor_.MoveTo(begin);
-    const auto read = [&](bool is_trial) {
+    const Cursor start = cursor_;
+    const auto read = [&](bool is_trial, bool joins_all) {
+      cursor_ = start;
       layout_.Clear(is_trial);
+      line_.Clear(joins_all);
       build();
       line_.LastComment();
       return layout_.FitsFlat(Width(margin_), options_.line_length);
     };
-    const Cursor start = cursor_;
-    const bool is_flat = IsLikelyFlat(begin) && read(true);
-    if (!is_flat) {
-      cursor_ = start;
-      read(false);
-    }
+    const bool is_flat = IsLikelyFlat(begin) && read(/*is_trial=*/true, /*joins_all=*/true);
+    if (!is_flat) read(/*is_trial=*/false, /*joins_all=*/true);
     const Span span{begin, cursor_.at()};
     const bool has_comments = comment != nullptr && comment->begin < span.end;
     // A comment that found no place, as in a lambda's parameters, protects its line too.
@@ -115,7 +119,10 @@ class Writer {
       Copy(span);
     } else if (is_flat) {
       out_ += layout_.flat();
-    } else {
+    } else if (const size_t size = out_.size();
+               !layout_.Print(margin_, options_.line_length, out_) && line_.has_joined()) {
+      out_.resize(size);
+      read(/*is_trial=*/false, /*joins_all=*/false);
       layout_.Print(margin_, options_.line_length, out_);
     }
     follows_suppression_ = false;
@@ -146,7 +153,7 @@ class Writer {
   /// Whether a suppression of `check` covers the line that comes next, whose code ends at `end`.
   [[nodiscard]] bool IsSuppressed(uint32_t end) const {
     return follows_suppression_ ||
-           std::ranges::any_of(cursor_.CommentsIn({cursor_.at(), cursor_.LineEnd(end)}),
+           std::ranges::any_of(cursor_.CommentsIn({cursor_.at(), LineEnd(end)}),
                                [&](Span comment) { return SaysIgnore(cursor_.Text(comment)); });
   }
 
@@ -194,10 +201,8 @@ class Writer {
   /// Those that share a line with the first, through semicolons.
   [[nodiscard]] Nodes FirstLine(Nodes statements) const {
     size_t count = 1;
-    while (
-        count < statements.size() && !syntax::IsLineEnd(cursor_[statements[count - 1].span.end]) &&
-        cursor_[cursor_.TokenAfter(statements[count - 1].span.end)] == ';' &&
-        !HasLineEnd(cursor_.Text({statements[count - 1].span.end, statements[count].span.begin})))
+    while (count < statements.size() &&
+           cursor_.SkipSemicolon(statements[count - 1].span.end) == statements[count].span.begin)
       ++count;
     return statements.first(count);
   }
@@ -207,7 +212,7 @@ class Writer {
   [[nodiscard]] bool IsKept(Nodes line, bool would_split) const {
     const uint32_t end = line.back().span.end;
     if (would_split && IsSuppressed(end)) return true;
-    const uint32_t line_end = cursor_.LineEnd(end);
+    const uint32_t line_end = LineEnd(end);
     return cursor_.CommentBefore(line_end) != nullptr && IsProtected({end, line_end});
   }
 
@@ -242,7 +247,7 @@ class Writer {
       if (level.is_off || (!IsCompound(line[0]) && IsKept(line, line.size() > 1))) {
         if (!level.is_off) StartLine(line[0].span.begin);
         if (!level.is_off) cursor_.MoveTo(line[0].span.begin);
-        Verbatim(cursor_.LineEnd(line.back().span.end), line, level);
+        Verbatim(LineEnd(line.back().span.end), line, level);
         gap_ = Gap::kAsWritten;
         follows_suppression_ = false;
       } else {
@@ -263,8 +268,7 @@ class Writer {
     if (cursor_.CommentBefore(limit_) == nullptr) return;
     while (const Span* comment = cursor_.CommentBefore(std::min(limit_, cursor_.NextToken()))) {
       if (!takes_all && cursor_.Column(comment->begin) < Indentation(level.margin)) return;
-      if (IsDefinition(*level.previous) &&
-          cursor_.at() <= cursor_.LineEnd(level.previous->span.end))
+      if (IsDefinition(*level.previous) && cursor_.at() <= LineEnd(level.previous->span.end))
         gap_ = Gap::kAlways;
       Comment(*comment, level);
     }
@@ -295,7 +299,7 @@ class Writer {
     if (cursor_.StartsLine(body[0].span.begin) || !IsKept(body, true)) return false;
     const uint32_t begin = cursor_.NextToken();
     StartLine(begin);
-    Copy({begin, cursor_.LineEnd(body.back().span.end)});
+    Copy({begin, LineEnd(body.back().span.end)});
     follows_suppression_ = false;
     return true;
   }
@@ -316,6 +320,13 @@ class Writer {
     if (first_of == kClass) gap_ = Gap::kAlways;
   }
 
+  /// Whether the `...` of a stub can go on the line of the header just read, from `begin` on.
+  [[nodiscard]] bool MayFollowHeader(uint32_t begin, const Node& body) const {
+    if (cursor_.CommentBefore(body.span.begin) != nullptr) return false;
+    return !HasLineEnd(cursor_.Text({cursor_.at(), body.span.begin})) ||
+           !(layout_.is_given_up() || IsProtected({begin, LineEnd(body.span.end)}));
+  }
+
   void Definition(const Node& statement) {
     for (const Node& decorator : statement[syntax::kDecoratorsPart].children()) {
       const bool is_suppressed = IsSuppressed(decorator.span.end);
@@ -330,8 +341,9 @@ class Writer {
     if (KeepClause(body.children())) return;
     bool is_one_line = false;
     Line([&] {
+      const uint32_t begin = cursor_.at();
       line_.Header(statement);
-      is_one_line = IsStub(statement) && cursor_.CommentBefore(body[0].span.begin) == nullptr;
+      is_one_line = IsStub(statement) && MayFollowHeader(begin, body[0]);
       if (!is_one_line) return;
       layout_.Text(" ");
       line_.SimpleStatement(body[0]);

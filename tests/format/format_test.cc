@@ -116,6 +116,26 @@ TEST(Format, BreaksWhatIsNoIndexOrConstant) {
   ExpectKept("    T.float32(\n        1,\n    )\n");
 }
 
+TEST(Format, JoinsStringsWhereTheResultFits) {
+  ExpectBody("    x = 'abc' 'def'\n", "    x = \"abcdef\"\n");
+  ExpectBody("    name = 'abc' 'def'\n", "    name = (\n        \"abcdef\"\n    )\n", {16});
+  ExpectKept("    name = (\n        \"abc\"\n        \"def\"\n    )\n", {15});
+  ExpectBody("    g(A[i * 'a' 'p'])\n", "    g(\n        A[i * \"ap\"]\n    )\n", {10});
+  ExpectKept("    \" no \" \" docstring \"\n");
+}
+
+TEST(Format, LeavesOnlyTheParenthesesThatAContextNeeds) {
+  ExpectBody("    with ((a)): ...\n", "    with a:\n        ...\n");
+  ExpectBody("    with ((a, b) as c): ...\n", "    with (a, b) as c:\n        ...\n");
+  ExpectKept("    with ((a, b)):\n        ...\n");
+}
+
+TEST(Format, FollowsABackslashToASemicolonOrADefinition) {
+  ExpectBody("    a \\\n; b\n", "    a\n    b\n");
+  EXPECT_EQ(Formatted("if a:\n  \\\n@T.macro\n  def f( ): ...\n"),
+            "if a:\n  \\\n@T.macro\n  def f(): ...\n");
+}
+
 TEST(Format, FollowsNamesToTheirPackage) {
   const auto is_formatted = [](const std::string& before, const std::string& decorator) {
     const std::string text = before + "\n@" + decorator + "\ndef f( ): ...\n";
