@@ -29,7 +29,7 @@ void Draft::Refuse(Span span, std::string message, const Step* step) {
 std::vector<const Change*> Draft::Kept(Selection is_selected) {
   std::vector<const Change*> kept;
   for (const Change& change : changes) {
-    if (!PartAt(change.span.begin).is_refused && is_selected(*change.step)) kept.push_back(&change);
+    if (!PartAt(change.owner).is_refused && is_selected(*change.step)) kept.push_back(&change);
   }
   return kept;
 }

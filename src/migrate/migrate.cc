@@ -5,6 +5,7 @@
 
 #include "draft.h"
 #include "migrated_host.h"
+#include "tvmscript/syntax/lines.h"
 
 namespace tvmscript::migrate {
 namespace {
@@ -34,10 +35,13 @@ std::vector<Edit> WithMarks(const Draft& draft, std::vector<const Change*> kept,
 }
 
 /// Whether the result of `edits` parses. A refused part is a whole statement that keeps its bytes,
-/// so `pass` stands in for it.
+/// so `pass` stands in for it. False also if an edit touches one, or its margin.
 bool ParsesAroundRefusals(const Draft& draft, std::vector<Edit> edits) {
   for (const Part& part : draft.parts) {
-    if (part.is_refused) edits.push_back({part.span, "pass"});
+    if (!part.is_refused) continue;
+    const uint32_t line = syntax::LineStart(draft.source.text(), part.span.begin);
+    edits.push_back(
+        {{line, part.span.end}, std::string(draft.source.Text({line, part.span.begin})) + "pass"});
   }
   std::ranges::sort(edits, {},
                     [](const Edit& edit) { return std::tuple(edit.span.begin, edit.span.end); });

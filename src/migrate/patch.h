@@ -32,6 +32,8 @@ struct Change {
   Span span;
   Pieces pieces;
   const Step* step = nullptr;
+  /// It is made or left with the other changes of the definition at this offset.
+  uint32_t owner = span.begin;
 };
 
 /// Puts each change before those inside it, and drops repeated ones. Insertions at one place keep

@@ -148,7 +148,7 @@ void Adopt(Draft& draft, Plan plan, FunctionRef<bool(const Part&)> is_due) {
     draft.findings.push_back(std::move(finding));
   }
   for (Change& change : plan.changes) {
-    Part& part = draft.PartAt(change.span.begin);
+    Part& part = draft.PartAt(change.owner);
     if (!is_due(part)) continue;
     const Step& step = *change.step;
     if (step.kind == Step::Kind::kSpelling || step.release > part.from.last) {
@@ -206,7 +206,7 @@ void PlanAs(Draft& draft, Version version, bool is_first, std::span<const Step* 
 void RefuseLossesAndClashes(Draft& draft) {
   std::erase_if(draft.changes, [&](const Change& change) {
     // Outside the parts, a step may move a comment by writing it anew.
-    if (&draft.PartAt(change.span.begin) == &draft.outside) return false;
+    if (&draft.PartAt(change.owner) == &draft.outside) return false;
     const std::optional<Span> lost = FindLost(change, draft.tree.comments());
     if (lost)
       draft.Refuse(*lost, "the rewrite has no place for this comment; move it", change.step);

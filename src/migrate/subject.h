@@ -62,6 +62,10 @@ class Subject {
   void Replace(Span span, Pieces pieces) {
     plan_.changes.push_back({span, std::move(pieces), step_});
   }
+  /// Removes a part of a line's margin for the sake of `block`, even in a definition inside it.
+  void Unindent(Span margin, const syntax::Node& block) {
+    plan_.changes.push_back({margin, {}, step_, block.span.begin});
+  }
   void Insert(uint32_t offset, Pieces pieces) { Replace({offset, offset}, std::move(pieces)); }
   /// There is no faithful rewrite, so the definition around `span` stays as it was. The message is
   /// "why; what to do".

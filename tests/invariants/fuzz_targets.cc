@@ -15,6 +15,8 @@
 #include "tvmscript/base/error.h"
 #include "tvmscript/base/render.h"
 #include "tvmscript/base/utf8.h"
+#include "tvmscript/ir/runtime.h"
+#include "tvmscript/ir/walk.h"
 #include "tvmscript/json/graph.h"
 #include "tvmscript/lint/check.h"
 #include "tvmscript/workspace/file_check.h"
@@ -58,6 +60,16 @@ void Parser(const std::string& input) {
   EXPECT_EQ(Parses(windows), !HasErrors(tree.diagnostics()));
 }
 
+/// Such IR has no text and no graph; see docs/differences.md.
+bool HoldsAPythonFunction(const ir::Object& root) {
+  bool is_found = false;
+  ir::Walk(root, [&](const ir::Object& node) {
+    is_found = is_found || node.Is<ir::PackedFunc>();
+    return !is_found;
+  });
+  return is_found;
+}
+
 void Evaluator(const std::string& input) {
   const files::Script script("input.py", input, {.verify = true});
   const lint::Report report = lint::Check(script.tree);
@@ -69,7 +81,7 @@ void Evaluator(const std::string& input) {
   files::ExpectViews(script);
   const std::vector<files::Style> styles = files::Styles(script.result.version);
   for (const eval::Definition& definition : script.result.definitions) {
-    if (!script.IsWhole(definition)) continue;
+    if (!script.IsWhole(definition) || HoldsAPythonFunction(*definition.ir)) continue;
     files::ExpectRoundTrips(*definition.ir, script.result.version,
                             {&styles[Choose(input, styles.size())], 1});
   }

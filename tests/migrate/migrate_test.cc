@@ -53,6 +53,24 @@ void ExpectRefused(const std::string& text, const std::string& why, const Option
   ExpectHas(testing::PrintToString(again.findings), why);
 }
 
+TEST(Migrate, NamesArgumentsOnlyIfItCanNameAll) {
+  for (const std::string rest : {"*more", "scope='local'", "1, 1, '', None, 0"}) {
+    ExpectRefused(
+        Kernel("    T.decl_buffer((4,), 'int32', A.data, None, 0, 'global', " + rest + ")\n"),
+        "pass them by name");
+  }
+}
+
+TEST(Migrate, MovesARefusedDefinitionWithItsBlock) {
+  // After the error in `early`, `f` is not read as a definition, and so the class is one.
+  const std::string early = "@T.prim_func\ndef early():\n    pass\n";
+  const std::string block =
+      "    with T.LetStmt(A[0]) as x:\n        @I.ir_module\n        class M:\n            a[0] = "
+      "x\n";
+  ExpectHas(MigrateText(early + Kernel(block, "from tvm.script import ir as I\n")).text,
+            "\n    @I.ir_module\n    class M:\n        a[0] = x\n");
+}
+
 class Fixture : public testing::TestWithParam<std::string> {
  protected:
   const std::string stem_ = "tests/migrate/fixtures/" + GetParam();

@@ -23,11 +23,21 @@ using enum dialect::Version;
 void NameArguments(Subject& subject, std::string_view path, size_t position,
                    std::span<const std::string_view> names) {
   for (const Use& use : subject.outline.Uses(path)) {
-    for (size_t i = 0; use.call != nullptr && i < names.size(); ++i) {
-      const Node* argument = Argument(subject, *use.call, position + i, "");
-      if (argument == nullptr) break;
-      subject.Insert(Whole(subject, *use.call, *argument).begin, {names[i], "="});
+    if (use.call == nullptr || Argument(subject, *use.call, position, "") == nullptr) continue;
+    const Node& call = *use.call;
+    const auto is_unnamed = [](const Node& argument) {
+      return argument.kind != Kind::kKeyword && argument.kind != Kind::kDoubleStarred;
+    };
+    const std::span<const Node> rest = call.children().subspan(1 + position);
+    const auto count = static_cast<size_t>(std::ranges::count_if(rest, is_unnamed));
+    const auto is_given = [&](std::string_view name) { return Keyword(subject, call, name); };
+    if (count > names.size() || std::ranges::count(rest, Kind::kStarred, &Node::kind) > 0 ||
+        std::ranges::any_of(names.first(count), is_given)) {
+      subject.Refuse(rest[0].span, "the parameters from here on have moved; pass them by name");
+      continue;
     }
+    for (size_t i = 0; i < count; ++i)
+      subject.Insert(Whole(subject, call, rest[i]).begin, {names[i], "="});
   }
 }
 

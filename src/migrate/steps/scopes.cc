@@ -168,7 +168,7 @@ class Dissolver {
       while (string != strings.end() && string->end <= at) ++string;
       const bool is_in_string = string != strings.end() && string->begin < at;
       if (syntax::IsLineEnd(text[at - 1]) && text.substr(at).starts_with(indent) && !is_in_string)
-        subject_.Replace({at + kept, at + static_cast<uint32_t>(indent.size())}, {});
+        subject_.Unindent({at + kept, at + static_cast<uint32_t>(indent.size())}, statement);
     }
   }
 
