@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
 
 #include "draft.h"
@@ -24,33 +25,36 @@ bool MayUseScript(const syntax::Tree& tree) {
          std::ranges::any_of(syntax::kScriptDecorators, is_spelt);
 }
 
-/// Those too whose decorator the evaluator could not follow, since the steps may still know it.
-void AddKernels(const syntax::Tree& tree, std::vector<Part>& parts) {
-  const auto makes_kernel = [&](const syntax::Node& decorator) {
+/// Whether it looks like a kernel or a module. The steps may know a decorator that the evaluator
+/// could not follow.
+bool HasScriptDecorator(const syntax::Tree& tree, const syntax::Node& code) {
+  const std::string_view wanted = code.kind == syntax::Kind::kClass ? "ir_module" : "prim_func";
+  return std::ranges::any_of(code[syntax::kDecoratorsPart].children(), [&](const auto& decorator) {
     const syntax::Node* name = LastName(decorator);
-    return name != nullptr && tree.Spelling(name->symbol()) == "prim_func";
-  };
-  ForEachDefinition(tree.root(), [&](const syntax::Node& code) {
-    const bool is_kernel =
-        code.kind == syntax::Kind::kFunction &&
-        std::ranges::any_of(code[syntax::kDecoratorsPart].children(), makes_kernel);
-    if (is_kernel) parts.push_back({.span = code.span, .name = code[syntax::kNamePart].span});
-    return !is_kernel;
+    return name != nullptr && tree.Spelling(name->symbol()) == wanted;
   });
 }
 
-/// What a mark stands above is a part, although this release may not read it as one.
-void AddMarked(Draft& draft, const syntax::Node& code) {
+/// What looks like a definition or has a mark is one part, with all inside it, although this
+/// release may not read it as one. False if `code` is neither.
+bool AddUnread(Draft& draft, const syntax::Node& code) {
   const uint32_t begin = code.span.begin;
-  if (&draft.PartAt(begin) != &draft.outside) return;
+  if (&draft.PartAt(begin) != &draft.outside) return true;
+  const bool is_script = HasScriptDecorator(draft.tree, code);
+  if (!is_script && draft.origins.MarkOf({begin, begin + 1}) == nullptr) return false;
   const Span name = code[syntax::kNamePart].span;
-  const auto is_inside = [&](const Part& part) { return code.span.Contains(part.span); };
-  const bool holds_parts = std::erase_if(draft.parts, is_inside) > 0;
-  const auto is_before = [&](const Part& part) { return part.span.begin < begin; };
-  draft.parts.insert(std::ranges::partition_point(draft.parts, is_before),
-                     {.span = code.span, .name = name, .is_planned = holds_parts});
-  if (holds_parts)
+  const auto begin_of = [](const Part& part) { return part.span.begin; };
+  const auto first = std::ranges::lower_bound(draft.parts, begin, {}, begin_of);
+  const auto last = std::ranges::lower_bound(draft.parts, code.span.end, {}, begin_of);
+  const bool is_misplaced = !is_script && first != last;
+  const Part whole{.span = code.span,
+                   .name = name,
+                   .is_definition = std::any_of(first, last, std::mem_fn(&Part::is_definition)),
+                   .is_planned = is_misplaced};
+  draft.parts.insert(draft.parts.erase(first, last), whole);
+  if (is_misplaced)
     draft.Refuse(name, "the comment above this must stand above each definition inside; move it");
+  return true;
 }
 
 void FindParts(Draft& draft, const Reading& reading) {
@@ -65,7 +69,6 @@ void FindParts(Draft& draft, const Reading& reading) {
     others.push_back({.span = macro.span, .name = macro.name_span});
   for (const auto& [call, function] : reading.facts->for_edits->expansions)
     others.push_back({.span = function->span, .name = (*function)[syntax::kNamePart].span});
-  AddKernels(draft.tree, others);
   const auto begin = [](const Part& part) { return part.span.begin; };
   std::ranges::sort(draft.parts, {}, begin);
   std::ranges::sort(others, {}, begin);
@@ -75,11 +78,8 @@ void FindParts(Draft& draft, const Reading& reading) {
     if (!holds_one && &draft.PartAt(other.span.begin) == &draft.outside)
       draft.parts.insert(next, std::move(other));
   }
-  ForEachDefinition(draft.tree.root(), [&](const syntax::Node& code) {
-    const bool is_marked = draft.origins.MarkOf({code.span.begin, code.span.begin + 1}) != nullptr;
-    if (is_marked) AddMarked(draft, code);
-    return !is_marked;
-  });
+  ForEachDefinition(draft.tree.root(),
+                    [&](const syntax::Node& code) { return !AddUnread(draft, code); });
   for (const auto& [call, function] : reading.facts->for_edits->expansions) {
     Part& caller = draft.PartAt(call.begin);
     Part* callee = &draft.PartAt(function->span.begin);

@@ -61,13 +61,20 @@ TEST(Migrate, NamesArgumentsOnlyIfItCanNameAll) {
   }
 }
 
-TEST(Migrate, MovesARefusedDefinitionWithItsBlock) {
+TEST(Migrate, TakesAKernelThatItCannotReadAsOneWithAllInside) {
   // After the error in `early`, `f` is not read as a definition, and so the class is one.
   const std::string early = "@T.prim_func\ndef early():\n    pass\n";
   const std::string block =
       "    with T.LetStmt(A[0]) as x:\n        @I.ir_module\n        class M:\n            a[0] = "
       "x\n";
-  ExpectHas(MigrateText(early + Kernel(block, "from tvm.script import ir as I\n")).text,
+  ExpectHas(MigrateText(early + Kernel(block, "from tvm.script import ir as I\n")).text, block);
+}
+
+TEST(Migrate, MovesARefusedDefinitionWithItsBlock) {
+  const std::string helper =
+      "from tvm.script import ir as I\n@T.macro\ndef g(A):\n    with T.LetStmt(A[0]) as x:\n"
+      "        @I.ir_module\n        class M:\n            a[0] = x\n";
+  ExpectHas(MigrateText(Kernel("    g(A)\n", helper)).text,
             "\n    @I.ir_module\n    class M:\n        a[0] = x\n");
 }
 

@@ -107,8 +107,11 @@ void ReplaceString(Subject& subject, const Node& literal, std::string_view text)
 void RenameKeyword(Subject& subject, std::string_view path, std::string_view before,
                    std::string_view after) {
   for (const Use& use : subject.outline.Uses(path)) {
-    const Node* keyword = use.call != nullptr ? Keyword(subject, *use.call, before) : nullptr;
-    if (keyword != nullptr) subject.Replace((*keyword)[0].span, {after});
+    if (use.call == nullptr) continue;
+    for (const Node& argument : use.call->children()) {
+      if (argument.kind == Kind::kKeyword && subject.Spelling(argument[0]) == before)
+        subject.Replace(argument[0].span, {after});
+    }
   }
 }
 
