@@ -49,6 +49,7 @@ Value MakeDecorator(Call& call) {
     Fail(codes::kUnsupported, "`{}` is only supported on a `def`", call.builtin.name);
   }
   if (decorator.is_jit) return MakeJitFunction(call[0], result);
+  const Interpreter::Nested nested(call.in);
   CountWholeReading(call.in, closure->definition);
   const Interpreter::Enter enter(call.in, Around(call.in, *closure));
   return BuildDefinition(call.in, closure->definition, decorator);

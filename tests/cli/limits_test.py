@@ -75,6 +75,10 @@ PAST_EVALUATION = {
     "an endless loop": hastened(kernel("g()", "def g():\n    while True:\n        pass")),
     "a recursive helper": kernel("g()", "def g():\n    return g()"),
     "a recursive macro": kernel("0; m(A)", "@T.inline\ndef m(A):\n    m(A)"),
+    "a kernel that builds itself": kernel("T.prim_func(g)", "def g():\n    T.prim_func(g)"),
+    "a kernel that specializes itself": kernel(
+        "g.specialize()", "@T.jit\ndef g():\n    g.specialize()"
+    ),
     "a doubling macro": hastened(
         kernel(
             "0; m(A, 60)",

@@ -90,6 +90,7 @@ Value Specialize(Call& call) {
   specialized.check_well_formed = written.check_well_formed;
   specialized.is_jit = true;
   specialized.settings = call[1];
+  const Interpreter::Nested nested(call.in);
   CountWholeReading(call.in, closure.definition);
   return BuildDefinition(call.in, closure.definition, specialized);
 }
