@@ -157,16 +157,29 @@ class Writer {
                                [&](Span comment) { return SaysIgnore(cursor_.Text(comment)); });
   }
 
+  /// Writes the present margin for the `old` one with which `line` starts, if it does. Returns the
+  /// bytes of `line` that this stands for.
+  uint32_t MoveMargin(std::string_view line, std::string_view old) {
+    if (old == margin_) return 0;
+    const std::string_view blanks = line.substr(0, syntax::SkipBlanks(line, 0));
+    // Python counts from the last form feed.
+    const size_t start = blanks.rfind('\f') + 1;
+    const std::string_view own = blanks.substr(start);
+    if (Indentation(own) < Indentation(old)) return 0;
+    out_.append(blanks.substr(0, start)).append(margin_);
+    if (own.starts_with(old)) return start + old.size();
+    out_.append(Indentation(own) - Indentation(old), ' ');
+    return blanks.size();
+  }
+
   /// Copies the text up to `end`. Lines move with their block, except inside strings.
   void Verbatim(uint32_t end, Nodes statements, const Level& level) {
     uint32_t copied = cursor_.at();
     const auto shift_to = [&](uint32_t stop) {
-      for (; copied < stop; ++copied) {
-        out_ += cursor_[copied];
-        if (!syntax::IsLineEnd(cursor_[copied]) || syntax::IsLineEnd(cursor_[copied + 1])) continue;
-        if (!cursor_.Text({copied + 1, end}).starts_with(level.margin)) continue;
-        out_ += margin_;
-        copied += level.margin.size();
+      while (copied < stop) {
+        out_ += cursor_[copied++];
+        if (syntax::IsLineEnd(cursor_[copied - 1]) && !syntax::IsLineEnd(cursor_[copied]))
+          copied += MoveMargin(cursor_.Text({copied, end}), level.margin);
       }
     };
     for (const Node& statement : statements) {

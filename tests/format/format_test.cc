@@ -85,6 +85,10 @@ TEST(Format, MovesTheCommentsThatEndADefinition) {
   ExpectBody("        a=1\n      #between\n", "    a = 1\n    # between\n");
 }
 
+TEST(Format, MovesALineThatIsTurnedOffWhateverItsBlanks) {
+  ExpectBody("  # fmt: off\n\f  a=1\n\t#c\n", "    # fmt: off\n\f    a=1\n          #c\n");
+}
+
 TEST(Format, DropsABackslashAtTheEnd) { ExpectBody("    x=1 \\\n\n", "    x = 1\n\n"); }
 
 TEST(Format, SkipsAClauseOnOneLine) {
