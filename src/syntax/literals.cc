@@ -95,8 +95,8 @@ class StringDecoder {
 
   /// `\N{name}` stays as it is written, since Unicode's names would outweigh the whole parser.
   void Named() {
-    const size_t close = text_.find('}', at_);
-    if (!Accept('{') || close == std::string_view::npos || close == at_) {
+    const size_t close = text_.find_first_of("}\r\n", at_);
+    if (!Accept('{') || close == std::string_view::npos || close == at_ || text_[close] != '}') {
       Fail("expected `{name}` after `\\N`");
     }
     at_ = close + 1;

@@ -62,6 +62,7 @@ TEST(Mistake, InCharacters) {
       {"a = $b", "1:5 [$] invalid character `$`"},
       {"é = “b”", "1:5 [“] invalid character U+201C"},
       {"a \\ b", "1:3 [\\] expected a new line after `\\`"},
+      {"'''\\N{a\n}'''", "1:4 [\\N{] expected `{name}` after `\\N`"},
       {"a\n# caf\xE9\n", "2:6 [\xE9] the file is not UTF-8: invalid byte 0xE9"},
       {"a\nb\0"sv, "2:2 [\0] the file contains a NUL byte"sv},
   });
