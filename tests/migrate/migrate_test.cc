@@ -458,6 +458,10 @@ TEST(Migrate, NotesARenamedParameter) {
   ExpectHas(testing::PrintToString(migrated.findings), "`p` is now `n`");
 }
 
+TEST(Migrate, KeepsInHostCodeTheValueThatItRefuses) {
+  ExpectRefused("from tvm.script import relax as R\nsize = R.Prim('int64', 4)\n", "has no value");
+}
+
 TEST(Migrate, FollowsVoidThroughAFactory) {
   const std::string text =
       "from tvm.script import tir as T, relax as R\ndef make(od='void'):\n  @R.function\n"

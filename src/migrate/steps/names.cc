@@ -290,8 +290,9 @@ void RenameMetadata(Subject& subject) {
       subject.Refuse(node.span, fmt::format("TVM {} cannot load this `metadata` table; write the "
                                             "constant with `R.const`, or dump the module anew",
                                             Name(subject.to)));
+    } else {
+      ReplaceString(subject, node[1], key);
     }
-    ReplaceString(subject, node[1], key);
     return true;
   });
 }

@@ -159,6 +159,7 @@ void DropScalarValues(Subject& subject) {
       subject.Refuse(given->span,
                      "a scalar's type has no value from TVM 0.26 on; assign the "
                      "scalar to the symbol's name, and use that");
+      continue;
     }
     if (use.call->count > 2) {
       RemoveArgument(subject, *use.call, *given);
