@@ -134,6 +134,19 @@ TEST(Host, FollowsAListThroughResultsAndCopies) {
   EXPECT_EQ(SeenX("d = {'k': [1]}\nx = d.get('k')\nd['k'].append(2)"), "unknown x");
 }
 
+TEST(Host, FollowsAListThatAFunctionReturns) {
+  const std::string start = "x = [1]\ndef get(): return x\ndef same(a): return a\n";
+  for (const std::string change :
+       {"f = lambda: x\ny = f()\ny.pop()", "def f(): return get()\ny = f()\ny.pop()",
+        "def f():\n y = get()\n return y\nf().pop()", "f = get\ny = f()\ny += [2]",
+        "y = get()\nz = y\nz.pop()", "def add(a): a.append(2)\nadd(get())",
+        "def f():\n y = get()\n y.pop()", "def f(a=x): return a\nf().pop()",
+        "class C:\n def f(self): return x\nC().f().pop()", "y = same(x)\nz = same(y)\nz.pop()"})
+    EXPECT_EQ(SeenX(start + change), "unknown x") << change;
+  EXPECT_EQ(SeenX("y = [1]\ndef get(): return y\nx = get()\ny.pop()"), "unknown x");
+  EXPECT_EQ(SeenX("def new(): return [1]\nx = new()\ny = new()\ny.pop()"), "[1]");
+}
+
 TEST(Host, OtherPackagesAreUnknown) {
   EXPECT_EQ(SeenX("import numpy as np\nx = np.random.rand(4)"), "unknown x");
   EXPECT_EQ(SeenX("from config import x"), "unknown x");

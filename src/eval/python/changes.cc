@@ -45,6 +45,7 @@ Changes::Changes(const syntax::Tree& tree, std::span<const Node> statements,
     period_ = statement.span;
     Scan(statement);
   }
+  if (!results_.empty() || !changed_results_.empty()) LinkResults();
   if (!derivations_.empty()) LinkDerivations();
 }
 
@@ -170,7 +171,8 @@ void Changes::ScanFunction(const Node& function) {
   const auto is_local = [&](Symbol name) { return locals.First(name) != nullptr; };
   bool changes_argument = false;
   // Its own loans are judged later, where their callees can be looked up.
-  for (const Symbol name : inner.Names(kNo)) {
+  const std::vector<Symbol> changed = inner.Names(kNo);
+  for (const Symbol name : changed) {
     const Binding* local = locals.First(name);
     if (local == nullptr) {
       periods_[name].push_back(from_now_on);
@@ -190,7 +192,25 @@ void Changes::ScanFunction(const Node& function) {
   }
   const Symbol own_name = function[syntax::kNamePart].symbol();
   functions_[own_name] = changes_argument;
-  std::erase_if(results_[own_name] = inner.Returned(kNo), is_local);
+
+  for (const Symbol callee : inner.CalleesOf(changed))
+    changed_results_.push_back({callee, from_now_on});
+  for (const auto& [callee, period] : inner.changed_results_)
+    changed_results_.push_back({callee, from_now_on});
+  // A function counts as holding what it may return.
+  const std::vector<Symbol> returned = inner.Returned(kNo);
+  for (const Symbol name : returned) {
+    const Binding* local = locals.First(name);
+    if (local == nullptr) {
+      Link(own_name, name);
+    } else if (local->binder->kind == Kind::kParameter) {
+      Alias(function[syntax::kNamePart], (*local->binder)[2]);
+    }
+  }
+  for (const Symbol callee : inner.CalleesOf(returned)) results_.push_back({own_name, callee});
+  for (const ObjectSource& source : inner.returned_) {
+    if (source.way == kCalled) results_.push_back({own_name, source.name});
+  }
 }
 
 /// A class holds what its body assigns.
@@ -215,8 +235,7 @@ void Changes::Add(const Node& expression, bool is_edit) {
     if (source.way == kResult) {
       loans_[source.name].push_back({source.callee, kReturnsArgument, period_});
     } else if (source.way == kCalled) {
-      if (is_edit) derivations_.push_back({source.name, source, period_.begin});
-      if (is_edit) edits_.try_emplace(source.name);
+      changed_results_.push_back({source.name, period_});
     } else if (source.way == kSame || (source.way == kItem && is_edit)) {
       periods_[source.name].push_back(period_);
       if (is_edit) edits_[source.name] |= source.is_part || source.way == kItem;
@@ -245,10 +264,12 @@ void Changes::Alias(const Node& target, const Node& value, bool of_items) {
       is_linked = true;
       return;
     }
-    for (size_t i = 0; i < std::min(targets.size(), kMostTargets); ++i)
-      derivations_.push_back({targets[i], source, period_.begin});
+    for (size_t i = 0; i < std::min(targets.size(), kMostTargets); ++i) {
+      source.way == kCalled ? results_.push_back({targets[i], source.name})
+                            : derivations_.push_back({targets[i], source, period_.begin});
+    }
   };
-  ForEachSource(tree_, value, read, of_items);
+  ForEachSource(tree_, value.kind == Kind::kLambda ? value[1] : value, read, of_items);
   // Linking every name to the first keeps this linear.
   if (!is_linked && targets.size() <= kMostTargets) return;
   for (const Symbol other : targets) Link(targets.front(), other);
@@ -260,6 +281,37 @@ void Changes::Link(Symbol one, Symbol other) {
   aliases_[other].push_back(one);
 }
 
+/// The results of a callee that holds nothing are new objects, and stay apart.
+void Changes::LinkResults() {
+  if (aliases_.empty()) return;
+  std::unordered_map<Symbol, std::vector<Symbol>> waiting;
+  for (const auto& [name, callee] : results_) waiting[callee].push_back(name);
+  std::vector<Symbol> holders;
+  holders.reserve(aliases_.size());
+  for (const auto& entry : aliases_) holders.push_back(entry.first);
+  for (size_t i = 0; i < holders.size(); ++i) {
+    const auto found = waiting.extract(holders[i]);
+    if (found.empty()) continue;
+    for (const Symbol name : found.mapped()) {
+      Link(name, found.key());
+      holders.push_back(name);
+    }
+  }
+  for (const auto& [callee, period] : changed_results_) {
+    if (aliases_.contains(callee)) periods_[callee].push_back(period);
+  }
+}
+
+std::vector<Symbol> Changes::CalleesOf(std::span<const Symbol> names) const {
+  std::vector<Symbol> callees;
+  if (results_.empty()) return callees;
+  const std::unordered_set<Symbol> wanted(names.begin(), names.end());
+  for (const auto& [name, callee] : results_) {
+    if (wanted.contains(name)) callees.push_back(callee);
+  }
+  return callees;
+}
+
 void Changes::LinkDerivations() {
   std::unordered_set<Symbol> has_edited_part;
   for (const auto& [name, is_to_part] : edits_) {
@@ -269,19 +321,21 @@ void Changes::LinkDerivations() {
   }
   const std::vector<Symbol> names = Names(kNo);
   const std::unordered_set<Symbol> changed(names.begin(), names.end());
-  std::unordered_set<Symbol> linked_functions;
+  // An edit may reach back through a chain of calls.
+  std::unordered_set<Symbol> edited;
+  for (size_t i = derivations_.size(); i-- > 0;) {
+    const auto& [name, source, offset] = derivations_[i];
+    if (source.way == kResult && (edits_.contains(name) || edited.contains(name)))
+      edited.insert(source.name);
+  }
   for (const auto& [name, source, offset] : derivations_) {
-    const bool is_edited =
-        has_edited_part.contains(name) || (source.way != kCopy && edits_.contains(name));
     if (source.way == kResult) {
       const Loan loan{source.callee, kReturnsArgument, {offset, UINT32_MAX}};
-      if (changed.contains(name)) loans_[source.name].push_back(loan);
+      if (changed.contains(name) || edited.contains(name)) loans_[source.name].push_back(loan);
       if (changed.contains(source.name)) loans_[name].push_back(loan);
-    } else if (source.way != kCalled) {
-      if (is_edited || has_edited_part.contains(source.name)) Link(name, source.name);
-    } else if (is_edited && linked_functions.insert(source.name).second) {
-      for (const Symbol result : results_[source.name])
-        periods_[result].push_back({offset, UINT32_MAX});
+    } else if (has_edited_part.contains(name) || has_edited_part.contains(source.name) ||
+               (source.way != kCopy && edits_.contains(name))) {
+      Link(name, source.name);
     }
   }
 }

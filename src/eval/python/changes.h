@@ -59,6 +59,9 @@ class Changes {
   void Lend(const Node& expression, const Node& callee, Question question);
   void Alias(const Node& target, const Node& value, bool of_items = false);
   void Link(Symbol one, Symbol other);
+  void LinkResults();
+  /// Those whose results the `names` may have.
+  [[nodiscard]] std::vector<Symbol> CalleesOf(std::span<const Symbol> names) const;
   void LinkDerivations();
   [[nodiscard]] std::vector<Symbol> WithAliases(std::vector<Symbol> names) const;
 
@@ -77,8 +80,10 @@ class Changes {
   std::vector<ObjectSource> returned_;
   /// The functions seen so far, and whether each may change an argument.
   std::unordered_map<Symbol, bool> functions_;
-  /// For each of them: the outer names whose objects it may return.
-  std::unordered_map<Symbol, std::vector<Symbol>> results_;
+  /// Each name that gets or returns what a call gives, with the callee.
+  std::vector<std::pair<Symbol, Symbol>> results_;
+  /// Each callee whose result may change, and when.
+  std::vector<std::pair<Symbol, Span>> changed_results_;
 };
 
 }  // namespace tvmscript::eval

@@ -83,7 +83,8 @@ class Search {
     const Node* last = LastName(call);
     const std::string_view name = last != nullptr ? tree_.Spelling(last->symbol()) : "_";
     const std::span<const Node> arguments = call.children().subspan(1);
-    if (callee.kind == Kind::kName) visit_({callee.symbol(), kCalled, path.is_part});
+    // A method is known by its name alone.
+    if (last != nullptr) visit_({last->symbol(), kCalled, path.is_part});
     const bool selects = std::ranges::count(kSelecting, name) > 0;
     if (selects || std::ranges::count(kCopying, name) > 0) {
       const ObjectSource inner = ThroughCopy(selects ? AsPart(path) : path);
