@@ -75,10 +75,6 @@ PAST_EVALUATION = {
     "an endless loop": hastened(kernel("g()", "def g():\n    while True:\n        pass")),
     "a recursive helper": kernel("g()", "def g():\n    return g()"),
     "a recursive macro": kernel("0; m(A)", "@T.inline\ndef m(A):\n    m(A)"),
-    "a kernel that builds itself": kernel("T.prim_func(g)", "def g():\n    T.prim_func(g)"),
-    "a kernel that specializes itself": kernel(
-        "g.specialize()", "@T.jit\ndef g():\n    g.specialize()"
-    ),
     "a doubling macro": hastened(
         kernel(
             "0; m(A, 60)",
@@ -269,6 +265,11 @@ class Limits(CappedTest):
         for name in ("a repeated string", "a recursive macro", "a doubling expression"):
             self.write("script.py", PAST_EVALUATION[name])
             self.assertEqual(set(self.codes(*MIGRATE, "script.py")), {"not-migrated"})
+
+    def test_a_definition_may_not_build_itself(self) -> None:
+        for call, decorator in (("T.prim_func(g)", ""), ("g.specialize()", "@T.jit\n")):
+            self.write("script.py", kernel(call, f"{decorator}def g():\n    {call}"))
+            self.assertIn("limit-exceeded", self.codes("print", "script.py"))
 
     def test_a_huge_number_is_not_computed(self) -> None:
         self.expect(HUGE_NUMBERS, EVALUATING, ["unsupported"])
