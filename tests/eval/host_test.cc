@@ -141,10 +141,22 @@ TEST(Host, FollowsAListThatAFunctionReturns) {
         "def f():\n y = get()\n return y\nf().pop()", "f = get\ny = f()\ny += [2]",
         "y = get()\nz = y\nz.pop()", "def add(a): a.append(2)\nadd(get())",
         "def f():\n y = get()\n y.pop()", "def f(a=x): return a\nf().pop()",
-        "class C:\n def f(self): return x\nC().f().pop()", "y = same(x)\nz = same(y)\nz.pop()"})
+        "class C:\n def f(self): return x\nC().f().pop()", "y = same(x)\nz = same(y)\nz.pop()",
+        "y = same(x)\nz = same(y)\nw = z\nw.pop()", "y = same(x)\nz = same(y)\nz += [2]",
+        "def f(): return same(x)\nf().pop()", "f = lambda a=x: a\nf().pop()",
+        "def f(): return get\ng = f()\ny = g()\ny.pop()",
+        "def f(): return take(get())\ndef take(a): a.pop()"})
     EXPECT_EQ(SeenX(start + change), "unknown x") << change;
   EXPECT_EQ(SeenX("y = [1]\ndef get(): return y\nx = get()\ny.pop()"), "unknown x");
-  EXPECT_EQ(SeenX("def new(): return [1]\nx = new()\ny = new()\ny.pop()"), "[1]");
+}
+
+TEST(Host, KeepsAListThatNoResultReaches) {
+  for (const std::string code :
+       {"def new(): return [1]\nx = new()\ny = new()\ny.pop()",
+        "x = [1]\na = [2]\ndef both(): return a, x\na.append(3)",
+        "x = [1]\nimport log, d\nkeys = x[0]\ndef f(): return d\nlog.info(d.keys())",
+        "x = [1]\nkey = lambda x: x[0]\ny = key([[2]])\ny.pop()"})
+    EXPECT_EQ(SeenX(code), "[1]") << code;
 }
 
 TEST(Host, OtherPackagesAreUnknown) {

@@ -45,7 +45,7 @@ Changes::Changes(const syntax::Tree& tree, std::span<const Node> statements,
     period_ = statement.span;
     Scan(statement);
   }
-  if (!results_.empty() || !changed_results_.empty()) LinkResults();
+  if (!returns_.empty()) LinkResults();
   if (!derivations_.empty()) LinkDerivations();
 }
 
@@ -194,22 +194,31 @@ void Changes::ScanFunction(const Node& function) {
   functions_[own_name] = changes_argument;
 
   for (const Symbol callee : inner.CalleesOf(changed))
-    changed_results_.push_back({callee, from_now_on});
-  for (const auto& [callee, period] : inner.changed_results_)
-    changed_results_.push_back({callee, from_now_on});
-  // A function counts as holding what it may return.
+    changed_results_.push_back({callee, {.period = from_now_on}});
+  for (const auto& [callee, loan] : inner.changed_results_)
+    changed_results_.push_back({callee, {loan.callee, loan.question, from_now_on}});
   const std::vector<Symbol> returned = inner.Returned(kNo);
-  for (const Symbol name : returned) {
-    const Binding* local = locals.First(name);
-    if (local == nullptr) {
-      Link(own_name, name);
-    } else if (local->binder->kind == Kind::kParameter) {
-      Alias(function[syntax::kNamePart], (*local->binder)[2]);
-    }
-  }
+  for (const Symbol name : returned) AddReturn(own_name, {.name = name}, locals);
   for (const Symbol callee : inner.CalleesOf(returned)) results_.push_back({own_name, callee});
   for (const ObjectSource& source : inner.returned_) {
-    if (source.way == kCalled) results_.push_back({own_name, source.name});
+    if (source.way > kCopy) AddReturn(own_name, source, locals);
+  }
+}
+
+void Changes::AddReturn(Symbol function, const ObjectSource& source, const Bindings& locals) {
+  const Binding* local = locals.First(source.name);
+  if (source.way == kCalled) {
+    results_.push_back({function, source.name});
+  } else if (local != nullptr) {
+    if (local->binder->kind != Kind::kParameter) return;
+    ForEachSource(tree_, (*local->binder)[2], [&](const ObjectSource& preset) {
+      if (preset.way == kSame) returns_.push_back({function, preset.name});
+    });
+  } else if (source.way == kResult) {
+    derivations_.push_back({function, source, period_.begin});
+    returns_.push_back({function, function});
+  } else if (source.way != kCopy) {
+    returns_.push_back({function, source.name});
   }
 }
 
@@ -235,7 +244,7 @@ void Changes::Add(const Node& expression, bool is_edit) {
     if (source.way == kResult) {
       loans_[source.name].push_back({source.callee, kReturnsArgument, period_});
     } else if (source.way == kCalled) {
-      changed_results_.push_back({source.name, period_});
+      changed_results_.push_back({source.name, {.period = period_}});
     } else if (source.way == kSame || (source.way == kItem && is_edit)) {
       periods_[source.name].push_back(period_);
       if (is_edit) edits_[source.name] |= source.is_part || source.way == kItem;
@@ -245,8 +254,9 @@ void Changes::Add(const Node& expression, bool is_edit) {
 
 void Changes::Lend(const Node& expression, const Node& callee, Question question) {
   ForEachSource(tree_, expression, [&](const ObjectSource& source) {
-    if (source.way == kSame || source.way == kItem)
-      loans_[source.name].push_back({&callee, question, period_});
+    const Loan loan{&callee, question, period_};
+    if (source.way == kSame || source.way == kItem) loans_[source.name].push_back(loan);
+    if (source.way == kCalled) changed_results_.push_back({source.name, loan});
   });
 }
 
@@ -256,7 +266,7 @@ void Changes::Alias(const Node& target, const Node& value, bool of_items) {
     if (source.way == kSame) targets.push_back(source.name);
   });
   if (targets.empty()) return;
-  bool is_linked = false;
+  bool is_linked = value.kind == Kind::kLambda;
   const auto read = [&](const ObjectSource& source) {
     if (source.way == kSame) {
       Link(targets.front(), source.name);
@@ -269,7 +279,13 @@ void Changes::Alias(const Node& target, const Node& value, bool of_items) {
                             : derivations_.push_back({targets[i], source, period_.begin});
     }
   };
-  ForEachSource(tree_, value.kind == Kind::kLambda ? value[1] : value, read, of_items);
+  ForEachSource(tree_, value, read, of_items);
+  if (value.kind == Kind::kLambda) {
+    const Bindings parameters(tree_, &value[0], {});
+    ForEachSource(tree_, value[1], [&](const ObjectSource& source) {
+      AddReturn(targets.front(), source, parameters);
+    });
+  }
   // Linking every name to the first keeps this linear.
   if (!is_linked && targets.size() <= kMostTargets) return;
   for (const Symbol other : targets) Link(targets.front(), other);
@@ -281,14 +297,15 @@ void Changes::Link(Symbol one, Symbol other) {
   aliases_[other].push_back(one);
 }
 
-/// The results of a callee that holds nothing are new objects, and stay apart.
+/// A function counts as holding what it may return, if its result is kept or changed. The results
+/// of any other callee are new objects, and stay apart.
 void Changes::LinkResults() {
-  if (aliases_.empty()) return;
   std::unordered_map<Symbol, std::vector<Symbol>> waiting;
   for (const auto& [name, callee] : results_) waiting[callee].push_back(name);
   std::vector<Symbol> holders;
-  holders.reserve(aliases_.size());
-  for (const auto& entry : aliases_) holders.push_back(entry.first);
+  holders.reserve(returns_.size());
+  for (const auto& entry : returns_) holders.push_back(entry.first);
+  holders = WithAliases(std::move(holders));
   for (size_t i = 0; i < holders.size(); ++i) {
     const auto found = waiting.extract(holders[i]);
     if (found.empty()) continue;
@@ -297,8 +314,17 @@ void Changes::LinkResults() {
       holders.push_back(name);
     }
   }
-  for (const auto& [callee, period] : changed_results_) {
-    if (aliases_.contains(callee)) periods_[callee].push_back(period);
+  const std::unordered_set<Symbol> is_holder(holders.begin(), holders.end());
+  for (const auto& [callee, loan] : changed_results_) {
+    if (!is_holder.contains(callee)) continue;
+    loan.callee == nullptr ? periods_[callee].push_back(loan.period)
+                           : loans_[callee].push_back(loan);
+  }
+  // From the last, since a function may return an earlier one.
+  for (size_t i = returns_.size(); i-- > 0;) {
+    const auto& [function, name] = returns_[i];
+    if (aliases_.contains(function) || periods_.contains(function) || loans_.contains(function))
+      Link(function, name);
   }
 }
 
@@ -321,17 +347,16 @@ void Changes::LinkDerivations() {
   }
   const std::vector<Symbol> names = Names(kNo);
   const std::unordered_set<Symbol> changed(names.begin(), names.end());
-  // An edit may reach back through a chain of calls.
-  std::unordered_set<Symbol> edited;
+  // A change may reach back through a chain of calls.
+  std::unordered_set<Symbol> reached = changed;
   for (size_t i = derivations_.size(); i-- > 0;) {
     const auto& [name, source, offset] = derivations_[i];
-    if (source.way == kResult && (edits_.contains(name) || edited.contains(name)))
-      edited.insert(source.name);
+    if (source.way == kResult && reached.contains(name)) reached.insert(source.name);
   }
   for (const auto& [name, source, offset] : derivations_) {
     if (source.way == kResult) {
       const Loan loan{source.callee, kReturnsArgument, {offset, UINT32_MAX}};
-      if (changed.contains(name) || edited.contains(name)) loans_[source.name].push_back(loan);
+      if (reached.contains(name)) loans_[source.name].push_back(loan);
       if (changed.contains(source.name)) loans_[name].push_back(loan);
     } else if (has_edited_part.contains(name) || has_edited_part.contains(source.name) ||
                (source.way != kCopy && edits_.contains(name))) {

@@ -10,6 +10,8 @@
 
 namespace tvmscript::eval {
 
+class Bindings;
+
 /// The names whose objects statements may change in place, as `xs.append(1)` and `d[k] = 1` do.
 class Changes {
  public:
@@ -35,8 +37,8 @@ class Changes {
 
   /// A period in which an object changes if the answer about the callee is yes.
   struct Loan {
-    const Node* callee;
-    Question question;
+    const Node* callee = nullptr;
+    Question question = Question::kChangesArgument;
     Span period;
   };
   /// A name that gets a copy, an item or a call's result. It only counts as another name of its
@@ -53,6 +55,7 @@ class Changes {
   void ScanCall(const Node& call, bool is_dropped);
   void ScanFunction(const Node& function);
   void ScanClass(const Node& statement);
+  void AddReturn(Symbol function, const ObjectSource& source, const Bindings& locals);
   void AddStore(const Node& target);
   /// `is_edit`: the code shows that the object is a container that changes.
   void Add(const Node& expression, bool is_edit);
@@ -82,8 +85,11 @@ class Changes {
   std::unordered_map<Symbol, bool> functions_;
   /// Each name that gets or returns what a call gives, with the callee.
   std::vector<std::pair<Symbol, Symbol>> results_;
-  /// Each callee whose result may change, and when.
-  std::vector<std::pair<Symbol, Span>> changed_results_;
+  /// Each function or lambda with an outer name whose object it may return; with its own, if that
+  /// depends on a callee.
+  std::vector<std::pair<Symbol, Symbol>> returns_;
+  /// Each callee whose result may change. A loan without a callee is a sure change.
+  std::vector<std::pair<Symbol, Loan>> changed_results_;
 };
 
 }  // namespace tvmscript::eval
