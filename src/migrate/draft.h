@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,15 @@
 
 namespace tvmscript::migrate {
 
+/// The IR of definitions, by the offsets of their names.
+using Built = std::map<uint32_t, ir::Ref<ir::Object>>;
+
 /// A definition, a macro or a helper: its edits are made all or none.
 struct Part {
   Span span;
   Span name;
+  /// If it is not read as a whole: where the names of the definitions inside it begin.
+  std::vector<uint32_t> inner_names;
   bool is_definition = false;
   /// A definition that stands in no function and no class.
   bool is_outermost = false;
@@ -22,7 +28,7 @@ struct Part {
   bool is_refused = false;
   /// Under the release that it is read as.
   bool had_errors = false;
-  ir::Ref<ir::Object> before;
+  Built before;
   /// The macros and helpers that it calls.
   std::vector<Part*> callees;
 };
@@ -37,7 +43,7 @@ struct Draft {
 
   /// `outside`, if no part is there.
   Part& PartAt(uint32_t offset);
-  /// The part around `span` stays as it was.
+  /// The part around `span` stays as it was, but moves with its block.
   void Refuse(Span span, std::string message, const Step* step = nullptr);
   /// The changes of the selected steps to all that is not refused.
   std::vector<const Change*> Kept(Selection is_selected);

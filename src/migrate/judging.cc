@@ -14,10 +14,23 @@ namespace {
 
 /// What the rewritten text makes of a part.
 struct Outcome {
-  ir::Ref<ir::Object> after;
+  Built after;
   const Diagnostic* error = nullptr;
   Span error_place;
 };
+
+/// A definition inside an unread part can show a difference, but proves nothing of the rest.
+Verdict CompareAll(const Part& part, const Built& after) {
+  Verdict whole{Verdict::Kind::kUnproven};
+  for (const auto& [name, before] : part.before) {
+    const auto found = after.find(name);
+    if (found == after.end() || part.had_errors) continue;
+    Verdict verdict = Compare(*before, *found->second);
+    if (verdict.kind == Verdict::Kind::kDifferent) return verdict;
+    if (name == part.name.begin) whole = std::move(verdict);
+  }
+  return whole;
+}
 
 /// False if it refuses the part.
 bool Judge(Draft& draft, const Part& part, const Outcome& outcome,
@@ -33,10 +46,8 @@ bool Judge(Draft& draft, const Part& part, const Outcome& outcome,
     return false;
   }
   // A macro or helper is judged in its callers.
-  if (!part.is_definition && !part.before) return true;
-  Verdict verdict{Verdict::Kind::kUnproven};
-  if (part.before && outcome.after && !part.had_errors)
-    verdict = Compare(*part.before, *outcome.after);
+  if (!part.is_definition && part.before.empty()) return true;
+  const Verdict verdict = CompareAll(part, outcome.after);
   if (verdict.kind == Verdict::Kind::kDifferent) {
     draft.Refuse(
         part.span.Contains(verdict.place) && !verdict.place.empty() ? verdict.place : part.name,
@@ -99,8 +110,9 @@ bool JudgeAll(Draft& draft, const syntax::Tree& tree, std::span<const Edit> edit
   const Reading reading(tree, draft.options.to, host, needs_facts ? &facts : nullptr);
   const OffsetMap origin(edits);
   std::map<const Part*, Outcome> outcomes;
-  reading.ForEachBuilt(draft, origin,
-                       [&](Part& part, const auto& built) { outcomes[&part].after = built; });
+  reading.ForEachBuilt(draft, origin, [&](Part& part, const auto& built) {
+    outcomes[&part].after[built.first] = built.second;
+  });
   reading.ForEachError([&](const Diagnostic& error, Span place) {
     const Span old{origin(place.begin), std::max(origin(place.begin), origin(place.end))};
     Outcome& outcome = outcomes[&draft.PartAt(old.begin)];

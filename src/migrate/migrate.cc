@@ -34,8 +34,8 @@ std::vector<Edit> WithMarks(const Draft& draft, std::vector<const Change*> kept,
   return Flatten(draft.source.text(), kept);
 }
 
-/// Whether the result of `edits` parses. A refused part is a whole statement that keeps its bytes,
-/// so `pass` stands in for it. False also if an edit touches one, or its margin.
+/// Whether the result of `edits` parses. A refused part is a whole statement, so `pass` stands in
+/// for it. False also if an edit touches one, as when it moves with its block.
 bool ParsesAroundRefusals(const Draft& draft, std::vector<Edit> edits) {
   for (const Part& part : draft.parts) {
     if (!part.is_refused) continue;

@@ -25,33 +25,27 @@ bool MayUseScript(const syntax::Tree& tree) {
          std::ranges::any_of(syntax::kScriptDecorators, is_spelt);
 }
 
-/// Whether it looks like a kernel or a module. The steps may know a decorator that the evaluator
-/// could not follow.
-bool HasScriptDecorator(const syntax::Tree& tree, const syntax::Node& code) {
-  const std::string_view wanted = code.kind == syntax::Kind::kClass ? "ir_module" : "prim_func";
-  return std::ranges::any_of(code[syntax::kDecoratorsPart].children(), [&](const auto& decorator) {
-    const syntax::Node* name = LastName(decorator);
-    return name != nullptr && tree.Spelling(name->symbol()) == wanted;
-  });
-}
+/// The steps may know these decorators where the evaluator could not follow them.
+constexpr auto kKernelAndModule = std::to_array<std::string_view>({"prim_func", "ir_module"});
 
 /// What looks like a definition or has a mark is one part, with all inside it, although this
-/// release may not read it as one. False if `code` is neither.
+/// release may not read it as one. Returns whether `code` now lies in a part.
 bool AddUnread(Draft& draft, const syntax::Node& code) {
   const uint32_t begin = code.span.begin;
   if (&draft.PartAt(begin) != &draft.outside) return true;
-  const bool is_script = HasScriptDecorator(draft.tree, code);
+  const bool is_script = LooksLikeScript(draft.tree, code, kKernelAndModule);
   if (!is_script && draft.origins.MarkOf({begin, begin + 1}) == nullptr) return false;
   const Span name = code[syntax::kNamePart].span;
   const auto begin_of = [](const Part& part) { return part.span.begin; };
   const auto first = std::ranges::lower_bound(draft.parts, begin, {}, begin_of);
   const auto last = std::ranges::lower_bound(draft.parts, code.span.end, {}, begin_of);
   const bool is_misplaced = !is_script && first != last;
-  const Part whole{.span = code.span,
-                   .name = name,
-                   .is_definition = std::any_of(first, last, std::mem_fn(&Part::is_definition)),
-                   .is_planned = is_misplaced};
-  draft.parts.insert(draft.parts.erase(first, last), whole);
+  Part whole{.span = code.span,
+             .name = name,
+             .is_definition = std::any_of(first, last, std::mem_fn(&Part::is_definition)),
+             .is_planned = is_misplaced};
+  for (auto inner = first; inner != last; ++inner) whole.inner_names.push_back(inner->name.begin);
+  draft.parts.insert(draft.parts.erase(first, last), std::move(whole));
   if (is_misplaced)
     draft.Refuse(name, "the comment above this must stand above each definition inside; move it");
   return true;
@@ -187,7 +181,7 @@ void PlanAs(Draft& draft, Version version, bool is_first, std::span<const Step* 
   reading.ForEachBuilt(
       draft, [](uint32_t offset) { return offset; },
       [&](Part& part, const auto& built) {
-        if (is_due(part)) part.before = built;
+        if (is_due(part)) part.before[built.first] = built.second;
       });
 
   Outline outline(draft.tree, edit_facts);

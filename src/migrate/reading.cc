@@ -12,10 +12,12 @@ Reading::Reading(const syntax::Tree& tree, dialect::Version version, eval::Host*
                             {.version = version, .host = host, .verify = true, .facts = facts})) {}
 
 void Reading::ForEachBuilt(Draft& draft, FunctionRef<uint32_t(uint32_t)> origin,
-                           FunctionRef<void(Part&, const ir::Ref<ir::Object>&)> visit) const {
+                           FunctionRef<void(Part&, const Built::value_type&)> visit) const {
   const auto offer = [&](Span name, const ir::Ref<ir::Object>& built) {
     const uint32_t begin = origin(name.begin);
-    if (Part& part = draft.PartAt(begin); part.name.begin == begin) visit(part, built);
+    Part& part = draft.PartAt(begin);
+    if (built && (part.name.begin == begin || std::ranges::binary_search(part.inner_names, begin)))
+      visit(part, {begin, built});
   };
   if (facts == nullptr) {
     for (const eval::Definition& definition : result.definitions)

@@ -11,7 +11,7 @@ struct Reading {
 
   /// Calls `visit` with what was built for each part. `origin` leads back to the draft's text.
   void ForEachBuilt(Draft& draft, FunctionRef<uint32_t(uint32_t)> origin,
-                    FunctionRef<void(Part&, const ir::Ref<ir::Object>&)> visit) const;
+                    FunctionRef<void(Part&, const Built::value_type&)> visit) const;
   /// Calls `visit` with each error and the place in this file that it is to blame on: its own, or
   /// the call that leads to it.
   void ForEachError(FunctionRef<void(const Diagnostic&, Span)> visit) const;

@@ -67,8 +67,8 @@ class Subject {
     plan_.changes.push_back({margin, {}, step_, block.span.begin});
   }
   void Insert(uint32_t offset, Pieces pieces) { Replace({offset, offset}, std::move(pieces)); }
-  /// There is no faithful rewrite, so the definition around `span` stays as it was. The message is
-  /// "why; what to do".
+  /// There is no faithful rewrite, so the definition around `span` gets no change of its own. The
+  /// message is "why; what to do".
   void Refuse(Span span, std::string message) {
     plan_.findings.push_back({span, std::move(message), true, step_});
   }

@@ -6,12 +6,12 @@
 
 namespace tvmscript::syntax {
 
-bool LooksLikeScript(const Tree& tree, const Node& statement) {
+bool LooksLikeScript(const Tree& tree, const Node& statement,
+                     std::span<const std::string_view> decorators) {
   if (!IsDefinition(statement)) return false;
   return std::ranges::any_of(statement[kDecoratorsPart].children(), [&](const Node& used) {
     const Node* name = LastName(used);
-    return name != nullptr &&
-           std::ranges::count(kScriptDecorators, tree.Spelling(name->symbol())) > 0;
+    return name != nullptr && std::ranges::count(decorators, tree.Spelling(name->symbol())) > 0;
   });
 }
 

@@ -67,15 +67,30 @@ TEST(Migrate, TakesAKernelThatItCannotReadAsOneWithAllInside) {
   const std::string block =
       "    with T.LetStmt(A[0]) as x:\n        @I.ir_module\n        class M:\n            a[0] = "
       "x\n";
-  ExpectHas(MigrateText(early + Kernel(block, "from tvm.script import ir as I\n")).text, block);
+  const std::string text = early + Kernel(block, "from tvm.script import ir as I\n");
+  const Migrated migrated = MigrateText(text);
+  EXPECT_EQ(WithoutMarks(migrated.text), Replaced(text, "import tir", "import tirx"));
+  ExpectHas(testing::PrintToString(migrated.findings), "mend it first");
+  EXPECT_EQ(MigrateText(migrated.text).text, migrated.text);
+}
+
+TEST(Migrate, ComparesTheKernelsOfAModuleThatItCannotRead) {
+  ExpectRefused(
+      "from tvm.script import tir as T\nimport helpers\n@helpers.ir_module\nclass M:\n"
+      "    @T.prim_func\n    def f(A: T.Buffer((4,), 'int32')):\n"
+      "        with T.LetStmt(1) as x:\n            T.attr(0, 'k', 1); A[0] = x\n"
+      "        A[1] = 2\n",
+      "would mean something else");
 }
 
 TEST(Migrate, MovesARefusedDefinitionWithItsBlock) {
   const std::string helper =
       "from tvm.script import ir as I\n@T.macro\ndef g(A):\n    with T.LetStmt(A[0]) as x:\n"
       "        @I.ir_module\n        class M:\n            a[0] = x\n";
-  ExpectHas(MigrateText(Kernel("    g(A)\n", helper)).text,
-            "\n    @I.ir_module\n    class M:\n        a[0] = x\n");
+  const Migrated migrated = MigrateText(Kernel("    g(A)\n", helper));
+  ExpectHas(migrated.text, "\n    @I.ir_module\n    class M:\n        a[0] = x\n");
+  ExpectHas(testing::PrintToString(migrated.findings), "mend it first");
+  EXPECT_EQ(MigrateText(migrated.text).text, migrated.text);
 }
 
 class Fixture : public testing::TestWithParam<std::string> {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string_view>
 
 #include "tvmscript/syntax/tree.h"
@@ -12,6 +13,7 @@ inline constexpr auto kScriptDecorators = std::to_array<std::string_view>(
     {"prim_func", "ir_module", "function", "macro", "inline", "jit", "rewriter"});
 
 /// Whether a `def` or `class` is decorated as TVMScript is, so that Python does not run its body.
-bool LooksLikeScript(const Tree& tree, const Node& statement);
+bool LooksLikeScript(const Tree& tree, const Node& statement,
+                     std::span<const std::string_view> decorators = kScriptDecorators);
 
 }  // namespace tvmscript::syntax
