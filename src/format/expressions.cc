@@ -102,7 +102,7 @@ bool FollowsBracket(const Node& attribute) {
          inner.kind == kSubscript;
 }
 
-bool IsOfPower(const Node& node) {
+bool IsUnaryOfPower(const Node& node) {
   return node.kind == kUnary && node[0].kind == kBinary && node[0].op == Op::kPow;
 }
 
@@ -341,7 +341,7 @@ void LineBuilder::Part(const Node& node) {
   if (node.kind == kYield) layout_.Text(" ");
   if (node.kind == kYieldFrom) Infix("from");
   if (node.kind == kUnary) node.op == Op::kNot ? Prefix("not") : Token(Spelling(node.op));
-  IsOfPower(node) ? Enclosed(node[0]) : Expression(node.back());
+  IsUnaryOfPower(node) ? Enclosed(node[0]) : Expression(node.back());
 }
 
 void LineBuilder::Collection(const Node& node) {

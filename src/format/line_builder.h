@@ -148,7 +148,7 @@ bool FollowsBracket(const Node& attribute);
 /// A chain with two or more dots after brackets, which breaks before those dots.
 bool IsFluent(const Node& node);
 /// Such a power gets parentheses, since `-x**2` is easily misread.
-bool IsOfPower(const Node& node);
+bool IsUnaryOfPower(const Node& node);
 /// Whether it starts and ends with its own brackets.
 bool IsBracketed(const Node& node);
 bool IsString(const Node& node);

@@ -60,7 +60,8 @@ Breaks LineBuilder::BreaksOf(const Node& node, Place place, bool is_wrapped) con
   const Node* first = &node;
   while (Head(*first) != nullptr && !IsParenthesized(*Head(*first))) first = Head(*first);
   if (IsString(*first) && !IsOneString(*first)) return Breaks::kWrapIfLong;
-  if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]) && !IsOfPower(node))
+  if (node.kind == kUnary && HasOperators(node[0]) && !IsParenthesized(node[0]) &&
+      !IsUnaryOfPower(node))
     return BreaksOf(node[0], place, is_wrapped);
   const bool is_eager = place == Place::kAfterBracket || place == Place::kEager;
   return is_eager || node.kind == kLambda ? Breaks::kWrapAsLastResort : Breaks::kWrapIfItHelps;

@@ -120,7 +120,7 @@ void LineBuilder::String(const Node& node, bool may_join) {
     return Copy(node);
 
   const std::vector<Quoted> strings = ReadStrings(node);
-  // Were it joined, a value would get other parentheses from the next run.
+  // A value's parentheses depend on whether it is one string, so here it joins only if all do.
   may_join = may_join && (joins_all_ || !layout_.in_value());
   const std::string joined = may_join ? Joined(node, strings) : "";
   if (joins_all_ && !joined.empty()) {

@@ -70,13 +70,13 @@ class Writer {
   };
 
   /// That of the line on which a statement ends at `end`.
-  [[nodiscard]] uint32_t LineEnd(uint32_t end) const {
+  [[nodiscard]] uint32_t StatementLineEnd(uint32_t end) const {
     return cursor_.LineEnd(cursor_.SkipSemicolon(end));
   }
 
   /// The end of the last line of `statement`, or of the comments below that pass its `margin`.
   [[nodiscard]] uint32_t EndWithComments(const Node& statement, std::string_view margin) const {
-    uint32_t end = LineEnd(statement.span.end);
+    uint32_t end = StatementLineEnd(statement.span.end);
     for (const Span comment : cursor_.CommentsIn({end, cursor_.TokenAfter(end)})) {
       if (cursor_.Column(comment.begin) <= Indentation(margin)) break;
       end = comment.end;
@@ -119,11 +119,15 @@ class Writer {
       Copy(span);
     } else if (is_flat) {
       out_ += layout_.flat();
-    } else if (const size_t size = out_.size();
-               !layout_.Print(margin_, options_.line_length, out_) && line_.has_joined()) {
-      out_.resize(size);
-      read(/*is_trial=*/false, /*joins_all=*/false);
-      layout_.Print(margin_, options_.line_length, out_);
+    } else {
+      // Adjacent strings are joined first, and laid out again if a line is then too long.
+      const size_t size = out_.size();
+      const bool fits = layout_.Print(margin_, options_.line_length, out_);
+      if (!fits && line_.has_joined()) {
+        out_.resize(size);
+        read(/*is_trial=*/false, /*joins_all=*/false);
+        layout_.Print(margin_, options_.line_length, out_);
+      }
     }
     follows_suppression_ = false;
   }
@@ -153,7 +157,7 @@ class Writer {
   /// Whether a suppression of `check` covers the line that comes next, whose code ends at `end`.
   [[nodiscard]] bool IsSuppressed(uint32_t end) const {
     return follows_suppression_ ||
-           std::ranges::any_of(cursor_.CommentsIn({cursor_.at(), LineEnd(end)}),
+           std::ranges::any_of(cursor_.CommentsIn({cursor_.at(), StatementLineEnd(end)}),
                                [&](Span comment) { return SaysIgnore(cursor_.Text(comment)); });
   }
 
@@ -225,7 +229,7 @@ class Writer {
   [[nodiscard]] bool IsKept(Nodes line, bool would_split) const {
     const uint32_t end = line.back().span.end;
     if (would_split && IsSuppressed(end)) return true;
-    const uint32_t line_end = LineEnd(end);
+    const uint32_t line_end = StatementLineEnd(end);
     return cursor_.CommentBefore(line_end) != nullptr && IsProtected({end, line_end});
   }
 
@@ -260,7 +264,7 @@ class Writer {
       if (level.is_off || (!IsCompound(line[0]) && IsKept(line, line.size() > 1))) {
         if (!level.is_off) StartLine(line[0].span.begin);
         if (!level.is_off) cursor_.MoveTo(line[0].span.begin);
-        Verbatim(LineEnd(line.back().span.end), line, level);
+        Verbatim(StatementLineEnd(line.back().span.end), line, level);
         gap_ = Gap::kAsWritten;
         follows_suppression_ = false;
       } else {
@@ -281,7 +285,8 @@ class Writer {
     if (cursor_.CommentBefore(limit_) == nullptr) return;
     while (const Span* comment = cursor_.CommentBefore(std::min(limit_, cursor_.NextToken()))) {
       if (!takes_all && cursor_.Column(comment->begin) < Indentation(level.margin)) return;
-      if (IsDefinition(*level.previous) && cursor_.at() <= LineEnd(level.previous->span.end))
+      if (IsDefinition(*level.previous) &&
+          cursor_.at() <= StatementLineEnd(level.previous->span.end))
         gap_ = Gap::kAlways;
       Comment(*comment, level);
     }
@@ -312,7 +317,7 @@ class Writer {
     if (cursor_.StartsLine(body[0].span.begin) || !IsKept(body, true)) return false;
     const uint32_t begin = cursor_.NextToken();
     StartLine(begin);
-    Copy({begin, LineEnd(body.back().span.end)});
+    Copy({begin, StatementLineEnd(body.back().span.end)});
     follows_suppression_ = false;
     return true;
   }
@@ -337,7 +342,7 @@ class Writer {
   [[nodiscard]] bool MayFollowHeader(uint32_t begin, const Node& body) const {
     if (cursor_.CommentBefore(body.span.begin) != nullptr) return false;
     return !HasLineEnd(cursor_.Text({cursor_.at(), body.span.begin})) ||
-           !(layout_.is_given_up() || IsProtected({begin, LineEnd(body.span.end)}));
+           !(layout_.is_given_up() || IsProtected({begin, StatementLineEnd(body.span.end)}));
   }
 
   void Definition(const Node& statement) {

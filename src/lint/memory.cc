@@ -9,7 +9,6 @@
 namespace tvmscript::lint {
 namespace {
 
-using syntax::Kind;
 using syntax::Node;
 using Part = eval::Dependencies::Part;
 

@@ -12,7 +12,6 @@ namespace tvmscript::workspace {
 namespace {
 
 using Json = nlohmann::json;
-using syntax::Kind;
 using syntax::Node;
 
 /// Keys are compared as they are, so a change in how they are made is a new version too.
