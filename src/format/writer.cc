@@ -166,8 +166,7 @@ class Writer {
   uint32_t MoveMargin(std::string_view line, std::string_view old) {
     if (old == margin_) return 0;
     const std::string_view blanks = line.substr(0, syntax::SkipBlanks(line, 0));
-    // Python counts from the last form feed.
-    const size_t start = blanks.rfind('\f') + 1;
+    const size_t start = syntax::MarginStart(line, 0);
     const std::string_view own = blanks.substr(start);
     if (Indentation(own) < Indentation(old)) return 0;
     out_.append(blanks.substr(0, start)).append(margin_);

@@ -83,6 +83,16 @@ TEST(Migrate, ComparesTheKernelsOfAModuleThatItCannotRead) {
       "would mean something else");
 }
 
+TEST(Migrate, CountsAMarginFromItsFormFeed) {
+  const std::string clean =
+      Kernel("    with T.LetStmt(A[0]) as v:\n        A[1] = v\n        A[2] = v\n");
+  for (const std::string line : {"    with", "        A[1]", "        A[2]"}) {
+    Migrated migrated = MigrateText(Replaced(clean, line, '\f' + line));
+    EXPECT_EQ(std::erase(migrated.text, '\f'), 1) << line;
+    EXPECT_EQ(migrated.text, MigrateText(clean).text) << line;
+  }
+}
+
 TEST(Migrate, MovesARefusedDefinitionWithItsBlock) {
   const std::string helper =
       "from tvm.script import ir as I\n@T.macro\ndef g(A):\n    with T.LetStmt(A[0]) as x:\n"

@@ -30,6 +30,12 @@ constexpr uint32_t LineStart(std::string_view text, uint32_t at) {
   return at;
 }
 
+/// Where the indentation of the line that starts at `at` begins: Python counts from the last form
+/// feed.
+constexpr uint32_t MarginStart(std::string_view text, uint32_t at) {
+  return at + static_cast<uint32_t>(text.substr(at, SkipBlanks(text, at) - at).rfind('\f') + 1);
+}
+
 /// Before the line end.
 constexpr uint32_t LineEnd(std::string_view text, uint32_t at) {
   while (at < text.size() && !IsLineEnd(text[at])) ++at;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 #include <string_view>
 
 #include "tvmscript/syntax/tree.h"
@@ -13,7 +12,6 @@ inline constexpr auto kScriptDecorators = std::to_array<std::string_view>(
     {"prim_func", "ir_module", "function", "macro", "inline", "jit", "rewriter"});
 
 /// Whether a `def` or `class` is decorated as TVMScript is, so that Python does not run its body.
-bool LooksLikeScript(const Tree& tree, const Node& statement,
-                     std::span<const std::string_view> decorators = kScriptDecorators);
+bool LooksLikeScript(const Tree& tree, const Node& statement);
 
 }  // namespace tvmscript::syntax

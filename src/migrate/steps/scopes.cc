@@ -147,7 +147,8 @@ class Dissolver {
     const Node& body = statement.back();
     uint32_t colon = statement[0].span.end;
     while (text[colon = syntax::TokenAfter(text, colon)] != ':') ++colon;
-    const Span outer{syntax::LineStart(text, statement.span.begin), statement.span.begin};
+    const Span outer{syntax::MarginStart(text, syntax::LineStart(text, statement.span.begin)),
+                     statement.span.begin};
     const uint32_t first_line = syntax::LineStart(text, body[0].span.begin);
     const uint32_t header_end = statement[0][0].span.end;
     if (first_line <= colon) return subject_.Replace({header_end, colon + 1}, {";"});
@@ -161,14 +162,18 @@ class Dissolver {
       return !is_string;
     });
     auto string = strings.begin();
-    const std::string_view indent = subject_.Text({first_line, body[0].span.begin});
+    const std::string_view indent =
+        subject_.Text({syntax::MarginStart(text, first_line), body[0].span.begin});
     const auto kept =
         static_cast<uint32_t>(std::min<size_t>(outer.end - outer.begin, indent.size()));
     for (uint32_t at = colon + 1; at < last.span.end; ++at) {
       while (string != strings.end() && string->end <= at) ++string;
       const bool is_in_string = string != strings.end() && string->begin < at;
-      if (syntax::IsLineEnd(text[at - 1]) && text.substr(at).starts_with(indent) && !is_in_string)
-        subject_.Unindent({at + kept, at + static_cast<uint32_t>(indent.size())}, statement);
+      if (!syntax::IsLineEnd(text[at - 1]) || is_in_string) continue;
+      const uint32_t margin = syntax::MarginStart(text, at);
+      if (text.substr(margin).starts_with(indent))
+        subject_.Unindent({margin + kept, margin + static_cast<uint32_t>(indent.size())},
+                          statement);
     }
   }
 
