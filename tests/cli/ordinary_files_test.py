@@ -74,6 +74,19 @@ class OrdinaryFiles(ProgramTest):
                     self.assertRegex(out + err, message)
                     self.assertEqual((self.folder / "a.py").read_bytes(), data)
 
+    def test_an_imported_file_names_its_encoding(self) -> None:
+        (self.folder / "sizes.py").write_bytes("# é\nN = 4\n".encode("latin-1"))
+        for line, size in (
+            ("from sizes import N", "N"),
+            ("from sizes import *", "N"),
+            ("import sizes", "sizes.N"),
+        ):
+            with self.subTest(line):
+                self.write("a.py", f"{line}\n{OLD_KERNEL.replace('4,', size + ',')}")
+                status, _, err = self.call("print", "a.py")
+                self.assertNotEqual(status, 0)
+                self.assertIn("sizes.py:1:3: the file is not UTF-8", err)
+
     def test_every_kind_of_file_names_its_encoding(self) -> None:
         texts = {
             "a.json": '{"nodes": [\n"é"]}',

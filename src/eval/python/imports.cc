@@ -86,6 +86,18 @@ std::string ComplaintAbout(Interpreter& in, const ModuleName& module, std::strin
                      DidYouMean(name, names));
 }
 
+/// Empty unless the module's file has an error, which may then hide any name.
+std::string FaultOf(const Interpreter& in, const ModuleName& module) {
+  const syntax::Tree* tree = FindFile(in, module);
+  if (tree == nullptr) return "";
+  const auto error =
+      std::ranges::find(tree->diagnostics(), Severity::kError, &Diagnostic::severity);
+  if (error == tree->diagnostics().end()) return "";
+  const Position place = tree->source().Place(error->span.begin);
+  return fmt::format("`{}` cannot be read: {}:{}:{}: {}", module.Written(), tree->source().name(),
+                     place.row, place.column, error->message);
+}
+
 /// One of the project's own modules.
 class ProjectModule final : public Cell {
  public:
@@ -98,6 +110,8 @@ class ProjectModule final : public Cell {
     if (member.is_bound()) return member;
     if (const std::string complaint = ComplaintAbout(in, name_, name); !complaint.empty())
       Fail(codes::kUndefinedMember, "{}", complaint);
+    if (const std::string fault = FaultOf(in, name_); !fault.empty())
+      Fail(codes::kUnsupported, "{}", fault);
     Fail(codes::kUnsupported, "`{}` is not found in {}", name, Describe());
   }
 
@@ -164,6 +178,8 @@ Value EvalImport(Interpreter& in, const Node& statement, const Node& alias) {
     const Interpreter::Enter aloud(in, {.file = in.context.file, .scope = in.context.scope});
     return in.Report(codes::kUndefinedMember, parts.front().span, std::move(complaint));
   }
+  if (std::string fault = FaultOf(in, module); !fault.empty())
+    return in.Unknown(alias.span, std::move(fault));
   if (FindFile(in, module) != nullptr)
     return in.Unknown(alias.span, fmt::format("`{}` does not define `{}`", module.Written(), name));
   return in.Unknown(alias.span,
@@ -182,14 +198,18 @@ Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view na
   const ModuleName module = SourceOf(in, statement);
   Value member = FindBuiltInMember(in, module, name);
   if (member.is_bound()) return member;
-  if (FindFile(in, module) != nullptr) return FindInFile(in, module, name);
+  member = FindInFile(in, module, name);
+  const std::string fault = FaultOf(in, module);
+  if (member.is_bound() || (FindFile(in, module) != nullptr && fault.empty())) return member;
   // What has a meaning without the import is taken to keep it.
   if (const auto symbol = in.context.file->tree->Find(name)) {
     const Node node{.kind = Kind::kName, .span = statement.span, .payload = {.symbol = *symbol}};
     if (in.library().Global(node).is_bound()) return {};
   }
-  return in.Unknown(statement.span, fmt::format("`{}` may come from `{}`", name, module.Written()),
-                    std::string(name));
+  return in.Unknown(
+      statement.span,
+      fault.empty() ? fmt::format("`{}` may come from `{}`", name, module.Written()) : fault,
+      std::string(name));
 }
 
 void RunImport(Interpreter& in, const Node& statement) {
