@@ -105,6 +105,9 @@ TEST(Python, StringMethods) {
            "(['a', 'b.c'], ['a', 'b'], 'x_y')"},
           {"('int8'.replace('8', '32').upper(), 'float16'.startswith(('int', 'fl')))",
            "('INT32', True)"},
+          {R"(('é\x1fb'.split(), ' é '.strip()))", "(['é', 'b'], 'é')"},
+          {R"('a\u00a0b'.split())", "unknown"},
+          {R"('\u3000a'.strip())", "unknown"},
           {"'a'.title()", "unknown"},
           {"'a'.nope", "error: a string has no attribute `nope`"}});
 }

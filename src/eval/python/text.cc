@@ -12,7 +12,10 @@
 namespace tvmscript::eval {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\n\r\f\v";
+constexpr std::string_view kSpaces = " \t\n\r\f\v\x1c\x1d\x1e\x1f";
+constexpr std::string_view kWideSpaces =
+    "\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000";
 constexpr size_t kAbsent = std::string_view::npos;
 
 /// For methods that need Unicode's tables beyond ASCII.
@@ -20,6 +23,14 @@ std::string_view Ascii(const Value& text) {
   if (utf8::Length(text.text()) != text.text().size())
     Fail(codes::kUnsupported, "this is modelled only for ASCII text");
   return text.text();
+}
+
+/// The characters that count as white space in `text`.
+std::string_view SpacesOf(std::string_view text) {
+  const auto is_wide = [](std::string_view one) { return kWideSpaces.find(one) != kAbsent; };
+  if (utf8::Length(text) != text.size() && std::ranges::any_of(Characters(text), is_wide))
+    Fail(codes::kUnsupported, "white space beyond ASCII is not modelled");
+  return kSpaces;
 }
 
 template <int (*kConvert)(int)>
@@ -49,7 +60,7 @@ Value HasAffix(Call& call) {
 
 template <bool kLeft, bool kRight>
 Value Strip(Call& call) {
-  const std::string_view stripped = call[1].is_none() ? kSpaces : Ascii(call[1]);
+  const std::string_view stripped = call[1].is_none() ? SpacesOf(call[0].text()) : Ascii(call[1]);
   std::string_view text = call[0].text();
   CountTextSearch(call.in, text, stripped);
   if (kLeft) text.remove_prefix(std::min(text.find_first_not_of(stripped), text.size()));
@@ -76,11 +87,12 @@ Value Split(Call& call) {
   std::string_view text = call[0].text();
   const int64_t limit = call[2].integer();
   if (!call[1].is_none()) return Value::List(SplitAt(call.in, text, call[1].text(), limit));
+  const std::string_view spaces = SpacesOf(text);
   std::vector<Value> words;
-  for (size_t at = 0; (at = text.find_first_not_of(kSpaces)) != kAbsent;) {
+  for (size_t at = 0; (at = text.find_first_not_of(spaces)) != kAbsent;) {
     text.remove_prefix(at);
     const std::string_view word =
-        std::ssize(words) == limit ? text : text.substr(0, text.find_first_of(kSpaces));
+        std::ssize(words) == limit ? text : text.substr(0, text.find_first_of(spaces));
     words.push_back(Value::Text(word));
     text.remove_prefix(word.size());
   }
