@@ -404,7 +404,8 @@ Version VersionOf(const Document& document) {
 Graph LoadGraph(std::string_view text) {
   const Document document = Document::Parse(text);
   if (!std::holds_alternative<int64_t>(document.root_index) || document.nodes.empty()) {
-    Fail(codes::kInvalidGraph, "a graph is a JSON object with `nodes` and a `root_index`");
+    Fail(codes::kInvalidGraph,
+         "a graph is a JSON object with `nodes` and a `root_index`, as `dump --format tvm` writes");
   }
   if (document.format != Scalar() && document.format != Scalar(int64_t{kGraphFormat})) {
     Fail(codes::kUnsupported, "only graphs whose `tvmscript_format` is {} can be read",

@@ -86,7 +86,7 @@ class Author {
  private:
   std::string Choose(char rule, int depth) {
     const std::vector<std::string_view>& choices = Grammar().at(rule);
-    const std::string text = Write(choices[depth > 0 ? Below(choices.size()) : 0], depth - 1);
+    std::string text = Write(choices[depth > 0 ? Below(choices.size()) : 0], depth - 1);
     if (rule != '>') return text;
     std::string indented;
     for (const char c : text) {
