@@ -33,7 +33,7 @@ constexpr auto kKernelAndModule = std::to_array<std::string_view>({"prim_func", 
 bool AddUnread(Draft& draft, const syntax::Node& code) {
   const uint32_t begin = code.span.begin;
   if (&draft.PartAt(begin) != &draft.outside) return true;
-  const bool is_script = LooksLikeScript(draft.tree, code, kKernelAndModule);
+  const bool is_script = HasDecorator(draft.tree, code, kKernelAndModule);
   if (!is_script && draft.origins.MarkOf({begin, begin + 1}) == nullptr) return false;
   const Span name = code[syntax::kNamePart].span;
   const auto begin_of = [](const Part& part) { return part.span.begin; };

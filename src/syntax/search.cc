@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tvmscript/syntax/tree.h"
+
 namespace tvmscript::syntax {
 namespace {
 
@@ -52,6 +54,14 @@ const Node* LastName(const Node& expression) {
   const Node& callee = expression.kind == Kind::kCall ? expression[0] : expression;
   const Node& name = callee.kind == Kind::kAttribute ? callee[1] : callee;
   return name.kind == Kind::kName ? &name : nullptr;
+}
+
+bool HasDecorator(const Tree& tree, const Node& definition,
+                  std::span<const std::string_view> names) {
+  return std::ranges::any_of(definition[kDecoratorsPart].children(), [&](const Node& decorator) {
+    const Node* name = LastName(decorator);
+    return name != nullptr && std::ranges::count(names, tree.Spelling(name->symbol())) > 0;
+  });
 }
 
 void ForEachMention(const Node& root, FunctionRef<void(const Node&)> visit) {

@@ -150,6 +150,36 @@ TEST(Host, FollowsAListThatAFunctionReturns) {
   EXPECT_EQ(SeenX("y = [1]\ndef get(): return y\nx = get()\ny.pop()"), "unknown x");
 }
 
+TEST(Host, GivesUpAFunctionThatChangesWhatItKeeps) {
+  for (const std::string function :
+       {"def f(k, seen=[]):\n seen.append(k)\n return len(seen)",
+        "f = lambda k, c={}: c.setdefault(k, len(c))",
+        "def m():\n s = []\n def g(k):\n  s.append(k)\n  return len(s)\n return g\nf = m()",
+        "def f(k, a=[1]): return a\nf(0).append(2)",
+        "import functools\n@functools.cache\ndef f(k): return [1]\nf(2).append(2)"})
+    EXPECT_EQ(SeenX(function + "\ny = f(1)\nx = f(2)"), "unknown f") << function;
+  EXPECT_EQ(SeenX("def f(k, a=[1]): return a + [k]\ny = f(1)\nx = f(2)"), "[1, 2]");
+  EXPECT_EQ(SeenX("def make():\n a = []\n a.append(1)\n return lambda: a[0]\nf = make()\nx = f()"),
+            "1");
+}
+
+TEST(Host, GivesUpAClassThatIsChangedUnderAnotherName) {
+  for (const std::string rest :
+       {" @classmethod\n def grow(cls): cls.n = [2]\nC.grow()\nx = C.n",
+        " def __init__(self): type(self).n = [2]\nC()\nx = C.n",
+        " def __init__(self): self.__class__.n += [2]\nC()\nx = C.n",
+        " def grow(self): self.n.append(2)\no = C()\ny = o.grow()\nx = C.n",
+        "o = C()\no.n.append(2)\nx = C.n", "class D(C): pass\nC.n = [2]\nx = D.n"})
+    EXPECT_TRUE(SeenX("class C:\n n = [1]\n" + rest).starts_with("unknown")) << rest;
+  EXPECT_EQ(SeenX("class C:\n n = [1]\n def f(self): self.m.append(2)\n @classmethod\n def g(cls): "
+                  "return cls.n\nx = C.n"),
+            "[1]");
+}
+
+TEST(Host, AViewFollowsItsDict) {
+  EXPECT_EQ(SeenX("d = {'a': 1}\nx = d.values()\nd['b'] = 2"), "unknown x");
+}
+
 TEST(Host, KeepsAListThatNoResultReaches) {
   for (const std::string code :
        {"def new(): return [1]\nx = new()\ny = new()\ny.pop()",

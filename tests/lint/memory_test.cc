@@ -91,20 +91,13 @@ TEST(Memory, SeesWhatAnEditDoesToOtherDefinitions) {
               "'hidden'", "'other'");
 }
 
-TEST(Memory, SeesTheStateThatAFunctionKeeps) {
-  for (const std::string counter :
-       {"def bump(xs=[]):\n    xs.append(1)\n    return len(xs)\n",
-        "def make():\n    xs = []\n    def f():\n        xs.append(1)\n        return len(xs)\n"
-        "    return f\nbump = make()\n"}) {
-    ExpectFound("out-of-bounds",
-                counter + Kernel("a", "A[0] = 7") + Kernel("b", "A[bump() + 2] = 0"), "= 7",
-                "= bump()");
-  }
-}
-
 TEST(Memory, SparesNothingThatExpandsAMacroOrSharesAList) {
-  for (const std::string& shared : {"@T.macro\ndef m(X):\n    X[0] = 1\n" + Kernel("a", "m(A)"),
-                                    "sizes = [1]\n" + Kernel("a", "A[sizes[0]] = 1")}) {
+  for (const std::string& shared :
+       {"@T.macro\ndef m(X):\n    X[0] = 1\n" + Kernel("a", "m(A)"),
+        "sizes = [1]\n" + Kernel("a", "A[sizes[0]] = 1"),
+        "def get(xs=[1]):\n    return xs\n" + Kernel("a", "A[get()[0]] = 1"),
+        "def make(xs):\n    return lambda: xs\nget = make([1])\n" +
+            Kernel("a", "A[get()[0]] = 1")}) {
     Editor editor;
     editor.Check(kImports + shared + Kernel("b", "A[0] = 1"));
     EXPECT_EQ(editor.Check(kImports + shared + Kernel("b", "A[0] = 2")), 0);

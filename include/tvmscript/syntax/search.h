@@ -1,11 +1,15 @@
 #pragma once
 
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "tvmscript/base/function_ref.h"
 #include "tvmscript/syntax/node.h"
 
 namespace tvmscript::syntax {
+
+class Tree;
 
 /// Visits `root` and, wherever `visit` returns true, the nodes below, in the order of the text.
 void Walk(const Node& root, FunctionRef<bool(const Node&)> visit);
@@ -28,6 +32,9 @@ const Node& StatementAt(const Node& root, Span span);
 
 /// What a decorator or a call goes by: `c` for `a.b.c` and `a.b.c(x)`. Null if that is no name.
 const Node* LastName(const Node& expression);
+/// Whether a decorator of the `def` or `class` goes by one of `names`.
+bool HasDecorator(const Tree& tree, const Node& definition,
+                  std::span<const std::string_view> names);
 
 /// Visits each place in `root` that spells a variable. Attributes and keywords are no variables.
 void ForEachMention(const Node& root, FunctionRef<void(const Node& name)> visit);

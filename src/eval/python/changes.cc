@@ -36,7 +36,19 @@ constexpr size_t kMostTargets = 8;
 
 constexpr auto kNo = [](const Node& /*callee*/, Changes::Question /*question*/) { return false; };
 
+/// The methods of a dict whose results follow its later changes.
+constexpr auto kViews = std::to_array<std::string_view>({"items", "keys", "values"});
+
+bool IsDisplay(const syntax::Node& node) {
+  return node.kind == Kind::kList || node.kind == Kind::kDict || node.kind == Kind::kSet;
+}
+
 }  // namespace
+
+bool IsCached(const syntax::Tree& tree, const syntax::Node& function) {
+  static constexpr auto kCaches = std::to_array<std::string_view>({"cache", "lru_cache"});
+  return function.kind == Kind::kFunction && HasDecorator(tree, function, kCaches);
+}
 
 Changes::Changes(const syntax::Tree& tree, std::span<const Node> statements,
                  std::optional<Symbol> self)
@@ -102,6 +114,10 @@ void Changes::ScanAssignment(const Node& statement) {
     AddStore(target);
     if (&target != &first) Alias(target, first);
   }
+  if (const Node& value = statement.back(); value.kind == Kind::kCall &&
+                                            value[0].kind == Kind::kAttribute &&
+                                            IsOneOf(tree_.Spelling(value[0][1].symbol()), kViews))
+    Alias(first, value[0][0]);
   Alias(first, statement.back(), first.kind == Kind::kTuple || first.kind == Kind::kList);
   if (first.kind == Kind::kName && tree_.Spelling(first.symbol()) == "_")
     ScanDropped(statement.back());
@@ -192,14 +208,15 @@ void Changes::ScanFunction(const Node& function) {
   }
   const Symbol own_name = function[syntax::kNamePart].symbol();
   functions_[own_name] = changes_argument;
+  if (IsCached(tree_, function)) returns_.emplace_back(own_name, own_name);
 
   for (const Symbol callee : inner.CalleesOf(changed))
-    changed_results_.push_back({callee, {.period = from_now_on}});
+    changed_results_.emplace_back(callee, Loan{.period = from_now_on});
   for (const auto& [callee, loan] : inner.changed_results_)
-    changed_results_.push_back({callee, {loan.callee, loan.question, from_now_on}});
+    changed_results_.emplace_back(callee, Loan{loan.callee, loan.question, from_now_on});
   const std::vector<Symbol> returned = inner.Returned(kNo);
   for (const Symbol name : returned) AddReturn(own_name, {.name = name}, locals);
-  for (const Symbol callee : inner.CalleesOf(returned)) results_.push_back({own_name, callee});
+  for (const Symbol callee : inner.CalleesOf(returned)) results_.emplace_back(own_name, callee);
   for (const ObjectSource& source : inner.returned_) {
     if (source.way > kCopy) AddReturn(own_name, source, locals);
   }
@@ -208,25 +225,32 @@ void Changes::ScanFunction(const Node& function) {
 void Changes::AddReturn(Symbol function, const ObjectSource& source, const Bindings& locals) {
   const Binding* local = locals.First(source.name);
   if (source.way == kCalled) {
-    results_.push_back({function, source.name});
+    results_.emplace_back(function, source.name);
   } else if (local != nullptr) {
     if (local->binder->kind != Kind::kParameter) return;
-    ForEachSource(tree_, (*local->binder)[2], [&](const ObjectSource& preset) {
-      if (preset.way == kSame) returns_.push_back({function, preset.name});
+    const Node& fallback = (*local->binder)[2];
+    if (IsDisplay(fallback)) returns_.emplace_back(function, function);
+    ForEachSource(tree_, fallback, [&](const ObjectSource& preset) {
+      if (preset.way == kSame) returns_.emplace_back(function, preset.name);
     });
   } else if (source.way == kResult) {
     derivations_.push_back({function, source, period_.begin});
-    returns_.push_back({function, function});
+    returns_.emplace_back(function, function);
   } else if (source.way != kCopy) {
-    returns_.push_back({function, source.name});
+    returns_.emplace_back(function, source.name);
   }
 }
 
-/// A class holds what its body assigns.
+/// A class holds what its body assigns, and its objects share the containers among that.
 void Changes::ScanClass(const Node& statement) {
+  const Node& name = statement[syntax::kNamePart];
+  for (const Node& base : statement[syntax::kParametersPart].children()) {
+    if (base.kind == Kind::kName) bases_[name.symbol()].push_back(base.symbol());
+  }
   for (const Node& member : statement.back().children()) {
-    if (member.kind == Kind::kAssign || member.kind == Kind::kAnnotated)
-      Alias(statement[syntax::kNamePart], member.back());
+    if (member.kind != Kind::kAssign && member.kind != Kind::kAnnotated) continue;
+    Alias(name, member.back());
+    if (IsDisplay(member.back())) returns_.emplace_back(name.symbol(), name.symbol());
   }
 }
 
@@ -244,7 +268,7 @@ void Changes::Add(const Node& expression, bool is_edit) {
     if (source.way == kResult) {
       loans_[source.name].push_back({source.callee, kReturnsArgument, period_});
     } else if (source.way == kCalled) {
-      changed_results_.push_back({source.name, {.period = period_}});
+      changed_results_.emplace_back(source.name, Loan{.period = period_});
     } else if (source.way == kSame || (source.way == kItem && is_edit)) {
       periods_[source.name].push_back(period_);
       if (is_edit) edits_[source.name] |= source.is_part || source.way == kItem;
@@ -256,7 +280,7 @@ void Changes::Lend(const Node& expression, const Node& callee, Question question
   ForEachSource(tree_, expression, [&](const ObjectSource& source) {
     const Loan loan{&callee, question, period_};
     if (source.way == kSame || source.way == kItem) loans_[source.name].push_back(loan);
-    if (source.way == kCalled) changed_results_.push_back({source.name, loan});
+    if (source.way == kCalled) changed_results_.emplace_back(source.name, loan);
   });
 }
 
@@ -275,8 +299,11 @@ void Changes::Alias(const Node& target, const Node& value, bool of_items) {
       return;
     }
     for (size_t i = 0; i < std::min(targets.size(), kMostTargets); ++i) {
-      source.way == kCalled ? results_.push_back({targets[i], source.name})
-                            : derivations_.push_back({targets[i], source, period_.begin});
+      if (source.way == kCalled) {
+        results_.emplace_back(targets[i], source.name);
+      } else {
+        derivations_.push_back({targets[i], source, period_.begin});
+      }
     }
   };
   ForEachSource(tree_, value, read, of_items);
@@ -365,14 +392,19 @@ void Changes::LinkDerivations() {
   }
 }
 
-std::vector<Symbol> Changes::WithAliases(std::vector<Symbol> names) const {
+std::vector<Symbol> Changes::WithAliases(std::vector<Symbol> names, bool with_bases) const {
   std::unordered_set<Symbol> seen(names.begin(), names.end());
-  for (size_t i = 0; i < names.size(); ++i) {
-    const auto found = aliases_.find(names[i]);
-    if (found == aliases_.end()) continue;
-    for (const Symbol alias : found->second) {
-      if (seen.insert(alias).second) names.push_back(alias);
+  const auto follow = [&](const auto& links, Symbol name) {
+    const auto found = links.find(name);
+    if (found == links.end()) return;
+    for (const Symbol other : found->second) {
+      if (seen.insert(other).second) names.push_back(other);
     }
+  };
+  // NOLINTNEXTLINE(modernize-loop-convert): the vector grows.
+  for (size_t i = 0; i < names.size(); ++i) {
+    follow(aliases_, names[i]);
+    if (with_bases) follow(bases_, names[i]);
   }
   return names;
 }
@@ -381,7 +413,7 @@ bool Changes::Touch(Symbol name, Span period, Judge judge) const {
   const auto overlaps = [&](Span change) {
     return change.begin <= period.end && change.end > period.begin;
   };
-  return std::ranges::any_of(WithAliases({name}), [&](Symbol alias) {
+  return std::ranges::any_of(WithAliases({name}, /*with_bases=*/true), [&](Symbol alias) {
     const auto changes = periods_.find(alias);
     if (changes != periods_.end() && std::ranges::any_of(changes->second, overlaps)) return true;
     const auto loans = loans_.find(alias);

@@ -12,6 +12,9 @@ namespace tvmscript::eval {
 
 class Bindings;
 
+/// Whether it is a `def` that gives the same object for the same arguments.
+bool IsCached(const syntax::Tree& tree, const syntax::Node& function);
+
 /// The names whose objects statements may change in place, as `xs.append(1)` and `d[k] = 1` do.
 class Changes {
  public:
@@ -66,7 +69,8 @@ class Changes {
   /// Those whose results the `names` may have.
   [[nodiscard]] std::vector<Symbol> CalleesOf(std::span<const Symbol> names) const;
   void LinkDerivations();
-  [[nodiscard]] std::vector<Symbol> WithAliases(std::vector<Symbol> names) const;
+  [[nodiscard]] std::vector<Symbol> WithAliases(std::vector<Symbol> names,
+                                                bool with_bases = false) const;
 
   const syntax::Tree& tree_;
   std::optional<Symbol> self_;
@@ -80,13 +84,15 @@ class Changes {
   std::unordered_map<Symbol, bool> edits_;
   /// For a name: those of which it was given a part.
   std::unordered_map<Symbol, std::vector<Symbol>> wholes_;
+  /// For a class: the bases, whose changes it feels.
+  std::unordered_map<Symbol, std::vector<Symbol>> bases_;
   std::vector<ObjectSource> returned_;
   /// The functions seen so far, and whether each may change an argument.
   std::unordered_map<Symbol, bool> functions_;
   /// Each name that gets or returns what a call gives, with the callee.
   std::vector<std::pair<Symbol, Symbol>> results_;
-  /// Each function or lambda with an outer name whose object it may return; with its own, if that
-  /// depends on a callee.
+  /// Each function or lambda with an outer name whose object it may return. Its own name stands for
+  /// any other object that outlives the call.
   std::vector<std::pair<Symbol, Symbol>> returns_;
   /// Each callee whose result may change. A loan without a callee is a sure change.
   std::vector<std::pair<Symbol, Loan>> changed_results_;

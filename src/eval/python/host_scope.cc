@@ -9,6 +9,7 @@
 #include "data.h"
 #include "helper.h"
 #include "hidden_gaps.h"
+#include "own_state.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/ir/module.h"
 #include "world.h"
@@ -61,13 +62,13 @@ const Origin* FindUnsettable(const Origin& origin) {
   return nullptr;
 }
 
-/// Whether using a value can change what it gives later. A function keeps its defaults, and the
-/// variables of the call that has made it.
+/// Whether using a value can change what it gives later. A function keeps its defaults, the
+/// variables of the call that has made it, and any cached results.
 bool MayHoldState(const Value& value) {
   return IsMutable(value) || AnyPart(value, [](const Value& part) {
            const auto* closure = part.As<Closure>();
            return closure != nullptr &&
-                  (!closure->scope->lazy ||
+                  (!closure->scope->lazy || IsCached(*closure->file->tree, closure->definition) ||
                    std::ranges::any_of(closure->defaults, [](const Value& fallback) {
                      return fallback.cell() != nullptr;
                    }));
@@ -266,7 +267,14 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 }
 
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
-  if (!IsMutable(value)) return false;
+  if (!MayHoldState(value)) return false;
+  // What a function keeps may lead back to the function.
+  if (!is_in_own_state_) {
+    const Override judging(is_in_own_state_, true);
+    if (MayChangeItself(in_, value) || (owner_.kind == Kind::kClass && IsMutable(value) &&
+                                        MethodMayChange(in_, owner_, binding.name->symbol())))
+      return true;
+  }
   if (!changes_) changes_.emplace(*file_.tree, statements());
   const auto judge = [&](const Node& callee, Changes::Question question) {
     // The callee may lead back to the object, as in `xs.index(xs[0])`.

@@ -93,6 +93,7 @@ class HostScope final : public LazyNames {
   std::unordered_map<const Node*, Value> values_;
   bool is_in_stars_ = false;
   bool is_in_callee_ = false;
+  bool is_in_own_state_ = false;
 };
 
 }  // namespace tvmscript::eval

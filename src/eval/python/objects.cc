@@ -10,6 +10,7 @@
 #include "host_scope.h"
 #include "tvmscript/base/fail.h"
 #include "tvmscript/build/buffers.h"
+#include "tvmscript/syntax/search.h"
 
 namespace tvmscript::eval {
 namespace {
@@ -44,12 +45,9 @@ class Method final : public Cell {
 };
 
 bool IsStatic(const Closure& function) {
-  if (function.definition.kind != Kind::kFunction) return false;
-  return std::ranges::any_of(
-      function.definition[syntax::kDecoratorsPart].children(), [&](const Node& decorator) {
-        return decorator.kind == Kind::kName &&
-               function.file->tree->Spelling(decorator.symbol()) == "staticmethod";
-      });
+  static constexpr auto kStatic = std::to_array<std::string_view>({"staticmethod"});
+  return function.definition.kind == Kind::kFunction &&
+         HasDecorator(*function.file->tree, function.definition, kStatic);
 }
 
 /// A member of a class, as its object `self` has it.
