@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "draft.h"
 #include "reading.h"
@@ -74,11 +75,11 @@ void FindParts(Draft& draft, const Reading& reading) {
   }
   ForEachDefinition(draft.tree.root(),
                     [&](const syntax::Node& code) { return !AddUnread(draft, code); });
+  std::set<std::pair<const Part*, const Part*>> calls;
   for (const auto& [call, function] : reading.facts->for_edits->expansions) {
     Part& caller = draft.PartAt(call.begin);
     Part* callee = &draft.PartAt(function->span.begin);
-    if (callee != &caller && callee != &draft.outside &&
-        std::ranges::count(caller.callees, callee) == 0)
+    if (callee != &caller && callee != &draft.outside && calls.emplace(&caller, callee).second)
       caller.callees.push_back(callee);
   }
 }
