@@ -18,8 +18,6 @@ from benchmarks.timing import children_cpu, table
 FACTOR = 10
 #: A run that takes this much CPU time is stopped.
 MOST_SECONDS = 2
-#: A short run is repeated until this much time is spent on it.
-LEAST_SECONDS = 0.05
 IMPORTS = "from tvm.script import ir as I, relax as R, tir as T\n"
 NEWER_SPELLINGS = {
     "tir as T": "tirx as T",
@@ -86,6 +84,13 @@ def use(command: Sequence[object], seconds: int, worst_status: int) -> Usage | N
     return Usage(used, int(done.stderr.split()[-1]))
 
 
+def count_instructions(command: Sequence[object], scratch: Path) -> int:
+    counts = scratch / "cachegrind.out"
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts}"]
+    subprocess.run([*counter, *map(str, command)], capture_output=True, check=False)
+    return int(counts.read_text().rpartition("summary:")[2])
+
+
 def grow(
     direction: Direction, name: str, options: argparse.Namespace, scratch: Path
 ) -> Growth | str:
@@ -97,18 +102,24 @@ def grow(
     version = "0.23" if is_oldest else "0.27"
     flags = ["--isolated", *([] if name == "format" else ["--tvm-version", version])]
     worst_status = direction.has_errors + (name not in ("print", "dump"))
-    least = []
-    for each, factor in ((SMALLEST, 1), (direction, 1), (direction, FACTOR)):
-        path = write(each, factor * each.size, version, as_dump, scratch / "scaling")
-        command = [options.tool, *COMMANDS[name], *flags, "--jobs", 1, path]
-        usages: list[Usage] = []
-        while len(usages) < options.runs or sum(u.seconds for u in usages) < LEAST_SECONDS:
-            usage = use(command, 60 if is_large else MOST_SECONDS, worst_status)
-            if usage is None:
-                return "stopped"
-            usages.append(usage)
-        least.append(min(usages))
-    start, small, large = least
+    command = [options.tool, *COMMANDS[name], *flags, "--jobs", 1]
+    paths = [
+        write(each, factor * each.size, version, as_dump, scratch / f"scaling-{number}")
+        for number, (each, factor) in enumerate(
+            ((SMALLEST, 1), (direction, 1), (direction, FACTOR))
+        )
+    ]
+    if options.scaling_instructions:
+        first, fewer, more = (count_instructions([*command, path], scratch) for path in paths)
+        return f"{(more - first) / (fewer - first):.1f}"
+    # The sizes take turns, so that a machine whose speed drifts treats them alike.
+    usages: dict[Path, list[Usage]] = {path: [] for path in paths}
+    for path in paths * options.runs:
+        usage = use([*command, path], 60 if is_large else MOST_SECONDS, worst_status)
+        if usage is None:
+            return "stopped"
+        usages[path].append(usage)
+    start, small, large = map(min, usages.values())
     # With the start of the process left in, a short run could hide a quadratic cost.
     time = (large.seconds - start.seconds) / (small.seconds - start.seconds)
     return Growth(large, time, large.kilobytes / small.kilobytes)
@@ -130,6 +141,8 @@ def rows(options: argparse.Namespace, scratch: Path) -> Iterator[list[str]]:
                 [grow(direction, name, options, scratch) for name in options.scaling_of]
             )
             yield [direction.name, *map(str, measured[-1])]
+    if options.scaling_instructions:
+        return
     yield ["the median", *(summary(column, statistics.median) for column in zip(*measured))]
     yield ["the worst", *(summary(column, max) for column in zip(*measured))]
 
@@ -148,6 +161,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         default="0.27",
         help="how the scripts are spelt; `migrate` always reads 0.23",
     )
+    parser.add_argument(
+        "--scaling-instructions",
+        action="store_true",
+        help="count instructions with Valgrind instead, which no cache or other load affects",
+    )
     parser.add_argument("--scaling-of", nargs="+", choices=COMMANDS, default=list(COMMANDS))
 
 
@@ -156,4 +174,5 @@ def report(options: argparse.Namespace, scratch: Path) -> None:
         return
     if not shutil.which("time"):
         sys.exit("--scaling needs GNU time")
-    table(["Times the CPU / memory for ten times the", *options.scaling_of], rows(options, scratch))
+    measure = "instructions" if options.scaling_instructions else "CPU / memory"
+    table([f"Times the {measure} for ten times the", *options.scaling_of], rows(options, scratch))
