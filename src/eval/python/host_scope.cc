@@ -180,9 +180,11 @@ Value HostScope::Resolve(NameId name, std::vector<Entry>& entries) {
     if (entry->binding->position > moment_.end)
       return Unknown(*entry->binding, "changes in a loop");
     const Value value = ValueOf(*entry);
-    if (MayHoldState(value)) World::Of(in_).mutable_scopes.insert(&owner_);
-    if (MayHaveChanged(*entry->binding, value))
-      return Unknown(*entry->binding, "may be changed by code that is not run");
+    if (MayHoldState(value)) {
+      World::Of(in_).mutable_scopes.insert(&owner_);
+      if (MayHaveChanged(*entry->binding, value))
+        return Unknown(*entry->binding, "may be changed by code that is not run");
+    }
     if (!result.is_bound()) result = value;
     result = Merge(in_, result, value, [&] { return Undecided(candidates); });
   }
@@ -267,7 +269,6 @@ std::optional<bool> HostScope::Runs(const Guard& guard) {
 }
 
 bool HostScope::MayHaveChanged(const Binding& binding, const Value& value) {
-  if (!MayHoldState(value)) return false;
   // What a function keeps may lead back to the function.
   if (!is_in_own_state_) {
     const Override judging(is_in_own_state_, true);

@@ -199,8 +199,9 @@ Value EvalStarImport(Interpreter& in, const Node& statement, std::string_view na
   Value member = FindBuiltInMember(in, module, name);
   if (member.is_bound()) return member;
   member = FindInFile(in, module, name);
+  if (member.is_bound()) return member;
   const std::string fault = FaultOf(in, module);
-  if (member.is_bound() || (FindFile(in, module) != nullptr && fault.empty())) return member;
+  if (fault.empty() && FindFile(in, module) != nullptr) return {};
   // What has a meaning without the import is taken to keep it.
   if (const auto symbol = in.context.file->tree->Find(name)) {
     const Node node{.kind = Kind::kName, .span = statement.span, .payload = {.symbol = *symbol}};
